@@ -30,6 +30,12 @@ pub struct Args {
     /// U8, U16, U32, U64 or Turns [default: the family's own]
     #[arg(long)]
     alphabet: Option<String>,
+    /// Exact, or for snakes Scaled or Tolerant [default: Exact]
+    #[arg(long)]
+    model: Option<String>,
+    /// How far a length may be off, for the model Tolerant
+    #[arg(long, value_name = "T")]
+    tolerance: Option<usize>,
     /// How many [default: 1, or all in their file]
     #[arg(long)]
     patterns: Option<usize>,
@@ -48,9 +54,10 @@ pub struct Args {
 
 pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> anyhow::Result<()> {
     let mut workload = Workload::of_family(&args.family, registry)?;
-    let sizes = [("n", args.n), ("m", args.m), ("patterns", args.patterns)];
+    let sizes =
+        [("n", args.n), ("m", args.m), ("patterns", args.patterns), ("tolerance", args.tolerance)];
     workload.sweeps.extend(sizes.into_iter().filter_map(|(axis, size)| Some((axis, vec![size?]))));
-    workload.alphabet = args.alphabet;
+    (workload.alphabet, workload.model) = (args.alphabet, args.model);
     if let Some(source) = &args.patterns_from {
         workload.patterns_from = ron::from_str(source).context("--patterns-from")?;
     }

@@ -15,7 +15,7 @@ pub struct Input {
     pub name: String,
     source: BufReader<Box<dyn Read + Send>>,
     /// Zero if it is not known.
-    len: u64,
+    pub len: u64,
 }
 
 pub fn is_stdin(path: Option<&Path>) -> bool {
@@ -38,6 +38,11 @@ impl Input {
             source: BufReader::new(Box::new(file)),
             name,
         })
+    }
+
+    /// Unlike the input itself, its errors have no name.
+    pub fn source(&mut self) -> impl Read {
+        &mut self.source
     }
 
     /// The first bytes to arrive, which are still there to be read.

@@ -139,15 +139,19 @@ pub fn main(registry: Registry) -> ExitCode {
         Ok(Exit::Faulty) => return ExitCode::from(1),
         Err(error) => error,
     };
-    if error
-        .chain()
-        .filter_map(|cause| cause.downcast_ref::<std::io::Error>())
-        .any(|cause| cause.kind() == ErrorKind::BrokenPipe)
-    {
+    if error.chain().any(is_broken_pipe) {
         return ExitCode::SUCCESS;
     }
     io::say(format_args!("error: {error:#}"));
     ExitCode::from(if error.is::<Unsupported>() { 3 } else { 2 })
+}
+
+fn is_broken_pipe(cause: &(dyn std::error::Error + 'static)) -> bool {
+    let cause = match cause.downcast_ref().map(csv::Error::kind) {
+        Some(csv::ErrorKind::Io(inner)) => Some(inner),
+        _ => cause.downcast_ref::<std::io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
 }
 
 fn dispatch(command: Command, registry: Registry) -> anyhow::Result<Exit> {

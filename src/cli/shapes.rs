@@ -3,10 +3,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::io::Input;
-use super::shape_input::{refuse_overwriting, source};
-use crate::lab::formats::shapes::{self, Decimal, Hints, Placed, Placement};
+use super::shape_input::{Named, Reading, place, refuse_overwriting};
+use crate::lab::formats::shapes::{Hints, Placement};
 use crate::lab::report::plot::{self, ClassSheet, Picture};
+use crate::lab::results::guard;
 use crate::snake::{Mirror, Scale, Shape, Side, classes, longest_repeat};
 
 /// Encode the shapes of a file, group the congruent ones, or find their longest repeat
@@ -47,26 +47,17 @@ enum Question {
 struct File {
     /// Shapes as points, JSON, moves or WKT [default: standard input]
     file: Option<PathBuf>,
-    /// Join each shape's last point to its first
-    #[arg(long)]
-    closed: bool,
-    /// Snap coordinates to multiples of G
-    #[arg(long, value_name = "G")]
-    grid: Option<Decimal>,
+    #[command(flatten)]
+    reading: Reading,
     #[command(flatten, next_help_heading = "For ambiguous files")]
     hints: Hints,
 }
 
 impl File {
     fn read(&self) -> Result<(Vec<Shape>, Vec<Placement>)> {
-        let mut input = Input::open(self.file.as_deref())?;
-        let text = input.read_text(shapes::MAX_BYTES)?;
-        let [placed] = shapes::place(
-            [source(&input.name, &text, &self.hints, self.closed)?],
-            self.grid,
-            false,
-        )?;
-        Ok(placed.into_iter().map(|Placed { shape, placement }| (shape, placement)).unzip())
+        let file = Named::read(self.file.as_deref(), &self.hints)?;
+        let [layer] = place([(file, self.reading.rules())], self.reading.grid)?;
+        Ok((layer.shapes, layer.placements))
     }
 }
 
@@ -108,24 +99,22 @@ fn list_classes(
         plot::Format::of_drawing(path)?;
         refuse_overwriting(path, &[file.file.as_deref()])?;
     }
-    let (shapes, _) = file.read()?;
+    let (shapes, placements) = file.read()?;
     let classes = classes(&shapes, mirror, scale);
     if let Some(path) = &plot {
-        plot::save_svg(&ClassSheet { shapes: &shapes, classes: &classes }.svg()?, path)?;
-    }
-    writeln!(out, "count,shape,segments,closed")?;
-    for members in &classes {
-        let first = &shapes[members[0]];
-        writeln!(
-            out,
-            "{},{},{},{}",
-            members.len(),
-            members[0] + 1,
-            first.segments(),
-            first.is_closed()
+        plot::save_svg(
+            &ClassSheet { shapes: &shapes, placements: &placements, classes: &classes }.svg()?,
+            path,
         )?;
     }
-    Ok(())
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(["count", "shape", "segments", "closed", "name"])?;
+    for members in &classes {
+        let (first, placement) = (&shapes[members[0]], &placements[members[0]]);
+        let (number, name) = (placement.number, guard(&placement.label()));
+        table.serialize((members.len(), number, first.segments(), first.is_closed(), name))?;
+    }
+    Ok(table.flush()?)
 }
 
 fn repeats(file: &File, out: &mut impl Write) -> Result<()> {
@@ -141,7 +130,7 @@ fn repeats(file: &File, out: &mut impl Write) -> Result<()> {
         writeln!(
             out,
             "shape {}, segment {}, at ({x}, {y}), {direction}",
-            place.shape + 1,
+            placements[place.shape].number,
             place.segment + 1
         )?;
     }

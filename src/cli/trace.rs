@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 
 use super::io::say;
-use super::shape_input::{file_or_typed, source};
-use crate::lab::formats::shapes::{self, Hints};
+use super::shape_input::{Named, place};
+use crate::lab::formats::shapes::{self, Hints, Rules};
 use crate::lab::formats::write_file;
 use crate::lab::registry::Registry;
 use crate::lab::study::trace::Traces;
@@ -61,20 +61,16 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> anyhow::Res
 /// The first shape of each, on one grid.
 fn read_shapes([pattern, snake]: [&Path; 2]) -> anyhow::Result<[Shape; 2]> {
     let read = |role: &str, argument: &Path| {
-        let (name, text) = file_or_typed(role, argument)?;
-        let mut source = source(&name, &text, &Hints::default(), false)?;
-        if source.figures.len() > 1 {
-            say(format_args!(
-                "note: {name}: only the first of its {} shapes is traced",
-                source.figures.len()
-            ));
-            source.figures.truncate(1);
+        let Named(name, mut drawing) =
+            Named::file_or_typed(role, argument, [&Hints::default(); 2])?;
+        if let count @ 2.. = drawing.figures.len() {
+            say(format_args!("note: {name}: only the first of its {count} shapes is traced"));
+            drawing.figures.truncate(1);
         }
-        anyhow::Ok(source)
+        anyhow::Ok((Named(name, drawing), Rules::default()))
     };
-    let placed =
-        shapes::place([read("the pattern", pattern)?, read("the snake", snake)?], None, false)?;
-    let [pattern, snake] = placed.map(|mut shapes| shapes.remove(0).shape);
+    let layers = place([read("the pattern", pattern)?, read("the snake", snake)?], None)?;
+    let [pattern, snake] = layers.map(|mut layer| layer.shapes.remove(0));
     ensure!(!pattern.turns().is_empty(), "the pattern is a straight line, and needs a corner");
     Ok([pattern, snake])
 }

@@ -4,6 +4,7 @@
 //!
 //! | Module | Its job |
 //! |---|---|
+//! | [`random`] | Random numbers that are the same everywhere |
 //! | [`formats`] | Reading and writing the judge's formats, shape files and streams |
 //! | [`results`] | The stored form of a run; merging and comparing runs |
 //! | [`task`] | The problems, each with its input and its right answer |
@@ -20,6 +21,7 @@ pub mod experiment;
 pub mod family;
 pub mod formats;
 pub mod measure;
+pub mod random;
 pub mod registry;
 pub mod report;
 pub mod results;

@@ -27,7 +27,7 @@ pub enum ShapeError {
 /// outline, and if that point is in mid-edge, the whole edge is the first segment.
 #[derive(Clone, Debug, Default)]
 pub struct Encoder {
-    start: Option<Point>,
+    pub(crate) start: Option<Point>,
     first_heading: Heading,
     turns: Vec<Turn>,
     /// The segment being drawn ends at `point`. Its length is 0 only before the first step.

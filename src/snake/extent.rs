@@ -12,27 +12,44 @@ pub struct Extent {
     pub degrees: u16,
 }
 
-impl Extent {
-    /// `points` are all those of the shape that `occurrence` was found on.
-    pub fn of(occurrence: Occurrence, points: &[Point], pattern: &Shape) -> Self {
-        let segment = |index: usize| {
-            let from = points[index % (points.len() - 1)];
-            let to = points[index % (points.len() - 1) + 1];
-            (from, Heading::of((to.0 - from.0, to.1 - from.1)), to)
-        };
-        let (_, first_heading, first_corner) = segment(occurrence.segment);
-        let (last_corner, last_heading, _) = segment(occurrence.segment + pattern.segments() - 1);
-        // Each end as a corner, and the way out from it.
-        let mut ends = [(first_corner, first_heading.opposite()), (last_corner, last_heading)];
-        if occurrence.reversed {
-            ends.reverse();
-        }
-        let [(first_corner, first_way), (last_corner, last_way)] = ends;
-        let start = first_way.advance(first_corner, pattern.turns()[0].length());
-        let end = pattern.tail().map_or(start, |tail| last_way.advance(last_corner, tail));
+/// A segment at one end of a run, from its corner inside the run to its other end.
+type Arm = (Point, Point);
 
+fn heading((from, to): Arm) -> Heading {
+    Heading::of((to.0 - from.0, to.1 - from.1))
+}
+
+/// The arms on which the pattern's first and last segments lie.
+fn arms(occurrence: Occurrence, points: &[Point], pattern: &Shape) -> [Arm; 2] {
+    let segment = |index: usize| &points[index % (points.len() - 1)..];
+    let (first, last) =
+        (segment(occurrence.segment), segment(occurrence.segment + pattern.segments() - 1));
+    let (first, last) = ((first[1], first[0]), (last[0], last[1]));
+    if occurrence.reversed { [last, first] } else { [first, last] }
+}
+
+impl Extent {
+    /// The whole segments of a scaled or tolerant match. `points` are all those of its shape.
+    pub fn of_run(occurrence: Occurrence, points: &[Point], pattern: &Shape) -> Self {
+        let [first, last] = arms(occurrence, points, pattern);
         let (dx, dy) = pattern.heading.advance((0, 0), 1);
         let drawn = Heading::of((if occurrence.mirrored { -dx } else { dx }, dy));
-        Self { start, end, degrees: 90 * u16::from(drawn.quarter_turns_to(first_way.opposite())) }
+        let degrees = 90 * u16::from(drawn.quarter_turns_to(heading(first).opposite()));
+        Self { start: first.1, end: last.1, degrees }
+    }
+
+    /// An exact match. The pattern was begun at `first_point`, which on an outline may be in mid-edge.
+    pub fn of_copy(
+        occurrence: Occurrence,
+        points: &[Point],
+        pattern: &Shape,
+        first_point: Point,
+    ) -> Self {
+        let [first, last] = arms(occurrence, points, pattern);
+        let lead =
+            first_point.0.abs_diff(pattern.start.0) + first_point.1.abs_diff(pattern.start.1);
+        let start = heading(first).advance(first.0, pattern.turns()[0].length() - lead as u32);
+        let end = pattern.tail().map_or(start, |tail| heading(last).advance(last.0, tail));
+        Self { start, end, ..Self::of_run(occurrence, points, pattern) }
     }
 }

@@ -25,6 +25,8 @@ mod encoder;
 mod ends;
 #[cfg(feature = "lab")]
 mod extent;
+#[cfg(feature = "lab")]
+pub(crate) mod naive;
 mod plane;
 mod repeats;
 mod runs;
@@ -40,6 +42,8 @@ pub use encoder::{Encoder, ShapeError};
 pub(crate) use extent::Extent;
 pub use plane::Point;
 pub use repeats::{Place, Repeat, longest_repeat};
+#[cfg(feature = "lab")]
+pub(crate) use scaled::Ratios;
 pub use scaled::ScaledFinder;
 pub use search::{Mirror, Occurrence, ShapeFinder};
 #[cfg(feature = "lab")]

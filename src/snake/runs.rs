@@ -12,6 +12,15 @@ impl Shape {
         }
     }
 
+    /// Unrolled far enough for a run of any of `images` to start at any segment.
+    pub(super) fn unrolled_for<'i>(
+        &self,
+        images: impl IntoIterator<Item = &'i Image>,
+    ) -> Vec<Turn> {
+        let longest = images.into_iter().map(|image| image.segments.len()).max().unwrap_or(0);
+        self.unrolled(longest.min(self.segments()))
+    }
+
     /// Somewhere in the plane, mirrored or not, and reversed or not.
     pub(super) fn image(&self, mirrored: bool, reversed: bool) -> Self {
         let image = if reversed { self.reversed_anywhere() } else { self.clone() };

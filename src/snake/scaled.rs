@@ -8,7 +8,7 @@ use std::ops::ControlFlow::Continue;
 use super::runs::{Image, each_once};
 use super::{Mirror, Occurrence, Shape, Side, Turn};
 use crate::matcher::{Engine, Unsupported};
-use crate::probe::Off;
+use crate::probe::{Off, Probe};
 
 /// Patterns, prepared to be found at any scale, in time linear in the shape if the engine is linear.
 ///
@@ -37,6 +37,20 @@ pub struct ScaledFinder<E: Engine<u64>> {
     prepared: E::Prepared,
 }
 
+/// A shape as the engine sees it.
+pub struct Ratios<I> {
+    pub segments: Vec<Turn>,
+    pub text: Vec<u64>,
+    indexed: I,
+}
+
+pub(super) fn refuse_single_corners(patterns: &[Shape]) -> Result<(), Unsupported> {
+    match patterns.iter().all(|pattern| pattern.segments() > 2) {
+        true => Ok(()),
+        false => Err(Unsupported::new("a pattern of any size needs at least two corners")),
+    }
+}
+
 pub(super) fn gcd(mut a: u32, mut b: u32) -> u32 {
     while b > 0 {
         (a, b) = (b, a % b);
@@ -61,9 +75,7 @@ fn ratios(segments: &[Turn]) -> Vec<u64> {
 impl<E: Engine<u64>> ScaledFinder<E> {
     /// Prepares `patterns`. Fails if one has no inner segment to fix the scale, or the engine declines it.
     pub fn new(engine: E, patterns: &[Shape], mirror: Mirror) -> Result<Self, Unsupported> {
-        if patterns.iter().any(|pattern| pattern.segments() < 3) {
-            return Err(Unsupported::new("a pattern of any size needs at least two corners"));
-        }
+        refuse_single_corners(patterns)?;
         let images = Image::all(patterns, mirror);
         let words =
             Vec::from_iter(images.iter().map(|image| ratios(&image.segments[image.inner()])));
@@ -72,14 +84,35 @@ impl<E: Engine<u64>> ScaledFinder<E> {
 
     /// All occurrences, in order of pattern and segment. Fails only if the shape is too long for an index.
     pub fn find_all(&self, shape: &Shape) -> Result<Vec<Occurrence>, Unsupported> {
-        let longest = self.images.iter().map(|image| image.segments.len()).max().unwrap_or(0);
-        let segments = shape.unrolled(longest.min(shape.segments()));
-        let (text, mut found) = (ratios(&segments), Vec::new());
-        let indexed = self.engine.index(&text, &mut Off)?;
+        Ok(self.search(shape, &self.prepare_shape(shape, &mut Off)?, &mut Off))
+    }
+
+    pub(crate) fn prepare_shape(
+        &self,
+        shape: &Shape,
+        probe: &mut impl Probe,
+    ) -> Result<Ratios<E::Indexed>, Unsupported> {
+        let segments = shape.unrolled_for(&self.images);
+        let text = ratios(&segments);
+        Ok(Ratios { indexed: self.engine.index(&text, probe)?, segments, text })
+    }
+
+    #[cfg(feature = "lab")]
+    pub(crate) fn word_lengths(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().map(Vec::len)
+    }
+
+    pub(crate) fn search(
+        &self,
+        shape: &Shape,
+        Ratios { segments, text, indexed }: &Ratios<E::Indexed>,
+        probe: &mut impl Probe,
+    ) -> Vec<Occurrence> {
+        let mut found = Vec::new();
         let _ = self.engine.search(
             (&self.words, &self.prepared),
-            (&text, &indexed),
-            &mut Off,
+            (text, indexed),
+            probe,
             &mut |number, at| {
                 let image = &self.images[number];
                 let start = at
@@ -90,7 +123,7 @@ impl<E: Engine<u64>> ScaledFinder<E> {
                 Continue(())
             },
         );
-        Ok(each_once(found, |pattern| self.images_of(pattern)[0].is_closed))
+        each_once(found, |pattern| self.images_of(pattern)[0].is_closed)
     }
 
     /// How many times as large as its pattern an occurrence is, as a fraction in lowest terms.

@@ -73,9 +73,7 @@ impl TolerantFinder {
 
     /// All occurrences, in order of pattern and segment.
     pub fn find_all(&self, shape: &Shape) -> Vec<Occurrence> {
-        let longest =
-            self.searches.iter().map(|search| search.image.segments.len()).max().unwrap_or(0);
-        let segments = shape.unrolled(longest.min(shape.segments()));
+        let segments = shape.unrolled_for(self.searches.iter().map(|search| &search.image));
         let (sides, mut sorted, mut found) = (sides(&segments), None, Vec::new());
         for Search { image, turns, inner } in &self.searches {
             let starts = image.starts(shape);

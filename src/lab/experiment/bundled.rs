@@ -19,6 +19,7 @@ pub const ALL: &[(&str, &str)] = bundle![
     "auto-worst-cases",
     "auto-set-worst-cases",
     "random-snakes",
+    "similar-snakes",
     "queue",
     "sweeps",
     "short-texts",

@@ -60,12 +60,20 @@ impl<'r> Plan<'r> {
             ensure!(applies, "{file}: `{name}` applies to none of its cases");
         }
 
-        // An algorithm that was asked for by name gets a row even where it does not apply.
+        // An algorithm that was asked for by name gets a row even where it does not apply, unless
+        // its rows would only say that it is for another model.
         let by_name = experiment.algorithms.is_some() || !only.is_empty();
+        let has_models = cases.iter().any(|case| case.task.model.is_some());
+        let is_for_other_cases = |entry: &Entry, case: &Case| {
+            let is_of_other_task = |other: &&Case| other.task.name != case.task.name;
+            has_models && cases.iter().filter(is_of_other_task).any(|other| entry.takes(other.task))
+        };
         let names = |case: &Case| -> Vec<String> {
             entries
                 .iter()
-                .filter(|entry| by_name || entry.takes(case.task))
+                .filter(|entry| {
+                    entry.takes(case.task) || by_name && !is_for_other_cases(entry, case)
+                })
                 .map(|entry| entry.name.clone())
                 .collect()
         };

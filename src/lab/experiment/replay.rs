@@ -72,5 +72,10 @@ fn workload(case: &Case) -> String {
             format!(", patterns_from: File({:?})", case.data.join(name).to_string_lossy())
         }
     };
-    format!("family: {family}, alphabet: {}{sizes}{patterns_from}", case.task.alphabet)
+    let model =
+        case.task.model.as_ref().map_or(String::new(), |model| format!(", model: {}", model.name));
+    format!(
+        "family: {family}, alphabet: {}{model}{sizes}{patterns_from}",
+        case.task.exact().alphabet
+    )
 }

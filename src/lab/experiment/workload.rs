@@ -18,6 +18,7 @@ pub struct Workload {
     family: Written,
     pub patterns_from: PatternsFrom,
     pub alphabet: Option<String>,
+    pub model: Option<String>,
     /// The values on each axis that it names, in the order of the axes.
     pub sweeps: Vec<(&'static str, Vec<usize>)>,
     /// Where it stands in the file, for messages.
@@ -29,7 +30,14 @@ impl Workload {
     pub fn of_family(family: &str, registry: &Registry) -> Result<Self> {
         let family = read_family(family.trim(), &Source::new(family, "the family"), registry)?;
         let patterns_from = PatternsFrom::Family;
-        Ok(Self { family, patterns_from, alphabet: None, sweeps: Vec::new(), place: String::new() })
+        Ok(Self {
+            family,
+            patterns_from,
+            alphabet: None,
+            model: None,
+            sweeps: Vec::new(),
+            place: String::new(),
+        })
     }
 
     pub(super) fn parse<'t>(
@@ -47,15 +55,18 @@ impl Workload {
         }
         refuse_unknown(
             &fields,
-            &[&["family", "alphabet", "patterns_from"], &axes[..]].concat(),
+            &[&["family", "alphabet", "model", "patterns_from"], &axes[..]].concat(),
             source,
         )?;
 
         let family = field("family").ok_or_else(|| source.error(whole, "`family` is missing"))?;
         let family = read_family(family, source, registry)?;
         let place = format!("{}: workload {number} ({family})", source.line_of(text));
-        let alphabet: Option<&RawValue> =
-            field("alphabet").map_or(Ok(None), |one| source.read(one))?;
+        let word = |name: &str| -> Result<Option<String>> {
+            let word: Option<&RawValue> = field(name).map_or(Ok(None), |one| source.read(one))?;
+            Ok(word.map(|word| word.trim().get_ron().into()))
+        };
+        let (alphabet, model) = (word("alphabet")?, word("model")?);
         let mut sweeps = Vec::new();
         for axis in axes {
             if let Some(list) = field(axis).filter(|&list| list != "None") {
@@ -65,8 +76,7 @@ impl Workload {
         }
         let patterns_from =
             field("patterns_from").map_or(Ok(PatternsFrom::Family), |one| source.read(one))?;
-        let alphabet = alphabet.map(|name| name.trim().get_ron().into());
-        Ok(Self { family, patterns_from, alphabet, sweeps, place })
+        Ok(Self { family, patterns_from, alphabet, model, sweeps, place })
     }
 
     pub(super) fn case_count(&self) -> usize {
@@ -94,14 +104,14 @@ impl Workload {
             values.sort_unstable();
             sizes.push(values);
         }
-        let (family, alphabet) =
-            (registry.get_family(&self.family.name)?, self.alphabet.as_deref());
+        let family = registry.get_family(&self.family.name)?;
+        let task = (self.alphabet.as_deref(), self.model.as_deref());
         let (points, mut cases) = (combinations(sizes), Vec::new());
         for arguments in combinations(arguments) {
             let written = Written { name: self.family.name.clone(), arguments };
             for sizes in points.iter().cloned().map(Sizes::from_iter) {
                 let from = self.patterns_from.clone();
-                cases.push(Case::new(family, written.clone(), alphabet, sizes, from, seed, data)?);
+                cases.push(Case::new(family, written.clone(), task, sizes, from, seed, data)?);
             }
         }
         Ok(cases)
@@ -174,6 +184,7 @@ impl Serialize for Workload {
             all => fields.serialize_entry("family", &Object(&[(name, Object(all))])),
         }?;
         self.alphabet.iter().try_for_each(|name| fields.serialize_entry("alphabet", name))?;
+        self.model.iter().try_for_each(|name| fields.serialize_entry("model", name))?;
         self.sweeps.iter().try_for_each(|(axis, sizes)| fields.serialize_entry(axis, sizes))?;
         if self.patterns_from != PatternsFrom::Family {
             fields.serialize_entry("patterns_from", &self.patterns_from)?;

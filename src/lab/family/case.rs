@@ -71,6 +71,11 @@ impl Case {
         self.sizes["patterns"]
     }
 
+    /// The size on an axis that only some tasks have, or 0.
+    pub(super) fn size(&self, axis: &str) -> usize {
+        self.sizes.get(axis).copied().unwrap_or(0)
+    }
+
     /// The value of a parameter. Panics unless it is among [`Family::numbers`].
     pub fn number(&self, name: &str) -> u64 {
         self.argument(name).and_then(Value::as_u64).expect("the family declares this number")
@@ -95,16 +100,16 @@ impl Case {
     pub(crate) fn new(
         family: &dyn Family,
         written: Written,
-        alphabet: Option<&str>,
+        (alphabet, model): (Option<&str>, Option<&str>),
         sizes: Sizes,
         patterns_from: PatternsFrom,
         seed: u64,
         data: &Path,
     ) -> anyhow::Result<Self> {
-        let task = choose_task(family, alphabet)?;
-        let spelling = task.spelling.as_ref().filter(|_| family.task() == "find");
+        let task = choose_model(choose_task(family, alphabet)?, model)?;
+        let spelling = task.exact().spelling.as_ref().filter(|_| family.task() == "find");
         let padding = spelling.map_or(0, |spelling| spelling.padding);
-        let has_words = task.name == "find" || patterns_from == PatternsFrom::Family;
+        let has_words = task.exact().name == "find" || patterns_from == PatternsFrom::Family;
         ensure!(has_words, "{} have no `patterns_from`", task.label);
         let mut case =
             Self { family: written, task, sizes, patterns_from, padding, seed, data: data.into() };
@@ -122,7 +127,12 @@ impl Case {
 
     fn validate(&self, family: &dyn Family) -> anyhow::Result<()> {
         for axis in self.sizes.keys() {
-            ensure!(self.axes().any(|own| own == axis), "{} have no `{axis}`", self.task.label);
+            ensure!(
+                self.axes().any(|own| own == axis),
+                "{} have no `{axis}`{}",
+                self.task.label,
+                model_with(axis, self.task)
+            );
         }
         for axis in task::AXES {
             ensure!(self.sizes.contains_key(axis), "`{axis}` is missing");
@@ -195,7 +205,8 @@ impl Case {
         let [n, m, patterns] = task::AXES.map(|axis| self.sizes[axis]);
         let wrong_sizes = format!("{}: the family's input does not have these sizes", self.id());
         ensure!(input.lengths().texts.iter().sum::<usize>() == n, wrong_sizes);
-        if input.pattern_count() == 0 {
+        let has_cut_patterns = input.pattern_count() == 0;
+        if has_cut_patterns {
             self.cut_patterns(&mut *input)?;
         }
         let is_listed = matches!(self.patterns_from, PatternsFrom::File(_));
@@ -206,16 +217,18 @@ impl Case {
         );
         // The patterns are chosen first, so that they are the same for every length of piece.
         self.sizes.get("pieces").inspect(|&&len| input.cut_into_pieces(len));
-        Ok(input)
+        let Some(model) = &self.task.model else { return Ok(input) };
+        Ok((model.adapt)(input, &self.sizes, has_cut_patterns.then(|| self.cuts())))
     }
 
     fn spell(&self, Generated(material): Generated) -> anyhow::Result<Box<dyn Input>> {
-        let (mut letters, in_upper_case, spelling) = match (material, &self.task.spelling) {
+        let task = self.task.exact();
+        let (mut letters, in_upper_case, spelling) = match (material, &task.spelling) {
             (Material::Letters(letters), Some(spelling)) => (letters, false, spelling),
             (Material::UpperCase(words), Some(spelling)) => {
                 (Letters::Narrow(words), true, spelling)
             }
-            (Material::Input(input), _) if (*input).type_id() == (self.task.input)() => {
+            (Material::Input(input), _) if (*input).type_id() == (task.input)() => {
                 return Ok(input);
             }
             _ => bail!("{}: the family's input is not of the task that it declares", self.id()),
@@ -231,7 +244,7 @@ impl Case {
         }
         Ok(match letters {
             // Bytes need no spelling, and a copy would double the memory for a large text.
-            Letters::Narrow(words) if self.task.alphabet == BYTES.alphabet => Box::new(words),
+            Letters::Narrow(words) if task.alphabet == BYTES.alphabet => Box::new(words),
             letters => (spelling.spell)(&letters),
         })
     }
@@ -245,6 +258,29 @@ impl Case {
         small.validate(family)?;
         small.generate(family)
     }
+}
+
+/// The tasks that loosen `exact`, each with its model's name.
+fn models(exact: &Task) -> impl Iterator<Item = (&'static str, &'static Task)> {
+    task::all().filter_map(|task| {
+        let model = task.model.as_ref().filter(|model| model.exact.alphabet == exact.alphabet)?;
+        Some((model.name, task))
+    })
+}
+
+/// A hint at the model that has this axis, if there is one.
+fn model_with(axis: &str, task: &'static Task) -> String {
+    let having = models(task.exact()).find(|(_, task)| task.own_axes.contains(&axis));
+    having.map_or(String::new(), |(name, _)| format!(" without a `model` such as {name}"))
+}
+
+fn choose_model(exact: &'static Task, model: Option<&str>) -> anyhow::Result<&'static Task> {
+    let all = || [("Exact", exact)].into_iter().chain(models(exact));
+    let wanted = all().find(|(name, _)| model.is_none_or(|model| model.eq_ignore_ascii_case(name)));
+    wanted.map(|(_, task)| task).with_context(|| {
+        let names = Vec::from_iter(all().map(|(name, _)| name)).join(", ");
+        format!("the models on {} are {names}", exact.label)
+    })
 }
 
 fn choose_task(family: &dyn Family, alphabet: Option<&str>) -> anyhow::Result<&'static Task> {

@@ -5,16 +5,16 @@ mod case;
 mod files;
 mod patterns;
 mod queues;
-mod random;
 mod records;
 mod sets;
+mod similar_snakes;
 mod snakes;
 mod words;
 
 pub use self::case::{Case, Written};
 pub use self::patterns::{NoPattern, PatternsFrom};
-pub use self::random::Random;
 pub use self::words::WORST_CASES;
+pub use crate::lab::random::Random;
 use crate::lab::task::Input;
 use crate::lab::task::find::{Letters, Words};
 use crate::lab::task::snake::Snakes;
@@ -36,6 +36,7 @@ pub fn builtin() -> impl Iterator<Item = &'static dyn Family> {
         each(&[records::Shapes]),
         each(&snakes::FAMILIES),
         each(&[snakes::RandomSnake]),
+        each(&similar_snakes::FAMILIES),
         each(&queues::FAMILIES),
     ];
     groups.into_iter().flatten()

@@ -90,7 +90,7 @@ impl Case {
         Ok(())
     }
 
-    fn cuts(&self) -> Random {
+    pub(super) fn cuts(&self) -> Random {
         Random::new(self.seed, &format!("cuts/{}/{}", self.sizes["n"], self.sizes["m"]))
     }
 }

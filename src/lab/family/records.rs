@@ -9,8 +9,8 @@ use std::sync::Mutex;
 use anyhow::{Context, ensure};
 
 use super::{Case, Family, Generated, Material, Result, files};
-use crate::lab::formats::shapes::{self, Hints, Source};
-use crate::lab::formats::{MAX_SIZE, decode_text, sequences};
+use crate::lab::formats::shapes::{self, Hints, Rules};
+use crate::lab::formats::{MAX_SIZE, sequences};
 use crate::lab::task::find::Words;
 use crate::lab::task::snake::Snakes;
 use crate::snake::{Mirror, Shape};
@@ -125,13 +125,14 @@ impl Family for Shapes {
 
 /// The shapes, and what the reader assumed.
 fn read_shapes(path: &Path) -> Result<(Vec<Shape>, Vec<String>)> {
-    let (name, limit) = (path.display().to_string(), shapes::MAX_BYTES);
-    ensure!(files::size(path)? <= limit, "{name}: it is over the limit of {limit} bytes");
-    let read = || shapes::read(&decode_text(&std::fs::read(path)?)?, &Hints::default());
-    let drawing = read().context(name.clone())?;
-    let [placed] =
-        shapes::place([Source { name, figures: drawing.figures, close: false }], None, false)?;
-    Ok((placed.into_iter().map(|one| one.shape).collect(), drawing.remarks))
+    let name = path.display().to_string();
+    shapes::refuse_size(files::size(path)? as u64).context(name.clone())?;
+    let drawing =
+        File::open(path).map_err(Into::into).and_then(|file| shapes::read(file, &Hints::default()));
+    let drawing = drawing.context(name.clone())?;
+    let notes = drawing.notes().to_vec();
+    let [layer] = shapes::place([(name, drawing.figures, Rules::default())], None)?;
+    Ok((layer.shapes, notes))
 }
 
 /// The number of points, and what the reader assumed.

@@ -168,8 +168,9 @@ impl Family for RandomWords {
     }
 
     fn validate(&self, case: &Case) -> Result<()> {
-        let largest = case.task.spelling.as_ref().map_or(0, |spelling| spelling.largest_letter);
-        let (most, alphabet) = (largest.saturating_add(1), case.task.alphabet);
+        let largest =
+            case.task.exact().spelling.as_ref().map_or(0, |spelling| spelling.largest_letter);
+        let (most, alphabet) = (largest.saturating_add(1), case.task.exact().alphabet);
         let fits = (1..=most).contains(&case.number("sigma"));
         ensure!(fits, "`sigma` must be from 1 to {most} on {alphabet}");
         Ok(())

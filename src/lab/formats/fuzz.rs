@@ -3,10 +3,15 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::shapes::{self, Format, Hints, Mark, Source};
-use super::{decode_text, judge};
+use super::judge;
+use super::shapes::{self, Decimal, Format, Hints, Mark, Rules};
 
-const SAMPLES: [&str; 9] = [
+const SAMPLES: [&str; 14] = [
+    "id,x,y\n1,0,0\n1,1,0\n2,1,1\n2,1,2\n",
+    "id;wkt\n#a;\"SRID=1;CompoundCurve Z ((0 0 1, 1 0 1), CIRCULARSTRING (1 0, 2 1, 3 0))\"\n",
+    "{\"type\": \"Feature\", \"id\": 1, \"geometry\": {\"type\": \"Polygon\", \"coordinates\": [[[0, 0], [1, 0], [1, 1], [0, 1]]]}}",
+    "{\"columns\": [\"y\", \"x\", \"id\"], \"data\": [[0, 0, 1], [0, 1, 1]]}",
+    "R4, L2 (#a)\nR1",
     "4 3\n0 0\n2 0\n2 2\n4 2\n0 0\n1 0\n1 1\n",
     "10 3\n2 9 5\n",
     "Title\n,X (mm),y\n0,0,0\n1,\"2.5\",0\n2,2.5,1e1\n",
@@ -44,24 +49,27 @@ fn hints() -> impl Strategy<Value = Hints> {
         prop::option::weighted(0.2, format),
         prop::option::weighted(0.2, columns),
         prop::option::weighted(0.2, decimal),
+        prop::option::weighted(0.2, "[013]|id"),
     )
-        .prop_map(|(format, columns, decimal)| Hints { format, columns, decimal, skip: 0 })
+        .prop_map(|(format, columns, decimal, shape_column)| Hints {
+            format,
+            columns,
+            decimal,
+            shape_column,
+            ..Hints::default()
+        })
 }
 
 fn read_shapes(
     bytes: &[u8],
     hints: &Hints,
     grid: Option<&str>,
-    close: bool,
-    strict: bool,
+    rules: Rules,
 ) -> anyhow::Result<()> {
-    let figures = shapes::read(&decode_text(bytes)?, hints)?.figures;
-    let [placed] = shapes::place(
-        [Source { name: "file".into(), figures, close }],
-        grid.map(|grid| grid.parse().unwrap()),
-        strict,
-    )?;
-    for shapes::Placed { shape, placement } in placed {
+    let figures = shapes::read(bytes, hints)?.figures;
+    let grid = grid.map(|grid| Decimal::positive(grid).unwrap());
+    let [layer] = shapes::place([("file".into(), figures, rules)], grid)?;
+    for (shape, placement) in layer.shapes.iter().zip(layer.placements) {
         // The way back to the file's units keeps every segment on its axis.
         let points: Vec<_> = shape.points().map(|point| placement.in_file_units(point)).collect();
         for pair in points.windows(2) {
@@ -81,12 +89,12 @@ proptest! {
         bytes in bytes(),
         hints in hints(),
         grid in prop::option::weighted(0.3, prop::sample::select(&["0.5", "3e-30", "7e30"][..])),
-        (close, strict) in any::<(bool, bool)>(),
+        (close, strict, skip_invalid) in any::<(bool, bool, bool)>(),
     ) {
         for error in [judge::read_snake(&bytes[..], strict).err(), judge::read_queue(&bytes[..]).err()].into_iter().flatten() {
             prop_assert!(error.to_string().starts_with("line "), "{error:#}");
         }
-        if let Err(error) = read_shapes(&bytes, &hints, grid, close, strict) {
+        if let Err(error) = read_shapes(&bytes, &hints, grid, Rules { close, strict, skip_invalid }) {
             prop_assert!(format!("{error:#}").len() < 1000, "{error:#}");
         }
     }
@@ -96,6 +104,6 @@ proptest! {
 fn deep_nesting_is_refused() {
     for (open, close) in [("[", "]"), ("GEOMETRYCOLLECTION (", ")"), ("{\"data\":", "}")] {
         let text = format!("{}1{}", open.repeat(50_000), close.repeat(50_000));
-        assert!(read_shapes(text.as_bytes(), &Hints::default(), None, false, false).is_err());
+        assert!(read_shapes(text.as_bytes(), &Hints::default(), None, Rules::default()).is_err());
     }
 }

@@ -31,14 +31,14 @@ fn read_count(
     Ok(count as usize)
 }
 
-/// The snake and the pattern. With `strict`, everything that the judge promises is enforced.
-pub fn read_snake(source: impl Read, strict: bool) -> anyhow::Result<(Shape, Shape)> {
+/// The snake and the pattern, and the pattern's first point. With `strict`, everything that the judge promises is enforced.
+pub fn read_snake(source: impl Read, strict: bool) -> anyhow::Result<([Shape; 2], Point)> {
     let integers = &mut Integers::new(decoded(source));
     let most = if strict { JUDGE_POINTS } else { MAX_SIZE };
     let n = read_count(integers, "N", 3, most)?;
     let m = read_count(integers, "M", 3, most)?;
-    let snake = read_shape(integers, "snake", n, strict)?;
-    let pattern = read_shape(integers, "pattern", m, strict)?;
+    let (snake, _) = read_shape(integers, "snake", n, strict)?;
+    let (pattern, first_point) = read_shape(integers, "pattern", m, strict)?;
     ensure!(
         !pattern.turns().is_empty(),
         "line {}: the pattern is a straight line, and needs a corner",
@@ -47,7 +47,7 @@ pub fn read_snake(source: impl Read, strict: bool) -> anyhow::Result<(Shape, Sha
     if integers.next()?.is_some() {
         bail!("line {}: too many points: the header promises {n} and {m}", integers.line());
     }
-    Ok((snake, pattern))
+    Ok(([snake, pattern], first_point))
 }
 
 fn read_shape(
@@ -55,7 +55,7 @@ fn read_shape(
     name: &str,
     points: usize,
     strict: bool,
-) -> anyhow::Result<Shape> {
+) -> anyhow::Result<(Shape, Point)> {
     let mut encoder = Encoder::new();
     // Only the strict check needs the lines again, and it has the judge's limit.
     let mut lines = Vec::new();
@@ -76,6 +76,7 @@ fn read_shape(
         "line {}: too few points: the input ends after {read} of the {name}'s {points}",
         integers.line()
     );
+    let first_point = encoder.start.unwrap_or_default();
     let shape =
         encoder.finish().with_context(|| format!("line {}: the {name}", integers.line()))?;
     if strict {
@@ -87,7 +88,7 @@ fn read_shape(
         );
         refuse_contact(&shape, name, |segment| lines[segment + 1], |(x, y)| format!("({x}, {y})"))?;
     }
-    Ok(shape)
+    Ok((shape, first_point))
 }
 
 fn check_strictly((x, y): Point, line: usize, merged: usize) -> anyhow::Result<()> {

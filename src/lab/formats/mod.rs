@@ -10,6 +10,7 @@ mod plain_line;
 pub mod sequences;
 pub mod shapes;
 
+use std::cell::Cell;
 use std::fs;
 use std::io::Read;
 use std::path::Path;
@@ -27,18 +28,19 @@ fn decoded<R: Read>(source: R) -> DecodeReaderBytes<R, Vec<u8>> {
 
 /// Reads UTF-8 or UTF-16 text with any line ends. Other bytes can only be in titles, and are replaced.
 pub fn decode_text(raw: &[u8]) -> anyhow::Result<String> {
-    let missing_mark: &[u8] = match raw[..] {
-        [1..=127, 0, ..] => b"\xFF\xFE",
-        [0, 1..=127, ..] => b"\xFE\xFF",
-        _ => b"",
-    };
     let mut bytes = Vec::new();
-    decoded(missing_mark.chain(raw)).read_to_end(&mut bytes)?;
+    decoded(raw).read_to_end(&mut bytes)?;
+    refuse_binary(&bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).replace('\0', "").replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Zero bytes alone are no sign of a binary file, as some programs put one beside each letter.
+fn refuse_binary(bytes: &[u8]) -> anyhow::Result<()> {
     ensure!(
-        !bytes.contains(&0),
+        !bytes.contains(&0) || !bytes.iter().any(|byte| matches!(byte, 1..=8 | 14..=31)),
         "it is not a text file; save a spreadsheet as CSV, and an array with numpy.savetxt"
     );
-    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(())
 }
 
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
@@ -60,20 +62,27 @@ pub fn excerpt(text: &str) -> String {
     format!("`{shown}{}`", if text.chars().nth(40).is_some() { "…" } else { "" })
 }
 
-/// Finds the line that a part of a text is on.
+/// Finds the line that a part of a text is on. It counts on from the part before, so it is quick
+/// if the parts come roughly in order.
 pub struct LineIndex<'t> {
     text: &'t str,
-    breaks: Vec<usize>,
+    /// An offset, and its line.
+    last: Cell<(usize, usize)>,
 }
 
 impl<'t> LineIndex<'t> {
     pub fn new(text: &'t str) -> Self {
-        Self { text, breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }
+        Self { text, last: Cell::new((0, 1)) }
     }
 
     /// Counted from 1.
     pub fn line_at(&self, offset: usize) -> usize {
-        self.breaks.partition_point(|&at| at < offset) + 1
+        let ((known, line), offset) = (self.last.get(), offset.min(self.text.len()));
+        let between = &self.text.as_bytes()[known.min(offset)..known.max(offset)];
+        let breaks = memchr::memchr_iter(b'\n', between).count();
+        let line = if offset < known { line - breaks } else { line + breaks };
+        self.last.set((offset, line));
+        line
     }
 
     /// `part` is a slice of the text.

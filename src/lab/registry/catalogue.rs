@@ -6,9 +6,10 @@ use crate::lab::competitor::in_process::erase;
 use crate::lab::competitor::{Entry, Origin};
 use crate::lab::task::queue::Planner;
 use crate::lab::task::snake::EightPassKmp;
+use crate::lab::task::snake::similar::{AnyScale, AutoTolerant, NaiveRuns, Similar, Within};
 use crate::matcher::About;
 use crate::queue::{bfs, deque, fenwick};
-use crate::snake::eight_pass;
+use crate::snake::{eight_pass, naive};
 
 impl Registry {
     /// All the built-in algorithms and peers. [`Registry::default`] has none.
@@ -42,6 +43,13 @@ impl Registry {
             .set_matcher(AutoSet::default())
             .index(SuffixArrayIndex)
             .with(Entry::new(eight_pass::ABOUT, "snake", vec![erase(EightPassKmp)]))
+            .with(Entry::new(naive::SCALED, "scaled", vec![erase::<Similar<AnyScale>>(NaiveRuns)]))
+            .with(Entry::new(
+                naive::TOLERANT,
+                "tolerant",
+                vec![erase::<Similar<Within>>(NaiveRuns)],
+            ))
+            .with(Entry::new(AutoTolerant::ABOUT, "tolerant", vec![erase(AutoTolerant)]))
             .queue("queue-bfs", "O(NM)", Planner(|order, visit| bfs(order).for_each(visit)))
             .queue("queue-deque", "O(NM)", Planner(|order, visit| deque(order).for_each(visit)))
             .queue(

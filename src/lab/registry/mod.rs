@@ -13,6 +13,7 @@ use crate::lab::family::{self, Case, Family};
 use crate::lab::results::Prepares;
 use crate::lab::task::find::Words;
 use crate::lab::task::snake::Snakes;
+use crate::lab::task::snake::similar::{AnyScale, Similar};
 use crate::lab::task::{Input, Solver};
 use crate::matcher::{
     Algorithm, AllAtOnce, EachPattern, Matcher, SetMatcher, TextIndex, ThroughIndex,
@@ -45,14 +46,15 @@ fn on_bytes(engine: impl Solver<Words<u8>> + Send + Sync + 'static) -> Competito
 fn on_any_alphabet<E>(engine: E) -> Competitors
 where
     E: Solver<Words<u8>> + Solver<Words<u16>> + Solver<Words<u32>> + Solver<Words<u64>>,
-    E: Solver<Snakes> + Clone + Send + Sync + 'static,
+    E: Solver<Snakes> + Solver<Similar<AnyScale>> + Clone + Send + Sync + 'static,
 {
     vec![
         erase::<Words<u8>>(engine.clone()),
         erase::<Words<u16>>(engine.clone()),
         erase::<Words<u32>>(engine.clone()),
         erase::<Words<u64>>(engine.clone()),
-        erase::<Snakes>(engine),
+        erase::<Snakes>(engine.clone()),
+        erase::<Similar<AnyScale>>(engine),
     ]
 }
 

@@ -17,13 +17,15 @@ use anyhow::Context;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use self::find::Letters;
+use crate::lab::random::Random;
 use crate::matcher::Unsupported;
 use crate::probe::Probe;
 use crate::snake::Point;
 
 /// Every task, on each of its alphabets. A task's first alphabet is its default.
 pub fn all() -> impl Iterator<Item = &'static Task> + Clone {
-    static ALL: &[&[Task]] = &[&find::TASKS, &[snake::TASK], &[queue::TASK]];
+    static ALL: &[&[Task]] =
+        &[&find::TASKS, &[snake::TASK], &snake::similar::TASKS, &[queue::TASK]];
     ALL.iter().copied().flatten()
 }
 
@@ -44,7 +46,7 @@ pub type Drawing = [Vec<Point>; 2];
 /// A problem on one alphabet.
 pub struct Task {
     pub name: &'static str,
-    /// As experiments write it. No other task has the same.
+    /// As experiments write it, and then `+` and its model if it has one. No other task has the same.
     pub alphabet: &'static str,
     /// What a report calls the inputs, and what it puts after a family's name.
     pub label: &'static str,
@@ -60,6 +62,26 @@ pub struct Task {
     pub spelling: Option<Spelling>,
     /// Only a task whose inputs can be drawn has one.
     pub sketch: Option<fn(&dyn Input) -> Drawing>,
+    pub model: Option<Model>,
+}
+
+/// A looser kind of match on another task's inputs, whose families serve this task too.
+pub struct Model {
+    /// As experiments write it.
+    pub name: &'static str,
+    pub exact: &'static Task,
+    pub adapt: Adapt,
+}
+
+/// Makes a model's input from the exact task's. It gets random numbers if the patterns were cut
+/// from the text, so that it can spoil them.
+pub type Adapt = fn(Box<dyn Input>, &Sizes, Option<Random>) -> Box<dyn Input>;
+
+impl Task {
+    /// The task whose inputs the families make for this one.
+    pub fn exact(&'static self) -> &'static Self {
+        self.model.as_ref().map_or(self, |model| model.exact)
+    }
 }
 
 /// How words become a task's input.
@@ -149,6 +171,11 @@ impl dyn Input {
     /// Panics unless the input is an `I`, which a competitor makes sure of by the tasks it takes.
     pub fn of_type<I: Input>(&self) -> &I {
         (self as &dyn Any).downcast_ref().expect("the input is of the competitor's task")
+    }
+
+    /// The same, for an input that is used up.
+    pub fn into_type<I: Input>(self: Box<Self>) -> I {
+        *(self as Box<dyn Any>).downcast().expect("the input is of the exact task")
     }
 
     /// The right answer in ascending order, or `None` if it has more than `limit` matches.

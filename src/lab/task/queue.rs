@@ -27,6 +27,7 @@ pub const TASK: Task = Task {
     },
     spelling: None,
     sketch: None,
+    model: None,
 };
 
 fn to_match(position: usize, rotation: Rotation) -> Match {

@@ -130,7 +130,9 @@ fn is_executable(path: &Path) -> bool {
 impl Competitor for Program {
     fn takes(&self, task: &Task) -> bool {
         let has_a_format = task.name != BYTES.name || task.alphabet == BYTES.alphabet;
-        has_a_format && self.task.as_ref().is_none_or(|own| own == task.name)
+        has_a_format
+            && task.model.is_none()
+            && self.task.as_ref().is_none_or(|own| own == task.name)
     }
 
     fn open(&self) -> Result<()> {

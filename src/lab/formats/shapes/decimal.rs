@@ -2,9 +2,9 @@
 //! and none reads decimal commas.
 
 use std::fmt;
-use std::str::FromStr;
 
 use anyhow::{Context, bail, ensure};
+use serde::{Deserialize, Serialize};
 
 use crate::lab::formats::excerpt;
 
@@ -27,7 +27,7 @@ impl Mark {
 }
 
 /// `mantissa` × 10^`exponent`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Decimal {
     pub mantissa: i128,
     pub exponent: i32,
@@ -84,8 +84,14 @@ impl Decimal {
 
     /// The nearest whole number of `unit`s, with halves going up. `None` if it is too large.
     pub fn in_units(self, unit: Self) -> Option<i128> {
+        let (whole, rounds_up) = self.divided(unit)?;
+        whole.checked_add(rounds_up.into())
+    }
+
+    /// How many whole `unit`s it holds, and whether half of one or more is left.
+    pub fn divided(self, unit: Self) -> Option<(i128, bool)> {
         if self.mantissa == 0 {
-            return Some(0);
+            return Some((0, false));
         }
         let scaled = |value: i128| {
             value.checked_mul(10i128.checked_pow(self.exponent.abs_diff(unit.exponent))?)
@@ -93,24 +99,25 @@ impl Decimal {
         let (value, unit) = match (self.exponent >= unit.exponent, scaled(unit.mantissa)) {
             (true, _) => (scaled(self.mantissa)?, unit.mantissa),
             (false, Some(unit)) => (self.mantissa, unit),
-            (false, None) => return Some(0),
+            (false, None) => return Some((0, false)),
         };
         let rest = value.rem_euclid(unit);
-        value.div_euclid(unit).checked_add(i128::from(rest >= unit - rest))
+        Some((value.div_euclid(unit), rest >= unit - rest))
     }
 
     pub fn negated(self) -> Self {
         Self { mantissa: -self.mantissa, ..self }
     }
-}
 
-/// For `--grid`: a positive number, with either mark.
-impl FromStr for Decimal {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
+    /// For a flag, which takes either mark.
+    pub fn not_negative(text: &str) -> Result<Self, String> {
         let number =
             Self::parse(&text.replace(',', "."), Mark::Point).map_err(|error| error.to_string())?;
+        if number.mantissa >= 0 { Ok(number) } else { Err("it cannot be less than 0".into()) }
+    }
+
+    pub fn positive(text: &str) -> Result<Self, String> {
+        let number = Self::not_negative(text)?;
         if number.mantissa > 0 { Ok(number) } else { Err("it must be more than 0".into()) }
     }
 }

@@ -1,186 +1,194 @@
 //! Scaling figures to one integer grid, and encoding them.
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use num_integer::Integer;
 
-use super::{Decimal, Figure};
+use super::Decimal;
+use super::drawing::{Figure, Kind};
+use super::placement::{Placement, Units};
+use crate::lab::formats::excerpt;
 use crate::lab::formats::judge::{NOT_PERPENDICULAR, refuse_contact};
-use crate::snake::{Encoder, Point, Shape, ShapeError};
+use crate::snake::{Encoder, Shape, ShapeError};
 
 const TRY_GRID: &str = "if the data is noisy or very precise, --grid G snaps it to multiples of G";
 
-/// The figures of one file.
-pub struct Source {
-    /// The file's name, for messages.
-    pub name: String,
-    pub figures: Vec<Figure>,
+/// What is asked of one file's figures.
+#[derive(Clone, Copy, Default)]
+pub struct Rules {
     /// Join each figure's last point to its first.
     pub close: bool,
+    /// Enforce the judge's rules.
+    pub strict: bool,
+    /// Leave out the figures that are not axis-parallel lines.
+    pub skip_invalid: bool,
 }
 
-/// A shape, and the way back to its file's units.
-pub struct Placed {
-    pub shape: Shape,
-    pub placement: Placement,
+/// The shapes of one file.
+#[derive(Default)]
+pub struct Layer {
+    pub shapes: Vec<Shape>,
+    /// One for each shape.
+    pub placements: Vec<Placement>,
+    /// Those of the figures that are left out.
+    pub skipped: Vec<Placement>,
 }
 
-/// A grid point is `origin + point × step` units.
-#[derive(Clone, Copy)]
-pub struct Placement {
-    origin: (i128, i128),
-    step: i128,
-    unit: Decimal,
-}
+/// A file's name for messages, its figures, and its rules.
+pub type Source = (String, Vec<Figure>, Rules);
 
-impl Placement {
-    /// For shapes whose file has the grid's own coordinates.
-    pub const IDENTITY: Self =
-        Self { origin: (0, 0), step: 1, unit: Decimal { mantissa: 1, exponent: 0 } };
-
-    pub fn in_file_units(&self, (x, y): Point) -> (Decimal, Decimal) {
-        let scale = |origin: i128, offset: i64| Decimal {
-            mantissa: (origin + i128::from(offset) * self.step) * self.unit.mantissa,
-            ..self.unit
-        };
-        (scale(self.origin.0, x), scale(self.origin.1, y))
-    }
-
-    /// A length on the grid, in the file's units.
-    pub fn length(&self, length: u32) -> Decimal {
-        Self { origin: (0, 0), ..*self }.in_file_units((length.into(), 0)).0
-    }
-
-    /// Near enough for a picture, in some unit that all the shapes share.
-    pub fn for_drawing(&self, (x, y): Point) -> (f64, f64) {
-        let scale = |origin: i128, offset: i64| origin as f64 / self.step as f64 + offset as f64;
-        (scale(self.origin.0, x), scale(self.origin.1, y))
-    }
-
-    fn show(&self, point: Point) -> String {
-        let (x, y) = self.in_file_units(point);
-        format!("({x}, {y})")
-    }
-}
-
-/// The shapes of each source, on the coarsest grid that holds them all exactly, after snapping to `grid`.
-pub fn place<const N: usize>(
-    sources: [Source; N],
-    grid: Option<Decimal>,
-    strict: bool,
-) -> anyhow::Result<[Vec<Placed>; N]> {
-    let vertices =
-        sources.iter().flat_map(|source| &source.figures).flat_map(|figure| &figure.vertices);
-    let finest = vertices
-        .flat_map(|vertex| [vertex.x, vertex.y])
-        .filter(|number| number.mantissa != 0)
-        .map(|number| number.exponent)
-        .min();
+/// The shapes of each source, on the coarsest grid that holds them all exactly, after snapping to
+/// `grid`. Each shape's first point is at (0, 0).
+pub fn place<const N: usize>(sources: [Source; N], grid: Option<Decimal>) -> Result<[Layer; N]> {
+    let kept = || {
+        sources.iter().flat_map(|(file, figures, rules)| {
+            // The many digits of a circle must not make the grid too fine for the rest.
+            let is_kept = move |figure: &&Figure| !rules.skip_invalid || is_upright(figure, grid);
+            figures.iter().filter(is_kept).map(move |figure| (file, figure))
+        })
+    };
+    let numbers = kept().flat_map(|(_, figure)| figure.vertices()).flat_map(|at| [at.x, at.y]);
+    let finest = numbers.filter(|number| number.mantissa != 0).map(|number| number.exponent).min();
     let unit = grid.unwrap_or(Decimal { mantissa: 1, exponent: finest.unwrap_or(0) });
 
     let mut step = 0;
-    for source in &sources {
-        for figure in &source.figures {
-            let points = in_units(figure, unit).with_context(|| source.name.clone())?;
-            for pair in points.windows(2) {
-                if step != 1 {
-                    step = step.gcd(&(pair[1].0 - pair[0].0)).gcd(&(pair[1].1 - pair[0].1));
-                }
+    for (file, figure) in kept() {
+        let mut origin = None;
+        for point in in_units(figure, unit) {
+            let ((x, y), _) = point.with_context(|| file.to_string())?;
+            let origin = *origin.get_or_insert((x, y));
+            if step != 1 {
+                step = step.gcd(&(x - origin.0)).gcd(&(y - origin.1));
             }
         }
     }
 
-    let mut placed = [const { Vec::new() }; N];
-    for (source, placed) in sources.iter().zip(&mut placed) {
-        for figure in &source.figures {
-            placed.push(
-                encode(figure, unit, step.max(1), source.close, strict)
-                    .with_context(|| source.name.clone())?,
-            );
+    let mut layers = [(); N].map(|()| Layer::default());
+    for ((file, figures, rules), layer) in sources.into_iter().zip(&mut layers) {
+        let has_several = figures.len() > 1;
+        for (number, figure) in (1..).zip(figures) {
+            let (name, line, step) = (figure.name.clone(), figure.line, step.max(1));
+            let mut placement = Placement { number, name, line, origin: (0, 0), step, unit };
+            if rules.skip_invalid && !is_upright(&figure, grid) {
+                layer.skipped.push(placement);
+                continue;
+            }
+            match encode(&figure, &mut placement, rules) {
+                Ok(shape) => {
+                    layer.shapes.push(shape);
+                    layer.placements.push(placement);
+                }
+                Err(error) if rules.skip_invalid && error.is::<Invalid>() => {
+                    layer.skipped.push(placement)
+                }
+                Err(error) => bail!("{file}: {}", explain(error, &placement, has_several)),
+            }
         }
     }
-    Ok(placed)
+    Ok(layers)
 }
 
-/// Small enough that differences, and the way back to decimals, cannot overflow.
-fn in_units(figure: &Figure, unit: Decimal) -> anyhow::Result<Vec<(i128, i128)>> {
-    let largest = (i128::MAX / 4 / unit.mantissa).unsigned_abs();
-    let mut points: Vec<(i128, i128)> = Vec::with_capacity(figure.vertices.len());
-    for vertex in &figure.vertices {
-        let from = points.last().copied().filter(|_| figure.relative).unwrap_or_default();
+/// A fault that `--skip-invalid` lets pass.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Invalid(String);
+
+fn explain(error: anyhow::Error, placement: &Placement, has_several: bool) -> String {
+    let mut message = error.to_string();
+    if has_several || !placement.name.is_empty() {
+        message += &format!("; that is shape {}", placement.number);
+    }
+    if !placement.name.is_empty() {
+        message += &format!(", {}", excerpt(&placement.name));
+    }
+    if has_several && error.is::<Invalid>() {
+        message += "; --skip-invalid leaves such shapes out";
+    }
+    message
+}
+
+/// Whether it is a line with no diagonal, after snapping to `grid`.
+fn is_upright(figure: &Figure, grid: Option<Decimal>) -> bool {
+    let is_same =
+        |a: Decimal, b: Decimal| grid.map_or(a == b, |unit| a.in_units(unit) == b.in_units(unit));
+    let mut steps = figure.vertices().zip(figure.vertices().skip(1));
+    match figure.kind {
+        Kind::Path | Kind::Ring => steps.all(|(a, b)| is_same(a.x, b.x) || is_same(a.y, b.y)),
+        Kind::Steps => true,
+        Kind::Points | Kind::Arc => false,
+    }
+}
+
+/// Each point with its line. They are small enough that differences, and the way back to decimals,
+/// cannot overflow.
+fn in_units(figure: &Figure, unit: Decimal) -> impl Iterator<Item = Result<(Units, usize)>> {
+    let (largest, mut from) = ((i128::MAX / 4 / unit.mantissa).unsigned_abs(), (0, 0));
+    figure.vertices().map(move |vertex| {
         let convert = |number: Decimal, from: i128| {
-            let units = number
-                .in_units(unit)
-                .and_then(|units| units.checked_add(from))
-                .filter(|units| units.unsigned_abs() <= largest);
-            units.with_context(|| {
+            let units = number.in_units(unit).and_then(|units| units.checked_add(from));
+            units.filter(|units| units.unsigned_abs() <= largest).with_context(|| {
                 format!(
                     "line {}: {number} does not fit on a grid of {unit}; {TRY_GRID}",
                     vertex.line
                 )
             })
         };
-        points.push((convert(vertex.x, from.0)?, convert(vertex.y, from.1)?));
-    }
-    Ok(points)
+        let point = (convert(vertex.x, from.0)?, convert(vertex.y, from.1)?);
+        if figure.kind == Kind::Steps {
+            from = point;
+        }
+        Ok((point, vertex.line))
+    })
 }
 
-fn encode(
-    figure: &Figure,
-    unit: Decimal,
-    step: i128,
-    close: bool,
-    strict: bool,
-) -> anyhow::Result<Placed> {
-    let points = in_units(figure, unit)?;
-    let origin = points.first().copied().unwrap_or_default();
-    let placement = Placement { origin, step, unit };
-    let mut lines: Vec<usize> = figure.vertices.iter().map(|vertex| vertex.line).collect();
-    let last_line = lines.last().copied().unwrap_or(1);
-    let closing = ((close || figure.ring) && points.last() != Some(&origin)).then_some(origin);
-    lines.push(last_line);
+/// Sets the placement's origin.
+fn encode(figure: &Figure, placement: &mut Placement, rules: Rules) -> Result<Shape> {
+    let unfit = |what: &str| Invalid(format!("line {}: {what}", figure.line));
+    ensure!(figure.kind != Kind::Points, unfit("a POINT or MULTIPOINT is no line or outline"));
+    ensure!(figure.kind != Kind::Arc, unfit("an arc is not parallel to the axes"));
+    let (origin, mut line) =
+        in_units(figure, placement.unit).next().context("it has no points")??;
+    placement.origin = origin;
+    let refusal = |error: ShapeError, place: String| match error {
+        ShapeError::TooLong => anyhow!("{place}{error} of {}; {TRY_GRID}", placement.length(1)),
+        ShapeError::Diagonal if placement.unit.exponent < 0 => {
+            Invalid(format!("{place}{error}; {TRY_GRID}")).into()
+        }
+        _ => Invalid(format!("{place}{error}")).into(),
+    };
 
-    let mut encoder = Encoder::new();
-    let mut previous = origin;
-    for (index, (point, line)) in points.iter().copied().chain(closing).zip(&lines).enumerate() {
-        let on_grid = |offset: i128| i64::try_from(offset / step).map_err(|_| ShapeError::TooLong);
-        on_grid(point.0 - origin.0)
-            .and_then(|x| encoder.push((x, on_grid(point.1 - origin.1)?)))
-            .map_err(|error| {
-            let show = |origin| Placement { origin, ..placement }.show((0, 0));
-            let way = format!(
-                "from {} {} {}",
-                show(previous),
-                if index == points.len() { "back to the start at" } else { "to" },
-                show(point)
-            );
-            let hint = match error {
-                ShapeError::TooLong => format!(
-                    " of {}; {TRY_GRID}",
-                    Decimal { mantissa: step * unit.mantissa, ..unit }
-                ),
-                ShapeError::Diagonal if unit.exponent < 0 => format!("; {TRY_GRID}"),
-                _ => String::new(),
-            };
-            anyhow!("line {line}: {way}, {error}{hint}")
+    let (mut encoder, mut previous) = (Encoder::new(), origin);
+    let mut draw = |point: Units, line: usize, way: &str| {
+        let on_grid =
+            |offset: i128| i64::try_from(offset / placement.step).or(Err(ShapeError::TooLong));
+        let x = on_grid(point.0 - origin.0);
+        x.and_then(|x| encoder.push((x, on_grid(point.1 - origin.1)?))).map_err(|error| {
+            let [from, to] = [previous, point].map(|point| placement.show(point));
+            refusal(error, format!("line {line}: from {from} {way} {to}, "))
         })?;
-        ensure!(!strict || encoder.merged() == 0, "line {line}: {NOT_PERPENDICULAR}");
+        ensure!(!rules.strict || encoder.merged() == 0, "line {line}: {NOT_PERPENDICULAR}");
         previous = point;
+        Ok(())
+    };
+    let mut last = origin;
+    for point in in_units(figure, placement.unit) {
+        (last, line) = point?;
+        draw(last, line, "to")?;
     }
-    let shape = encoder.finish().map_err(|error| match error {
-        ShapeError::TooLong => anyhow!("line {last_line}: {error}; {TRY_GRID}"),
-        _ => anyhow!("line {last_line}: {error}"),
-    })?;
-    if strict {
+    if (rules.close || figure.kind == Kind::Ring) && last != origin {
+        draw(origin, line, "back to the start at")?;
+    }
+    let shape = encoder.finish().map_err(|error| refusal(error, format!("line {line}: ")))?;
+    if rules.strict {
         ensure!(
             shape.segments() >= 2,
-            "line {last_line}: there are too few points: --strict wants three"
+            "line {line}: there are too few points: --strict wants three"
         );
-        refuse_contact(
-            &shape,
-            "shape",
-            |segment| lines[segment + 1],
-            |point| placement.show(point),
-        )?;
+        let line_of =
+            |segment: usize| figure.vertices().nth(segment + 1).map_or(line, |end| end.line);
+        refuse_contact(&shape, "shape", line_of, |point| {
+            let (x, y) = placement.in_file_units(point);
+            format!("({x}, {y})")
+        })?;
     }
-    Ok(Placed { shape, placement })
+    Ok(shape)
 }

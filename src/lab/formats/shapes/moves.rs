@@ -1,132 +1,138 @@
-//! Moves: `R8,U5,L5`, or `R 8` a line.
+//! Moves: `R8,U5,L5`, or `R 8` a line. As turns, `R` and `L` are relative to the move before.
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::{Decimal, Drawing, Figure, Format, Hints, Mark, Vertex};
+use super::drawing::{Kind, Vertex};
+use super::{Decimal, Drawing, Format, Hints, Mark};
 use crate::lab::formats::excerpt;
+
+/// A direction is an index here: the quarter turns anticlockwise from east.
+const DIRECTIONS: [&str; 4] = ["right", "up", "left", "down"];
+const RIGHT: usize = 0;
+const UP: usize = 1;
+const LEFT: usize = 2;
 
 fn is_gap(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\'')
 }
 
-fn without_comment(line: &str) -> &str {
-    line.split('#').next().unwrap_or(line)
+/// A remark starts with `#`, perhaps in brackets.
+fn without_remark(line: &str) -> &str {
+    line.split_once('#').map_or(line, |(moves, _)| moves.trim_end_matches('(')).trim()
 }
 
-/// The steps of one line.
-fn parse_line(text: &str, line: usize, mark: Mark) -> anyhow::Result<Vec<Vertex>> {
-    let mut steps = Vec::new();
-    let mut rest = without_comment(text).trim_start_matches(is_gap);
-    while !rest.is_empty() {
-        let word_len = rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len());
-        let word = rest[..word_len].to_lowercase();
-        let after = rest[word_len..].trim_start_matches(is_gap);
-        let Some(direction) = ["right", "up", "left", "down"]
-            .iter()
-            .position(|name| word == *name || word == name[..1])
-        else {
-            let hint = if word.is_empty() && !steps.is_empty() {
-                "; for decimal commas, give --decimal comma"
-            } else {
-                ""
-            };
-            bail!("line {line}: {} is not a move such as R8, U5, L0.5 or D3{hint}", excerpt(rest));
-        };
-        let in_number =
-            |c: char| c.is_ascii_digit() || ".eE+-".contains(c) || c == mark.symbols().0;
-        let number =
-            after[..after.find(|c| !in_number(c)).unwrap_or(after.len())].trim_end_matches(',');
-        ensure!(!number.is_empty(), "line {line}: the move {} has no length", excerpt(rest));
-        let length = Decimal::parse(number, mark).with_context(|| format!("line {line}"))?;
-        ensure!(
-            length.mantissa >= 0,
-            "line {line}: the move {} has a negative length",
-            excerpt(rest)
-        );
-        let zero = Decimal::default();
-        let (x, y) =
-            [(length, zero), (zero, length), (length.negated(), zero), (zero, length.negated())]
-                [direction];
-        steps.push(Vertex { x, y, line });
-        rest = after[number.len()..].trim_start_matches(is_gap);
-    }
-    Ok(steps)
+/// The direction that `text` starts with, and what follows it.
+fn direction(text: &str) -> Option<(usize, &str)> {
+    let text = text.trim_start_matches(is_gap);
+    let (word, rest) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
+    let is_called =
+        |name: &&str| [name, &name[..1]].iter().any(|own| own.eq_ignore_ascii_case(word));
+    Some((DIRECTIONS.iter().position(is_called)?, rest.trim_start_matches(is_gap)))
 }
 
 /// Whether a line starts as moves do.
 pub fn is_moves(line: &str) -> bool {
-    let line = line.trim_start_matches(is_gap);
-    let number = line.trim_start_matches(char::is_alphabetic);
-    let word = &line[..line.len() - number.len()];
-    parse_line(&format!("{word}1"), 0, Mark::Point).is_ok()
-        && number
-            .trim_start_matches(is_gap)
-            .starts_with(|c: char| c.is_ascii_digit() || ".-+".contains(c))
+    let is_number = |c: char| c.is_ascii_digit() || ".-+".contains(c);
+    direction(line).is_some_and(|(_, rest)| rest.starts_with(is_number))
 }
 
-/// Whether moves come before any row of points. A point's label, as in `R1, 4, 2`, is no move.
-pub fn are_present(text: &str) -> bool {
-    let numbers = |line: &str| {
-        line.split(is_gap).filter(|cell| Decimal::parse(cell, Mark::Point).is_ok()).count()
+/// Each move's direction and length. Nothing is of use after an error.
+fn moves(line: &str, mark: Mark) -> impl Iterator<Item = Result<(usize, Decimal)>> {
+    let mut rest = without_remark(line).trim_start_matches(is_gap);
+    std::iter::from_fn(move || (!rest.is_empty()).then(|| take_move(&mut rest, mark)))
+}
+
+fn take_move(text: &mut &str, mark: Mark) -> Result<(usize, Decimal)> {
+    let Some((direction, after)) = direction(text) else {
+        let is_fraction = text.starts_with(|c: char| c.is_ascii_digit());
+        let hint = if is_fraction { "; for decimal commas, give --decimal comma" } else { "" };
+        bail!("{} is not a move such as R8, U5, L0.5 or D3{hint}", excerpt(text));
     };
-    let mut lines =
-        text.lines().map(without_comment).filter(|line| !line.trim().is_empty()).take(50);
-    let first = lines
-        .find(|line| is_moves(line) || numbers(line) >= 2 && !line.contains(char::is_alphabetic));
-    first.is_some_and(|line| {
-        is_moves(line)
-            && (numbers(line) < 2
-                || parse_line(line, 0, Mark::Comma).is_ok()
-                || parse_line(line, 0, Mark::Point).is_ok())
-    })
+    let in_number = |c: char| c.is_ascii_digit() || ".eE+-".contains(c) || c == mark.symbols().0;
+    let number =
+        after[..after.find(|c| !in_number(c)).unwrap_or(after.len())].trim_end_matches(',');
+    ensure!(!number.is_empty(), "the move {} has no length", excerpt(text));
+    let length = Decimal::parse(number, mark)?;
+    ensure!(length.mantissa >= 0, "the move {} has a negative length", excerpt(text));
+    *text = after[number.len()..].trim_start_matches(is_gap);
+    Ok((direction, length))
 }
 
-pub fn read(text: &str, hints: &Hints) -> anyhow::Result<Drawing> {
-    let mut drawing = Drawing::default();
-    let mut lines: Vec<Vec<Vertex>> = Vec::new();
-    let mut unfinished = false;
-    for (index, text) in text.lines().enumerate() {
-        let content = without_comment(text).trim();
-        if lines.is_empty() && !is_moves(content) {
-            // A line whose first move alone is misspelt is no title.
-            ensure!(
-                !content.split(is_gap).any(is_moves),
-                "line {}: {} does not start with a move",
-                index + 1,
-                excerpt(content)
-            );
-            drawing.skip_title(index + 1, content);
+/// Whether the lines of moves are at least as many as those of points. `R1, 4, 2` is a point.
+pub fn are_present(sample: &str) -> bool {
+    let is_word = |cell: &&str| cell.starts_with(char::is_alphabetic);
+    let (mut of_moves, mut of_points) = (0, 0);
+    for line in sample.lines().map(without_remark) {
+        let numbers = line.split(is_gap).filter(|cell| Decimal::parse(cell, Mark::Point).is_ok());
+        let is_whole = |mark: Mark| moves(line, mark).all(|one| one.is_ok());
+        match numbers.count() {
+            0 | 1 => of_moves += usize::from(is_moves(line)),
+            _ if is_whole(Mark::Point) || is_whole(Mark::Comma) => of_moves += 1,
+            _ => of_points += usize::from(line.split(is_gap).filter(is_word).count() < 2),
+        }
+    }
+    of_moves >= of_points.max(1)
+}
+
+/// Whether each line is a shape. A line that ends in a comma goes on in the next.
+fn has_shape_per_line(text: &str, hints: &Hints, mark: Mark) -> Result<bool> {
+    if let Some(format) = hints.format.filter(|_| !hints.is_library) {
+        return Ok(matches!(format, Format::MovesPerLine | Format::TurnsPerLine));
+    }
+    let lines = || (1..).zip(text.lines().map(without_remark)).filter(|(_, line)| is_moves(line));
+    let is_long =
+        |line: &str| line.ends_with(',') || moves(line, mark).take(2).flatten().count() > 1;
+    let has_break = lines().zip(lines().skip(1)).any(|((_, line), _)| !line.ends_with(','));
+    match lines().find(|(_, line)| is_long(line)).filter(|_| has_break) {
+        Some((line, _)) if !hints.is_library => bail!(
+            "line {line}: it is ambiguous whether each line of moves is a shape, or all are one; \
+             give --format moves-per-line or --format moves"
+        ),
+        long => Ok(long.is_some()),
+    }
+}
+
+pub fn read(text: &str, hints: &Hints, drawing: &mut Drawing) -> Result<()> {
+    let mark = hints.decimal.unwrap_or(Mark::Point);
+    let per_line = has_shape_per_line(text, hints, mark)?;
+    let (mut open_figure, mut heading, mut counts) = (None, UP, [0; 4]);
+    for (line, text) in (1..).zip(text.lines()) {
+        let content = without_remark(text).trim_matches(is_gap);
+        // A line whose first move alone is misspelt is no title.
+        let has_move = is_moves(content) || content.split(is_gap).any(is_moves);
+        if content.is_empty() || drawing.figures.is_empty() && !has_move {
+            drawing.pass_over(line, text.trim_matches(is_gap));
             continue;
         }
-        let steps = parse_line(text, index + 1, hints.decimal.unwrap_or(Mark::Point))?;
-        match lines.last_mut() {
-            _ if steps.is_empty() => continue,
-            Some(last) if unfinished && hints.format != Some(Format::MovesPerLine) => {
-                last.extend(steps)
+        let figure = match open_figure.filter(|_| !per_line) {
+            Some(figure) => figure,
+            None => {
+                heading = UP;
+                let figure = *open_figure.insert(drawing.begin("", line, Kind::Steps)?);
+                drawing.push(figure, Vertex { line, ..Vertex::default() })?;
+                figure
             }
-            _ => lines.push(steps),
+        };
+        for one in moves(text, mark) {
+            let (direction, length) = one.with_context(|| format!("line {line}"))?;
+            counts[direction] += 1;
+            heading = match (hints.has_turns(), direction) {
+                (false, _) => direction,
+                (true, LEFT) => (heading + 1) % 4,
+                (true, RIGHT) => (heading + 3) % 4,
+                (true, _) => {
+                    bail!("line {line}: a turn is R or L, and not {}", DIRECTIONS[direction])
+                }
+            };
+            let (zero, back) = (Decimal::default(), length.negated());
+            let (x, y) = [(length, zero), (zero, length), (back, zero), (zero, back)][heading];
+            drawing.push(figure, Vertex { x, y, line })?;
         }
-        unfinished = content.ends_with(',');
     }
-    if let Some(long) = lines
-        .iter()
-        .find(|steps| steps.len() > 1)
-        .filter(|_| lines.len() > 1 && hints.format.is_none())
-    {
-        bail!(
-            "line {}: it is ambiguous whether each line of moves is a shape, or all are one; give --format moves-per-line or --format moves",
-            long[0].line
+    if matches!(counts, [right, 0, left, 0] if right + left > 1) && !hints.has_turns() {
+        drawing.note_once(
+            "its moves all go right or left, along one line; if they are turns, give --format turns",
         );
     }
-    if hints.format != Some(Format::MovesPerLine) && lines.len() > 1 {
-        lines = vec![lines.concat()];
-    }
-    for mut vertices in lines {
-        vertices.insert(
-            0,
-            Vertex { x: Decimal::default(), y: Decimal::default(), line: vertices[0].line },
-        );
-        drawing.figures.push(Figure { vertices, relative: true, ring: false });
-    }
-    Ok(drawing)
+    Ok(())
 }

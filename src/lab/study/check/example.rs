@@ -17,11 +17,11 @@ pub trait Example: Clone + PartialEq + Serialize + DeserializeOwned + Send + 'st
     /// The name of the worker's service for this type.
     const SERVICE: &'static str;
 
-    /// The whole suite for this algorithm, with small examples early.
-    fn suite(entry: &Entry) -> Vec<Self>;
+    /// The whole suite of the named task for this algorithm, with small examples early.
+    fn suite(task: &str, entry: &Entry) -> Vec<Self>;
 
     /// One more example, with patterns of about `m` symbols at most, if the task can draw them.
-    fn random(_m: usize, _: &Entry, _: &mut Random) -> Option<Self> {
+    fn random(_task: &str, _m: usize, _: &Entry, _: &mut Random) -> Option<Self> {
         None
     }
 

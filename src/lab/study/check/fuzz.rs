@@ -86,7 +86,7 @@ fn in_rounds<E: Example>(
             let examples = match of_bytes
                 .filter(|_| round >= FIRST_ROUNDS && !round.is_multiple_of(STRUCTURE_EVERY))
             {
-                None => structure(entry, settings.m, random),
+                None => structure(entry, settings, random),
                 Some(of_bytes) => {
                     effort.symbols.fetch_add((VOLUME.0 * VOLUME.1) as u64, Relaxed);
                     volume(entry, settings.m, &mut worker, random, of_bytes)?
@@ -134,11 +134,11 @@ fn in_rounds<E: Example>(
     }
 }
 
-fn structure<E: Example>(entry: &Entry, m: usize, random: &mut Random) -> Vec<E> {
-    let (mut examples, mut size) = (Vec::new(), 0);
+fn structure<E: Example>(entry: &Entry, settings: &Settings, random: &mut Random) -> Vec<E> {
+    let (mut examples, mut size, m) = (Vec::new(), 0, settings.m);
     // A program starts anew for each example.
     while size < STRUCTURE_SYMBOLS && (entry.abilities.in_process || examples.len() < 8) {
-        if let Some(example) = E::random(m, entry, random)
+        if let Some(example) = E::random(settings.task.name, m, entry, random)
             .filter(|own| own.is_valid(entry) && longest_pattern(own) <= m.max(3))
         {
             size += symbols(&example);

@@ -25,9 +25,11 @@ use crate::lab::task;
 use crate::snake::Shape;
 
 /// Each task's own suite. Without a task, an algorithm gets the first that it takes.
-const SUITES: [Suite; 3] = [
+const SUITES: &[Suite] = &[
     Suite::of::<Spelt>("find"),
     Suite::of::<SnakeAndPattern>("snake"),
+    Suite::of::<SnakeAndPattern>("scaled"),
+    Suite::of::<SnakeAndPattern>("tolerant"),
     Suite::of::<queues::Queue>("queue"),
 ];
 
@@ -35,7 +37,7 @@ struct Suite {
     task: &'static str,
     service: &'static str,
     serve: fn(&Registry) -> !,
-    run: fn(&Entry, Scope, bool) -> Verdict,
+    run: fn(&str, &Entry, Scope, bool) -> Verdict,
 }
 
 impl Suite {
@@ -166,16 +168,15 @@ fn run(entry: &Entry, scope: Scope, in_worker: bool) -> Verdict {
     };
     let task = scope.task.unwrap_or_default();
     let suite = SUITES.iter().find(is_wanted);
-    (suite.with_context(|| format!("{} does not solve the task {task}", entry.name))?.run)(
-        entry, scope, in_worker,
-    )
+    let suite = suite.with_context(|| format!("{} does not solve the task {task}", entry.name))?;
+    (suite.run)(suite.task, entry, scope, in_worker)
 }
 
-fn run_suite<E: Example>(entry: &Entry, scope: Scope, in_worker: bool) -> Verdict {
+fn run_suite<E: Example>(task: &str, entry: &Entry, scope: Scope, in_worker: bool) -> Verdict {
     let examiner = if in_worker { Examiner::in_worker(entry) } else { Examiner::on_threads(entry) };
     let mut tally = Tally::new(examiner, scope);
     let examples =
-        Vec::from_iter(E::suite(entry).into_iter().filter(|example| tally.wants(example)));
+        Vec::from_iter(E::suite(task, entry).into_iter().filter(|example| tally.wants(example)));
     ensure!(!examples.is_empty(), "no example has so short a pattern");
     tally.run(examples)?;
     tally.try_the_lengths_it_takes()?;

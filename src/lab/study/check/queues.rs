@@ -21,7 +21,7 @@ pub struct Queue {
 impl Example for Queue {
     const SERVICE: &'static str = "check-queues";
 
-    fn suite(_: &Entry) -> Vec<Self> {
+    fn suite(_: &str, _: &Entry) -> Vec<Self> {
         let random = &mut Random::new(0, "check");
         let example = |size: usize| {
             let mut elements = Vec::from_iter(1..=size as u32);

@@ -43,6 +43,7 @@ const fn task<S: Symbol + Ord + Default + TryFrom<u64>>(
             remark: "",
         }),
         sketch: None,
+        model: None,
     }
 }
 

@@ -24,6 +24,8 @@ const MAX_TILES: usize = 100;
 const CLOSE_UP_SEGMENTS: usize = 300;
 
 pub struct Outline {
+    /// As its file counts it.
+    pub number: usize,
     pub points: Vec<Spot>,
     pub found: Vec<Found>,
 }
@@ -31,6 +33,7 @@ pub struct Outline {
 /// An occurrence: from a spot on segment `first`, along the shape, to a spot on the last of its segments.
 pub struct Found {
     pub first: usize,
+    pub segments: usize,
     pub from: Spot,
     pub to: Spot,
 }
@@ -38,6 +41,7 @@ pub struct Found {
 pub struct ShapePicture {
     pub shapes: Vec<Outline>,
     pub pattern: Vec<Spot>,
+    pub caption: String,
 }
 
 fn segments(points: &[Spot]) -> impl Iterator<Item = Segment> {
@@ -54,27 +58,23 @@ impl Outline {
         self.points[index % (self.points.len() - 1)]
     }
 
-    /// What occurrences of `length` segments cover, with each whole segment once however many overlap.
-    fn covered(&self, found: &[Found], length: usize) -> Vec<Segment> {
+    /// What occurrences cover, with each whole segment once however many overlap.
+    fn covered(&self, found: &[Found]) -> Vec<Segment> {
         let (mut covered, mut done) = (Vec::new(), 0);
-        for &Found { first, from, to } in found {
-            let last = first + length - 1;
+        for &Found { first, segments, from, to } in found {
+            let last = first + segments - 1;
             covered.extend([(from, self.corner(first + 1)), (self.corner(last), to)]);
             covered.extend(
                 (done.max(first + 1)..last)
                     .map(|index| (self.corner(index), self.corner(index + 1))),
             );
-            done = last;
+            done = done.max(last);
         }
         covered
     }
 }
 
 impl ShapePicture {
-    fn length(&self) -> usize {
-        self.pattern.len() - 1
-    }
-
     fn draw_shapes<B: DrawingBackend>(
         &self,
         canvas: &Canvas<B>,
@@ -82,12 +82,7 @@ impl ShapePicture {
         view: &View,
     ) -> Drawn<B> {
         view.draw(canvas, shapes.iter().flat_map(|shape| segments(&shape.points)), SHAPE, 1)?;
-        view.draw(
-            canvas,
-            shapes.iter().flat_map(|shape| shape.covered(&shape.found, self.length())),
-            FOUND,
-            3,
-        )
+        view.draw(canvas, shapes.iter().flat_map(|shape| shape.covered(&shape.found)), FOUND, 3)
     }
 
     fn draw_tiles<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
@@ -104,7 +99,7 @@ impl ShapePicture {
         order.into_iter().zip(0..).try_for_each(|(index, tile)| {
             let left = MAIN.0 + tile % columns * width;
             let top = MAIN.1 + tile / columns * height;
-            canvas.write(&(index + 1).to_string(), (left, top), 13, width as u32)?;
+            canvas.write(&self.shapes[index].number.to_string(), (left, top), 13, width as u32)?;
             let view = View::new(
                 self.shapes[index].bounds(),
                 (left + 4, top + 14, width - 14, height - 22),
@@ -126,12 +121,12 @@ impl ShapePicture {
         picks.into_iter().filter_map(|pick| all.get(pick)).zip(1..).try_for_each(
             |(&(index, found), slot)| {
                 let shape = &self.shapes[index];
-                let corners = (1..self.length().min(CLOSE_UP_SEGMENTS))
+                let corners = (1..found.segments.min(CLOSE_UP_SEGMENTS))
                     .map(|step| shape.corner(found.first + step));
                 let bounds = Bounds::of(
                     corners
                         .chain([found.from])
-                        .chain((self.length() <= CLOSE_UP_SEGMENTS).then_some(found.to)),
+                        .chain((found.segments <= CLOSE_UP_SEGMENTS).then_some(found.to)),
                 );
                 let margin = 0.4 * bounds.size().0.max(bounds.size().1);
                 let low = (bounds.low.0 - margin, bounds.low.1 - margin);
@@ -139,16 +134,11 @@ impl ShapePicture {
                 let view = panel(
                     canvas,
                     slot,
-                    &format!("Shape {}, segment {}", index + 1, found.first + 1),
+                    &format!("Shape {}, segment {}", shape.number, found.first + 1),
                     Bounds { low, high },
                 )?;
                 view.draw(canvas, segments(&shape.points), SHAPE, 1)?;
-                view.draw(
-                    canvas,
-                    shape.covered(std::slice::from_ref(found), self.length()).into_iter(),
-                    FOUND,
-                    3,
-                )
+                view.draw(canvas, shape.covered(std::slice::from_ref(found)).into_iter(), FOUND, 3)
             },
         )
     }
@@ -191,7 +181,7 @@ impl Picture for ShapePicture {
         } else {
             self.draw_shapes(canvas, &self.shapes, &View::new(whole, MAIN))?;
         }
-        panel(canvas, 0, "Pattern", Bounds::of(self.pattern.iter().copied()))?.draw(
+        panel(canvas, 0, &self.caption, Bounds::of(self.pattern.iter().copied()))?.draw(
             canvas,
             segments(&self.pattern),
             PATTERN,

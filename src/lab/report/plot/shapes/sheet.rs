@@ -4,6 +4,7 @@ use plotters::prelude::*;
 
 use super::view::{Bounds, View};
 use super::{Canvas, Drawn, PATTERN, Picture, segments};
+use crate::lab::formats::shapes::Placement;
 use crate::lab::report::units::{plural, whole};
 use crate::snake::Shape;
 
@@ -15,6 +16,7 @@ const TOP: usize = 76;
 
 pub struct ClassSheet<'a> {
     pub shapes: &'a [Shape],
+    pub placements: &'a [Placement],
     /// The numbers of each one's members, largest first.
     pub classes: &'a [Vec<usize>],
 }
@@ -41,7 +43,11 @@ impl Picture for ClassSheet<'_> {
         for (index, members) in self.classes.iter().take(MAX_SHOWN).enumerate() {
             let (left, top) =
                 ((20 + index % COLUMNS * SIDE) as i32, (TOP + index / COLUMNS * SIDE) as i32);
-            let caption = format!("{} like shape {}", whole(members.len() as u64), members[0] + 1);
+            let caption = format!(
+                "{} like shape {}",
+                whole(members.len() as u64),
+                self.placements[members[0]].number
+            );
             canvas.write(&caption, (left, top), 17, SIDE as u32 - 20)?;
             let spots =
                 Vec::from_iter(self.shapes[members[0]].points().map(|(x, y)| (x as f64, y as f64)));

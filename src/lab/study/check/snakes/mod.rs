@@ -12,16 +12,16 @@ use super::shrink::{Shrinker, cut, falling_sizes};
 use crate::lab::competitor::Entry;
 use crate::lab::family::Random;
 use crate::lab::formats::judge::JUDGE_COORDINATE;
-use crate::lab::task::snake::{Snakes, TASK};
+use crate::lab::task::snake::{Likeness, Snakes, vectors};
 use crate::lab::task::{Input, Task};
 use crate::snake::{Mirror, Point, Shape};
 
 /// Cutting both lines at every pair of places is tried only on a snake this short.
 const MAX_FOR_PAIRS: usize = 24;
 
-/// The snake, and the pattern.
+/// The snake and the pattern, and how alike they must be.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct SnakeAndPattern([Line; 2]);
+pub struct SnakeAndPattern([Line; 2], Likeness);
 
 /// A polyline, valid or not.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -71,35 +71,38 @@ impl Line {
 
 impl SnakeAndPattern {
     pub fn of(shapes: &[Shape; 2]) -> Self {
-        Self(shapes.each_ref().map(|shape| {
-            let points = Vec::from_iter(shape.points());
-            let steps =
-                points.windows(2).map(|pair| (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1));
-            Line { start: points[0], steps: steps.collect() }
-        }))
+        let line = |shape: &Shape| Line {
+            start: shape.points().next().unwrap_or_default(),
+            steps: vectors(shape),
+        };
+        Self(shapes.each_ref().map(line), Likeness::Exact)
     }
 }
 
 impl Example for SnakeAndPattern {
     const SERVICE: &'static str = "check-snakes";
 
-    fn suite(_: &Entry) -> Vec<Self> {
-        suite::examples()
+    fn suite(task: &str, entry: &Entry) -> Vec<Self> {
+        let random = &mut Random::new(0, task);
+        let all =
+            suite::examples().into_iter().map(|example| suite::loosened(example, task, random));
+        all.filter(|example| example.is_valid(entry)).collect()
     }
 
-    fn random(m: usize, _: &Entry, random: &mut Random) -> Option<Self> {
+    fn random(task: &str, m: usize, _: &Entry, random: &mut Random) -> Option<Self> {
         let most = (2 << random.below(10)).min(m.max(3) - 1);
-        Some(suite::candidate(most, random)).filter(|example| example.0[1].steps.len() < m.max(3))
+        Some(suite::loosened(suite::candidate(most, random), task, random))
+            .filter(|example| example.0[1].steps.len() < m.max(3))
     }
 
     fn task(&self) -> &'static Task {
-        &TASK
+        self.1.task()
     }
 
     fn input(&self) -> Box<dyn Input> {
         let [snake, pattern] =
             self.0.each_ref().map(|line| line.shape().expect("the example is valid"));
-        Box::new(Snakes::new(vec![snake], vec![pattern], Mirror::Excluded))
+        self.1.input(Snakes::new(vec![snake], vec![pattern], Mirror::Excluded))
     }
 
     fn sizes(&self) -> (usize, Vec<usize>) {
@@ -107,7 +110,8 @@ impl Example for SnakeAndPattern {
     }
 
     fn is_valid(&self, _: &Entry) -> bool {
-        self.0.iter().all(|line| line.shape().is_some())
+        self.0[1].steps.len() + 1 >= self.task().shortest_pattern
+            && self.0.iter().all(|line| line.shape().is_some())
     }
 
     fn shrink_once(shrinker: &mut Shrinker<Self>) -> Result<()> {
@@ -145,7 +149,7 @@ impl Shrinker<'_, '_, SnakeAndPattern> {
         let (n, m) = (len(&self.best, 0), len(&self.best, 1));
         let pairs = (0..n).flat_map(|i| (0..m).flat_map(move |j| [(i, j, 1), (i, j, 2)]));
         for (in_snake, in_pattern, size) in pairs.take_while(|_| n <= MAX_FOR_PAIRS) {
-            self.try_edit(|SnakeAndPattern([snake, pattern])| {
+            self.try_edit(|SnakeAndPattern([snake, pattern], _)| {
                 snake.cut(in_snake, size);
                 pattern.cut(in_pattern, size);
             })?;

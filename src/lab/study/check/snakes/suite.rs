@@ -2,6 +2,7 @@
 
 use super::{JUDGE_COORDINATE, Line, SnakeAndPattern, length, resize};
 use crate::lab::family::Random;
+use crate::lab::task::snake::Likeness;
 
 /// The most segments in a snake, and how many snakes have up to that many.
 const SIZES: [(usize, usize); 6] = [(2, 60), (3, 150), (5, 300), (9, 300), (40, 120), (1500, 12)];
@@ -41,7 +42,36 @@ pub fn candidate(most: usize, random: &mut Random) -> SnakeAndPattern {
         line.start = (shift - middle(|point| point.0), -middle(|point| point.1));
         (0..random.below(4)).for_each(|_| line.rotate());
     }
-    SnakeAndPattern(lines)
+    SnakeAndPattern(lines, Likeness::Exact)
+}
+
+/// For the scaled task, each line is enlarged. For the tolerant one, the pattern's lengths grow by
+/// up to one more than the tolerance.
+pub fn loosened(
+    SnakeAndPattern(mut lines, _): SnakeAndPattern,
+    task: &str,
+    random: &mut Random,
+) -> SnakeAndPattern {
+    let likeness = match task {
+        "scaled" => {
+            for line in &mut lines {
+                let scale = random.between(1, 3) as i64;
+                line.steps.iter_mut().for_each(|step| resize(step, scale * length(*step)));
+            }
+            Likeness::Scaled
+        }
+        "tolerant" => {
+            let tolerance = random.below(3);
+            let growth = tolerance + random.between(1, 2);
+            lines[1]
+                .steps
+                .iter_mut()
+                .for_each(|step| resize(step, length(*step) + random.below(growth) as i64));
+            Likeness::Within(tolerance as u32)
+        }
+        _ => Likeness::Exact,
+    };
+    SnakeAndPattern(lines, likeness)
 }
 
 /// Its lengths and turns often repeat, so that matches overlap and patterns are symmetric.

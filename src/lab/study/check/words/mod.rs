@@ -54,11 +54,11 @@ fn widen(bytes: &[u8]) -> Vec<u32> {
 impl Example for Spelt {
     const SERVICE: &'static str = "check-words";
 
-    fn suite(entry: &Entry) -> Vec<Self> {
+    fn suite(_: &str, entry: &Entry) -> Vec<Self> {
         suite::examples(entry)
     }
 
-    fn random(m: usize, entry: &Entry, random: &mut Random) -> Option<Self> {
+    fn random(_: &str, m: usize, entry: &Entry, random: &mut Random) -> Option<Self> {
         let settings = suite::settings(entry);
         let &(task, multiplier) = settings.get(random.below(settings.len()) * random.below(2))?;
         let is_set = entry.prepares == Prepares::AllPatterns && m >= 29 && random.below(2) == 0;

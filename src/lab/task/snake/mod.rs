@@ -3,12 +3,15 @@
 //! A match's position is its first segment, counted through all the shapes. Its detail says
 //! whether it is reversed or mirrored.
 
+pub mod similar;
+
 use std::any::TypeId;
 use std::cell::OnceCell;
 use std::ops::ControlFlow::{self, Continue};
 
 use bytemuck::cast_slice;
 
+pub use self::similar::Likeness;
 use super::dictionary::Dictionary;
 use super::find::Letters;
 use super::{
@@ -37,9 +40,10 @@ pub const TASK: Task = Task {
         remark: "staircases whose inner steps are a = 1, b = 2 and so on",
     }),
     sketch: Some(|input| {
-        let snakes: &Snakes = input.of_type();
+        let snakes = Snakes::of(input);
         [&snakes.shapes[0], &snakes.patterns[0]].map(|shape| shape.points().collect())
     }),
+    model: None,
 };
 
 pub struct Snakes {
@@ -116,7 +120,7 @@ pub fn part(shape: &Shape, start: usize, segments: usize) -> Shape {
     from_segments(turns.map(|turn| (turn.length(), turn.side())))
 }
 
-fn vectors(shape: &Shape) -> Vec<Point> {
+pub fn vectors(shape: &Shape) -> Vec<Point> {
     shape.points().zip(shape.points().skip(1)).map(|(a, b)| (b.0 - a.0, b.1 - a.1)).collect()
 }
 
