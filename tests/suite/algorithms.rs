@@ -16,7 +16,11 @@ fn check_half(half: usize) {
         match needlework::check(&registry, name) {
             Ok(passed) => {
                 assert_ne!(name, "rolling-hash-unchecked", "the suite should expose it");
-                assert!(passed.searches > 10_000, "{name}: {passed:?}");
+                let is_for_runs = name.ends_with("-scaled") || name.ends_with("-tolerant");
+                assert!(
+                    passed.searches > if is_for_runs { 300 } else { 10_000 },
+                    "{name}: {passed:?}"
+                );
                 assert!(passed.declined == 0 || name == "bio-bndm", "{name}: {passed:?}");
             }
             Err(failure) => assert!(

@@ -102,8 +102,10 @@ fn the_catalogue_says_what_each_algorithm_is() {
     ] {
         assert_eq!(entry(name)["kind"], kind);
     }
-    for entry in catalogue.iter().filter(|entry| entry["peer"] == false && entry["kind"] != "queue")
-    {
+    for entry in catalogue.iter().filter(|entry| {
+        entry["peer"] == false
+            && !["queue", "scaled", "tolerant"].contains(&entry["kind"].as_str().unwrap())
+    }) {
         assert!(
             entry["bound"].is_string() && entry["source"] != "" && entry["time"] != "",
             "{entry}"

@@ -16,6 +16,7 @@ mod programs;
 mod queue;
 mod released;
 mod resaved_results;
+mod shape_faults;
 mod shape_files;
 mod shape_questions;
 mod snakes;

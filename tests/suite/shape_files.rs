@@ -64,7 +64,7 @@ fn every_ordinary_form_gives_the_same_occurrence() {
     for file in files {
         let output = snake(&file, "--pattern R2,U1,R0.25 --list");
         assert_eq!(
-            output.stdout,
+            output.stdout.replace(",name", "").replace(",stairs (new)", ""),
             format!("{HEADER}1,1,forward,0,0.5,0,2.75,1,false\n"),
             "{}\n{output:?}",
             String::from_utf8_lossy(&file)
@@ -216,4 +216,70 @@ fn shapes_are_encoded_grouped_and_searched_for_repeats() {
     );
     assert_eq!(sandbox.pipe("shapes repeats", "R1,U2").ok(), "segments: 0\n");
     sandbox.pipe("snake --skip 1", "").refuses(&["--pattern"]);
+}
+
+#[test]
+fn scaled_and_tolerant_copies_are_counted_listed_and_drawn() {
+    let stairs = "LINESTRING (0 0, 9 0, 9 3, 12 3)\nLINESTRING (0 0, 2 0, 2 2.1, 4 2.1)";
+    let search = |flags: &str| snake(stairs, &format!("--pattern R2,U2,R2 {flags}"));
+    assert_eq!(search("").ok(), "0\n");
+    for algorithm in ["auto", "suffix-array", "aho-corasick", "naive-scaled"] {
+        let list = search(&format!("--scale --list --plot found.svg -a {algorithm}")).ok();
+        assert!(list.ends_with(",name,scale\n1,1,forward,0,0,0,12,3,false,line 1,1.5\n"), "{list}");
+    }
+    for algorithm in ["auto-tolerant", "naive-tolerant"] {
+        for (tolerance, count) in [("0", "0\n"), ("0.099", "0\n"), ("0.1", "1\n"), ("1e30", "2\n")]
+        {
+            assert_eq!(search(&format!("--tolerance {tolerance} -a {algorithm}")).ok(), count);
+        }
+    }
+    search("--scale --tolerance 1").refuses(&["cannot be used with"]);
+    search("--tolerance -1").refuses(&["less than 0"]);
+    search("--tolerance 1 -a kmp").refuses(&["kmp does not search snakes with a tolerance"]);
+    snake(stairs, "--pattern R1,U1 --scale").refuses(&["two corners"]);
+}
+
+#[test]
+fn a_library_of_patterns_gives_a_count_for_each() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("f", "POLYGON ((0 0, 4 0, 4 2, 0 2))")
+        .write("library", "R1,U2,L1\nR2,U1,L2,D1\nR4,U2,L4,D2\n");
+    let search = |flags: &str| sandbox.run(&format!("snake f --patterns library {flags}")).ok();
+    assert_eq!(search(""), "pattern,count\n1,2\n2,0\n3,1\n");
+    assert_eq!(search("--scale"), "pattern,count\n1,4\n2,1\n3,1\n");
+    assert_eq!(search("--tolerance 2"), "pattern,count\n1,4\n2,1\n3,1\n");
+    assert!(
+        search("--list --plot found.svg")
+            .contains("mirrored,pattern\n1,1,forward,0,3,0,3,2,false,1\n")
+    );
+    assert!(sandbox.read("found.svg").contains("Pattern 1, the commonest"));
+    sandbox.run("snake f --pattern library --format moves-per-line").refuses(&["--patterns"]);
+}
+
+#[test]
+fn scaled_and_tolerant_search_are_tasks_of_the_lab() {
+    let sandbox = Sandbox::new();
+    let families =
+        "RandomSnake(lengths: 3)|Zoom|LateOutlier|Jitter|Hilbert|Fibonacci, alphabet: Turns";
+    let workloads = String::from_iter(families.split('|').flat_map(|family| {
+        ["Scaled", "Tolerant, tolerance: [0, 1]"]
+            .map(|model| format!("(family: {family}, model: {model}, n: [300], m: [4, 9]),"))
+    }));
+    sandbox.experiment(&format!(r#"algorithms: ["naive-scaled", "z", "naive-tolerant", "auto-tolerant"], workloads: [{workloads}]"#));
+    sandbox.run("run e.ron --out r").ok();
+    assert_eq!(sandbox.column("r", "status"), ["ok"; 6 * 2 * 3 * 2]);
+    assert!(sandbox.rows("r").iter().any(|row| row["tolerance"] == "1" && row["matches"] != "0"));
+    sandbox.run("check --task scaled -a auto,naive-scaled").says(&["pass"]).ok();
+    sandbox.run("check --task tolerant").says(&["auto-tolerant: pass"]).ok();
+    for (fields, cause) in [
+        ("tolerance: [1]", "Tolerant"),
+        ("model: Tolerant", "`tolerance`"),
+        ("model: Fuzzy", "Exact, Scaled"),
+    ] {
+        sandbox
+            .experiment(&format!("workloads: [(family: Zoom, n: [9], m: [4], {fields})]"))
+            .run("run e.ron")
+            .refuses(&[cause]);
+    }
 }

@@ -142,7 +142,10 @@ fn each_rule_holds_for_every_algorithm() {
         serde_json::from_str(&sandbox.run("list --json").ok()).unwrap();
     let names: Vec<&str> = catalogue
         .iter()
-        .filter(|entry| entry["peer"] == false && entry["kind"] != "queue")
+        .filter(|entry| {
+            entry["peer"] == false
+                && ["pattern", "index", "set", "snake"].contains(&entry["kind"].as_str().unwrap())
+        })
         .map(|entry| entry["name"].as_str().unwrap())
         .collect();
     let files = std::fs::read_dir(fixture("snake")).unwrap().map(|file| file.unwrap().path());
