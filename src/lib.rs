@@ -1,4 +1,4 @@
-//! Exact string matching over any alphabet, shape search on axis-parallel polylines, and a
+//! String matching over any alphabet, shape search on axis-parallel polylines, and a
 //! laboratory that checks, counts, times and plots the algorithms.
 //!
 //! ```
@@ -10,6 +10,7 @@
 //! - [`Finder`] prepares a pattern once, with any of the [`algorithms`]. [`SetFinder`] prepares many,
 //!   and [`IndexedText`] prepares a text.
 //! - [`text`] searches a `&str`, and [`Finder::search_reader`] a file or any other stream.
+//! - [`approximate`] allows mismatches or edits.
 //! - [`snake`] finds rotated shapes, and [`queue`] solves the rotating queue.
 //! - [`Matcher`] is the trait to implement for an algorithm of your own.
 //!
@@ -22,6 +23,7 @@
 //! | `peers` | no | StringZilla, rust-bio, libsais, daachorse and the aho-corasick crate as competitors |
 
 pub mod algorithms;
+pub mod approximate;
 pub mod matcher;
 pub mod probe;
 pub mod queue;

@@ -1,7 +1,8 @@
 //! The string-matching algorithms, one per file.
 //!
-//! In their costs, n is the text's length, m the pattern's and σ the alphabet's size. The types
-//! of their `Tables` and `Index` are details that may change: pass them on, but do not look inside.
+//! In their costs, n is the text's length, m the pattern's and σ the alphabet's size. With
+//! errors, k is the most that a match may have, and w = 64 the bits in a word. The types of
+//! their `Tables` and `Index` are details that may change: pass them on, but do not look inside.
 //!
 //! # Terms
 //!
@@ -13,6 +14,7 @@
 //! | period | A shift by which a word agrees with itself; "the" period is the least |
 //! | gram, q-gram | q consecutive symbols |
 //! | head | The prefix of a long pattern that is searched for, before the rest is verified |
+//! | table of distances | Its *cell* in row i and column j is the least number of edits with which the pattern's first i symbols end at offset j of the text |
 //! | wide symbol | One of more than a byte |
 //!
 //! # Comparing by words
@@ -25,6 +27,7 @@
 
 mod aho_corasick;
 mod apostolico_giancarlo;
+mod approximate;
 mod auto;
 mod auto_set;
 mod bdm;
@@ -57,6 +60,10 @@ mod z;
 
 pub use aho_corasick::AhoCorasick;
 pub use apostolico_giancarlo::ApostolicoGiancarlo;
+pub use approximate::{
+    AutoEdits, AutoMismatches, Bitap, Kangaroo, Myers, NaiveMismatches, Pigeonhole, Sellers,
+    ShiftAdd, Ukkonen,
+};
 pub use auto::Auto;
 pub use auto_set::AutoSet;
 pub use bdm::Bdm;

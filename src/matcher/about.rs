@@ -141,8 +141,14 @@ impl About {
 pub struct Bound {
     pub(crate) formula: &'static str,
     pub(crate) on_reads: bool,
-    pub(crate) limit: fn(u64, u64) -> u64,
+    limit: Limit,
     pub(crate) is_expected: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Limit {
+    Exact(fn(u64, u64) -> u64),
+    WithErrors(fn(u64, u64, u64) -> u64),
 }
 
 impl Bound {
@@ -151,12 +157,33 @@ impl Bound {
 
     /// At most `limit(n, m)` comparisons. `formula` says the same to people.
     pub const fn comparisons(formula: &'static str, limit: fn(u64, u64) -> u64) -> Self {
-        Self { formula, on_reads: false, limit, is_expected: false }
+        Self { formula, on_reads: false, limit: Limit::Exact(limit), is_expected: false }
     }
 
     /// At most `limit(n, m)` reads. `formula` says the same to people.
     pub const fn reads(formula: &'static str, limit: fn(u64, u64) -> u64) -> Self {
-        Self { formula, on_reads: true, limit, is_expected: false }
+        Self { formula, on_reads: true, limit: Limit::Exact(limit), is_expected: false }
+    }
+
+    /// At most `limit(n, m, k)` comparisons, with k errors. Here m may be up to n + k.
+    pub const fn comparisons_with_errors(
+        formula: &'static str,
+        limit: fn(u64, u64, u64) -> u64,
+    ) -> Self {
+        Self { formula, on_reads: false, limit: Limit::WithErrors(limit), is_expected: false }
+    }
+
+    /// At most `limit(n, m, k)` reads, with k errors. Here m may be up to n + k.
+    pub const fn reads_with_errors(formula: &'static str, limit: fn(u64, u64, u64) -> u64) -> Self {
+        Self { on_reads: true, ..Self::comparisons_with_errors(formula, limit) }
+    }
+
+    /// The most that it allows for these lengths and errors.
+    pub fn limit(&self, n: u64, m: u64, k: u64) -> u64 {
+        match self.limit {
+            Limit::Exact(limit) => limit(n, m),
+            Limit::WithErrors(limit) => limit(n, m, k),
+        }
     }
 
     /// The limit holds only with high probability over the algorithm's own random choices. A run

@@ -38,6 +38,11 @@ impl<S: Symbol> Masks<S> {
         }
     }
 
+    /// The masks of each 64 positions of a longer word, with the first in the lowest bit.
+    pub(crate) fn in_words(word: &[S]) -> Vec<Self> {
+        word.chunks(WORD_BITS).map(|part| Self::new(part, |i| i)).collect()
+    }
+
     fn empty(slots: usize, multiplier: u64) -> Self {
         Self {
             masks: vec![0; slots].into(),

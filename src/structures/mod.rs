@@ -1,6 +1,8 @@
 //! Tables and automata that the algorithms are built from. The public ones are useful alone.
 
 pub(crate) mod buckets;
+pub(crate) mod extensions;
+pub(crate) mod gram_set;
 pub(crate) mod grams;
 pub(crate) mod masks;
 pub(crate) mod prefetch;

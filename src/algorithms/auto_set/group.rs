@@ -5,12 +5,12 @@ use std::ops::Range;
 use bytemuck::cast_slice;
 use fearless_simd::Level;
 
-use super::gram_set::GramSet;
 use super::nibbles::Nibbles;
 use super::skip::Skip;
 use crate::matcher::common_prefix;
 use crate::probe::Probe;
 use crate::structures::buckets::Buckets;
+use crate::structures::gram_set::GramSet;
 use crate::structures::grams::gram_hash;
 use crate::structures::vectors::BLOCK_BYTES;
 use crate::symbol::{Symbol, is_byte};

@@ -2,7 +2,7 @@
 //!
 //! Patterns of similar lengths form a [`group`], so that one short pattern does not slow the rest.
 //! The text is searched in chunks, by where a match would end. For each group, [`nibbles`] or
-//! [`skip`] rules out most ends, a [`gram_set`] most of the others, and the rest are verified.
+//! [`skip`] rules out most ends, a set of hashes most of the others, and the rest are verified.
 //! All that is charged to a budget. A chunk that overspends is left to Aho-Corasick, and so is a
 //! stretch after it.
 //!
@@ -20,7 +20,6 @@
 //! Each of these steps takes O(1) time for each read or match. The groups and the automaton are
 //! built at most once, in O(m). So the time is O(n + m + matches), and O(n + m) for counting.
 
-mod gram_set;
 mod group;
 mod nibbles;
 mod skip;

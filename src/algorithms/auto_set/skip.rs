@@ -1,6 +1,6 @@
 //! Ruling out ends for long patterns, by looking up one gram of the text at a fixed step.
 
-use super::gram_set::GramSet;
+use crate::structures::gram_set::GramSet;
 use crate::structures::grams::gram_hash;
 use crate::symbol::Symbol;
 

@@ -1,0 +1,308 @@
+//! Myers's bit vectors, turned so that a word holds 64 columns of one row.
+//!
+//! The ends are shared among eight *lanes*, each with its own stretch of the text. A *block* is the
+//! next 64 columns of every lane, and its rows are computed from the top. They stop at a row whose
+//! cells are all over k, provided that the cells below it at the block's left edge are too: every
+//! way to a lower cell passes one of those.
+
+use std::ops::ControlFlow::{self, Continue};
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x64, u64x8};
+use foldhash::HashMap;
+
+use super::Words;
+use crate::structures::masks::WORD_BITS;
+use crate::structures::prefetch::prefetch;
+use crate::structures::vectors::{Kernel, Lanes, load, run};
+use crate::symbol::Symbol;
+
+const LANES: usize = 8;
+
+// The experiment `approximate` chose these.
+/// How many rows are added before the cut-off is tested again.
+const MORE_ROWS: usize = 4;
+/// After this many blocks, the rows that are no longer needed are dropped. Doing so after each would
+/// cost more tests than it saves rows.
+const BLOCKS_PER_TRIM: usize = 16;
+/// How far ahead each lane's text is prefetched.
+const BYTES_AHEAD: usize = 512;
+
+/// A pattern's different symbols, in the order in which they first occur.
+#[derive(Clone)]
+pub struct Letters {
+    /// For each position, the number of its letter.
+    numbers: Vec<u32>,
+    /// For each letter, its first position.
+    firsts: Vec<usize>,
+}
+
+impl Letters {
+    pub fn of<S: Symbol>(pattern: &[S]) -> Self {
+        let (mut known, mut firsts) = (HashMap::default(), Vec::new());
+        let number = |(position, symbol): (usize, &S)| {
+            *known.entry(symbol.code()).or_insert_with(|| {
+                firsts.push(position);
+                firsts.len() as u32 - 1
+            })
+        };
+        Self { numbers: pattern.iter().enumerate().map(number).collect(), firsts }
+    }
+}
+
+/// A word for each lane.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Stored([u64; LANES]);
+
+/// At the edge between two blocks, whether a row's cell is 1 more than the one above, and whether it
+/// is 1 less. A row that was cut off is taken to be 1 more, which keeps it over k.
+type Edge = [Stored; 2];
+const RISING: Edge = [Stored([1; LANES]), Stored([0; LANES])];
+
+pub struct Search<'a> {
+    words: Words<'a>,
+    letters: &'a Letters,
+    /// One for each row that is not cut off.
+    edges: Vec<Edge>,
+    /// For each letter that those rows have, the block's columns that have it.
+    masks: Vec<Stored>,
+    /// For each lane, its ends, and the parts of the last row that may have a match.
+    ends: [Range<usize>; LANES],
+    suspects: [Vec<Suspect>; LANES],
+}
+
+/// One lane of a [`Row`], in the block that starts at `offset`.
+struct Suspect {
+    offset: usize,
+    plus: u64,
+    minus: u64,
+    left: u64,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(words: Words<'a>, letters: &'a Letters) -> Self {
+        Self {
+            words,
+            letters,
+            edges: Vec::new(),
+            masks: Vec::new(),
+            ends: Default::default(),
+            suspects: Default::default(),
+        }
+    }
+
+    /// A lane starts this far before its first end, so that it sees the whole of each match.
+    fn longest_match(&self) -> usize {
+        self.letters.numbers.len() + self.words.k
+    }
+
+    /// The most columns that a run takes beyond its ends.
+    pub fn overhead(&self) -> usize {
+        LANES * (self.longest_match() + WORD_BITS)
+    }
+
+    /// Computes the table for these ends. Returns the stretches that it read.
+    pub fn run(&mut self, ends: Range<usize>) -> [Range<usize>; LANES] {
+        let (share, n) = (ends.len().div_ceil(LANES), self.words.text.len() / self.words.width);
+        let bound = |lane: usize| ends.end.min(ends.start + lane * share);
+        self.ends = std::array::from_fn(|lane| bound(lane)..bound(lane + 1));
+        let starts = self.ends.each_ref().map(|own| own.start.saturating_sub(self.longest_match()));
+        let blocks = (share + self.longest_match() - 1).div_ceil(WORD_BITS);
+        run(self.words.level, self.words.width, Stretches { search: self, starts, blocks });
+        starts.map(|start| start..n.min(start + blocks * WORD_BITS))
+    }
+
+    /// Passes on the matches of the last run.
+    #[inline(always)]
+    pub fn report(
+        &mut self,
+        found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let k = self.words.k as u64;
+        for (suspects, ends) in self.suspects.iter_mut().zip(self.ends.clone()) {
+            for Suspect { offset, mut plus, mut minus, left: mut cell } in suspects.drain(..) {
+                for end in offset + 1..ends.end.min(offset + WORD_BITS + 1) {
+                    cell = cell + (plus & 1) - (minus & 1);
+                    (plus, minus) = (plus >> 1, minus >> 1);
+                    if cell <= k && end >= ends.start {
+                        found(end, cell as usize)?;
+                    }
+                }
+            }
+        }
+        Continue(())
+    }
+}
+
+struct Stretches<'s, 'a> {
+    search: &'s mut Search<'a>,
+    starts: [usize; LANES],
+    blocks: usize,
+}
+
+impl Kernel for Stretches<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Simd, V: Lanes<I>>(self, simd: I) {
+        let Self { search: Search { words, letters, edges, masks, suspects, .. }, starts, blocks } =
+            self;
+        let (m, k, bytes) = (letters.numbers.len(), words.k, WORD_BITS * V::WIDTH);
+        let mut padded = Vec::new();
+        edges.clear();
+        edges.resize(k + 1, RISING);
+        for block in 0..blocks {
+            let mut texts: [&[u8]; LANES] = [&[]; LANES];
+            if (starts[LANES - 1] + (block + 1) * WORD_BITS) * V::WIDTH <= words.text.len() {
+                for (own, start) in texts.iter_mut().zip(starts) {
+                    *own = &words.text[start * V::WIDTH + block * bytes..][..bytes];
+                    prefetch(own, BYTES_AHEAD);
+                }
+            } else {
+                pad(
+                    words.text,
+                    starts.map(|start| start * V::WIDTH + block * bytes),
+                    bytes,
+                    &mut padded,
+                );
+                texts
+                    .iter_mut()
+                    .zip(padded.chunks_exact(bytes))
+                    .for_each(|(own, text)| *own = text);
+            }
+
+            let (mut row, mut done) = (Row::first(simd), 0);
+            masks.clear();
+            let flags = loop {
+                while let Some(&first) =
+                    letters.firsts.get(masks.len()).filter(|&&first| first < edges.len())
+                {
+                    masks.push(Stored([0; LANES]));
+                    let (letter, last) =
+                        (V::splat(simd, V::symbol(words.pattern, first)), masks.len() - 1);
+                    for (mask, text) in masks[last].0.iter_mut().zip(texts) {
+                        *mask = columns_with(simd, letter, text);
+                    }
+                }
+                for (edge, &letter) in edges[done..].iter_mut().zip(&letters.numbers[done..]) {
+                    row.descend(u64x8::load_array_ref(simd, &masks[letter as usize].0), edge);
+                }
+                done = edges.len();
+                let flags = row.may_be_within(simd, k);
+                if flags == 0 || done == m {
+                    break flags;
+                }
+                edges.resize(m.min(done + MORE_ROWS.max(done / 8)), RISING);
+            };
+            if flags != 0 {
+                // Indexing the row itself would keep it out of the registers.
+                let (plus, minus, left) =
+                    (row.plus.to_array(), row.minus.to_array(), row.left.to_array());
+                for lane in (0..LANES).filter(|lane| flags >> (8 * lane) & 0xFF != 0) {
+                    let (plus, minus, left) = (plus[lane], minus[lane], left[lane]);
+                    suspects[lane].push(Suspect {
+                        offset: starts[lane] + block * WORD_BITS,
+                        plus,
+                        minus,
+                        left,
+                    });
+                }
+            }
+            if block % BLOCKS_PER_TRIM == BLOCKS_PER_TRIM - 1 {
+                row.trim(simd, k, edges);
+            }
+        }
+    }
+}
+
+/// Copies `len` bytes from each start, with zeros beyond the text.
+#[cold]
+fn pad(text: &[u8], starts: [usize; LANES], len: usize, padded: &mut Vec<u8>) {
+    padded.clear();
+    for (lane, start) in starts.into_iter().enumerate() {
+        padded.extend(&text[start.min(text.len())..(start + len).min(text.len())]);
+        padded.resize((lane + 1) * len, 0);
+    }
+}
+
+/// A bit for each of the first 64 symbols of `text` that is `letter`.
+#[inline(always)]
+fn columns_with<I: Simd, V: Lanes<I>>(simd: I, letter: V, text: &[u8]) -> u64 {
+    let (text, mut columns) = (&text[..WORD_BITS * V::WIDTH], 0);
+    for vector in 0..WORD_BITS / V::LEN {
+        columns |= load::<I, V>(simd, &text[vector * V::BYTES..]).simd_eq(letter).to_bitmask()
+            << (vector * V::LEN);
+    }
+    columns
+}
+
+/// One row of a block.
+#[derive(Clone, Copy)]
+struct Row<I: Simd> {
+    /// The columns whose cell is 1 more than the one to its left, and those whose cell is 1 less.
+    plus: u64x8<I>,
+    minus: u64x8<I>,
+    /// The cell just left of the block.
+    left: u64x8<I>,
+}
+
+impl<I: Simd> Row<I> {
+    #[inline(always)]
+    fn first(simd: I) -> Self {
+        let zero = u64x8::splat(simd, 0);
+        Self { plus: zero, minus: zero, left: zero }
+    }
+
+    /// Myers's step to the next row, whose letter is in the columns `equal`. It moves that row's
+    /// `edge` from the block's left to its right.
+    #[inline(always)]
+    fn descend(&mut self, equal: u64x8<I>, edge: &mut Edge) {
+        let Self { plus, minus, left } = *self;
+        let (rises, falls) = (
+            u64x8::load_array_ref(plus.simd, &edge[0].0),
+            u64x8::load_array_ref(plus.simd, &edge[1].0),
+        );
+        let (along, equal) = (equal | minus, equal | falls);
+        let across = (((equal & plus) + plus) ^ plus) | equal;
+        let (grown, shrunk) = (minus | !(across | plus), plus & across);
+        (grown >> 63).store_array(&mut edge[0].0);
+        (shrunk >> 63).store_array(&mut edge[1].0);
+        let (grown, shrunk) = ((grown + grown) | rises, (shrunk + shrunk) | falls);
+        *self = Self {
+            plus: shrunk | !(along | grown),
+            minus: grown & along,
+            left: left + rises - falls,
+        };
+    }
+
+    /// A bit for each eight columns that may have a cell of at most k. None of their cells is less
+    /// than the one before them, less all their falls.
+    #[inline(always)]
+    fn may_be_within(self, simd: I, k: usize) -> u64 {
+        // The margin above k goes into each lane's first byte. Capped at 64, all the sums fit in one.
+        let k = k as u64;
+        let margin = (self.left.max(k).min(k + 65) - (k + 1)) & 0xFF;
+        let earlier_rises = (self.plus << 8).to_bytes().count_ones();
+        let mut sums = margin.to_bytes() + earlier_rises - self.minus.to_bytes().count_ones();
+        for shift in [8, 16, 32] {
+            sums += (u64x8::from_bytes(sums) << shift).to_bytes();
+        }
+        sums.simd_gt(u8x64::splat(simd, 127)).to_bitmask()
+    }
+
+    /// Cuts off the rows, from this last one up, whose cell at the right edge is well over k.
+    #[inline(always)]
+    fn trim(self, simd: I, k: usize, edges: &mut Vec<Edge>) {
+        let mut right = self.left + self.plus.count_ones() - self.minus.count_ones();
+        while let [_, .., [rises, falls]] = &edges[..] {
+            right = right + u64x8::load_array_ref(simd, &falls.0)
+                - u64x8::load_array_ref(simd, &rises.0);
+            if right.simd_le((k + MORE_ROWS) as u64).any_true() {
+                break;
+            }
+            edges.pop();
+        }
+    }
+}

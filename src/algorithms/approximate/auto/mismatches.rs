@@ -1,0 +1,146 @@
+//! Counting the mismatches of many consecutive windows at once, one position of the pattern at a time.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::Words;
+use crate::structures::prefetch::prefetch;
+use crate::structures::vectors::{BLOCK_BYTES, BYTES_AHEAD, Kernel, Lanes, load, run};
+
+// The experiment `approximate` chose these.
+/// The vectors of windows that are counted together.
+const VECTORS: usize = 4;
+/// The positions between two tests of whether all the windows are over k.
+const ROUND: usize = 4;
+
+pub const MAX_WINDOWS: usize = VECTORS * BLOCK_BYTES;
+/// A count must fit in a byte, so the pattern is taken in parts of this length.
+const PART: usize = 252;
+
+/// Some windows, which were compared with the pattern's first positions.
+pub struct Tried {
+    pub windows: Range<usize>,
+    pub positions: usize,
+}
+
+pub struct Search<'a> {
+    words: Words<'a>,
+    distances: [usize; MAX_WINDOWS],
+    tried: Vec<Tried>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(words: Words<'a>) -> Self {
+        Self { words, distances: [0; MAX_WINDOWS], tried: Vec::new() }
+    }
+
+    /// Takes from `ends` up to the first vectors with a match. Returns the ends of those, their
+    /// distances, and all the work that it did.
+    pub fn run(&mut self, ends: &mut Range<usize>) -> (Range<usize>, &[usize], &[Tried]) {
+        self.tried.clear();
+        let (candidates, skipped) =
+            run(self.words.level, self.words.width, UpToMatch { search: self, ends });
+        (candidates, &self.distances[skipped..], &self.tried)
+    }
+}
+
+struct UpToMatch<'s, 'a> {
+    search: &'s mut Search<'a>,
+    ends: &'s mut Range<usize>,
+}
+
+impl Kernel for UpToMatch<'_, '_> {
+    /// Some ends, and the number of distances before theirs.
+    type Output = (Range<usize>, usize);
+
+    #[inline(always)]
+    fn run<I: Simd, V: Lanes<I>>(self, simd: I) -> Self::Output {
+        let Self { search: Search { words, distances, tried }, ends } = self;
+        let Words { pattern, k, mut text, .. } = *words;
+        let (m, together) = (pattern.len() / V::WIDTH, VECTORS * V::LEN);
+        let windows = text.len() / V::WIDTH - m + 1;
+        // A text with too few windows gets more, which are not reported.
+        let padded;
+        if windows < together {
+            padded = [text, &[0; MAX_WINDOWS]].concat();
+            text = &padded;
+        }
+        while ends.start < ends.end {
+            let own = ends.start..ends.end.min(ends.start + together);
+            ends.start = own.end;
+            // The last vectors overlap those before them.
+            let first = (own.start - m).min(windows.saturating_sub(together));
+            let (positions, has_match) = count::<I, V>(
+                simd,
+                pattern,
+                k,
+                &text[first * V::WIDTH..],
+                &mut distances[..together],
+            );
+            tried.push(Tried { windows: first..windows.min(first + together), positions });
+            if has_match {
+                return (own.clone(), own.start - m - first);
+            }
+        }
+        (0..0, 0)
+    }
+}
+
+/// Compares the windows at the start of `text` until all are over k. Returns the number of positions
+/// that took, and whether any window matches, in which case `distances` has those of them all.
+#[inline(always)]
+fn count<I: Simd, V: Lanes<I>>(
+    simd: I,
+    pattern: &[u8],
+    k: usize,
+    text: &[u8],
+    distances: &mut [usize],
+) -> (usize, bool) {
+    (0..VECTORS * V::BYTES)
+        .step_by(BLOCK_BYTES)
+        .for_each(|line| prefetch(text, BYTES_AHEAD + line));
+    let bytes = |value: u8| V::ByteVector::splat(simd, value);
+    let (m, one, mut least) = (pattern.len() / V::WIDTH, V::from_bytes(bytes(1)), 0);
+    for start in (0..m).step_by(PART) {
+        // Every byte of a lane holds the lane's count, whatever the symbols' width.
+        let (mut counts, allowed) = ([V::zero(simd); VECTORS], (k - least).min(PART));
+        let (mut i, end) = (start, m.min(start + PART));
+        // No window can be over k before that many positions.
+        let mut next_test = start + allowed + ROUND;
+        while i < end {
+            for position in i..next_test.min(end) {
+                let symbol = V::splat(simd, V::symbol(pattern, position));
+                let text = &text[position * V::WIDTH..][..VECTORS * V::BYTES];
+                for (vector, count) in counts.iter_mut().enumerate() {
+                    let is_equal = load::<I, V>(simd, &text[vector * V::BYTES..]).simd_eq(symbol);
+                    *count += is_equal.select(V::zero(simd), one);
+                }
+            }
+            (i, next_test) = (next_test.min(end), next_test + ROUND);
+            let [a, b, c, d] = [
+                counts[0].to_bytes(),
+                counts[1].to_bytes(),
+                counts[2].to_bytes(),
+                counts[3].to_bytes(),
+            ];
+            if a.min(b).min(c.min(d)).simd_gt(bytes(allowed as u8)).all_true() {
+                return (i, false);
+            }
+        }
+        if start == 0 {
+            distances.fill(0);
+        }
+        for (distances, count) in distances.chunks_exact_mut(V::LEN).zip(counts) {
+            let count = count.to_bytes();
+            for (lane, distance) in distances.iter_mut().enumerate() {
+                *distance += usize::from(count.as_slice()[lane * V::WIDTH]);
+            }
+        }
+        least = distances.iter().fold(usize::MAX, |least, &distance| least.min(distance));
+        if least > k {
+            return (end, false);
+        }
+    }
+    (m, true)
+}

@@ -1,0 +1,97 @@
+use std::ops::Range;
+
+use super::myers;
+use super::prelude::*;
+use crate::algorithms::AutoSet;
+use crate::matcher::SetMatcher;
+use crate::structures::masks::{Masks, WORD_BITS};
+
+/// The pigeonhole filter: cut into k + 1 pieces, a pattern with k edits has one piece whole.
+///
+/// [`AutoSet`] finds the pieces. Each tells where a match would end, give or take k, and
+/// [`Myers`](super::Myers) verifies the text before those ends. It pays while the pieces are long
+/// enough to be rare.
+///
+/// **Departures.** The paper finds the pieces by Shift-Or, and verifies by bitap. Here, stretches to
+/// verify that overlap are joined, so no symbol is verified twice.
+///
+/// **Source.** S. Wu and U. Manber, "Fast text searching allowing errors", *Communications of the
+/// ACM* 35(10), 1992, 83–91.
+///
+/// ```
+/// use needlework::{algorithms::Pigeonhole, approximate::ApproximateFinder};
+///
+/// assert_eq!(ApproximateFinder::new(Pigeonhole, b"ABC", 1)?.count(b"XXABCXX"), 3);
+/// # Ok::<(), needlework::Unsupported>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pigeonhole;
+
+impl Algorithm for Pigeonhole {
+    const ABOUT: About = About::new("pigeonhole")
+        .family("edits")
+        .cost("O(nk + n ⌈m / w⌉)", "O(n / w + σ m / w)")
+        .source("Wu and Manber, 1992")
+        .departures("It finds the pieces by auto-set, and verifies by myers.")
+        .prepares_lazily()
+        .bound(Bound::reads("129n + m + 256", |n, m| 129 * n + m + 256));
+}
+
+#[derive(Clone)]
+pub struct Tables<S: Symbol> {
+    pieces: <AutoSet as SetMatcher<S>>::Tables,
+    /// Where each piece starts in the pattern.
+    starts: Vec<usize>,
+    masks: Vec<Masks<S>>,
+}
+
+impl<S: Symbol> ApproximateMatcher<S> for Pigeonhole {
+    const ERRORS: Errors = Errors::Edits;
+    type Tables = Tables<S>;
+
+    fn prepare(&self, pattern: &[S], k: usize) -> Result<Tables<S>, Unsupported> {
+        let starts = Vec::from_iter((0..=k + 1).map(|piece| piece * pattern.len() / (k + 1)));
+        let pieces = Vec::from_iter(starts.windows(2).map(|ends| &pattern[ends[0]..ends[1]]));
+        Ok(Tables {
+            pieces: AutoSet::default().prepare(&pieces)?,
+            starts,
+            masks: Masks::in_words(pattern),
+        })
+    }
+
+    fn search(
+        &self,
+        tables: &Self::Tables,
+        pattern: &[S],
+        k: usize,
+        text: &[S],
+        probe: &mut impl Probe,
+        found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (n, m) = (text.len(), pattern.len());
+        // A bit for each end that a piece points to.
+        let mut ends = vec![0u64; (n + m) / WORD_BITS + 1];
+        let _ = AutoSet::default().search(&tables.pieces, text, probe, &mut |piece, start| {
+            let end = start + m - tables.starts[piece];
+            ends[end / WORD_BITS] |= 1 << (end % WORD_BITS);
+            Continue(())
+        });
+        let mut verify =
+            |part: Range<usize>| myers::scan(&tables.masks, (m, k), text, part, probe, found);
+        let mut part = 0..0;
+        for (word, &bits) in ends.iter().enumerate() {
+            let mut rest = bits;
+            while rest != 0 {
+                let end = word * WORD_BITS + rest.trailing_zeros() as usize;
+                rest &= rest - 1;
+                // The match starts and ends within k of where it would with no edits.
+                let start = end.saturating_sub(m + k);
+                if start > part.end {
+                    verify(std::mem::replace(&mut part, start..start))?;
+                }
+                part.end = n.min(end + k);
+            }
+        }
+        verify(part)
+    }
+}

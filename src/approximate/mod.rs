@@ -1,0 +1,129 @@
+//! Matching with up to k errors, where k is less than the pattern's length m.
+//!
+//! A match is named by its *end*, the offset just after its last symbol, and has a *distance*, the
+//! least number of errors with which the pattern ends there.
+//!
+//! ```
+//! use needlework::{algorithms::AutoEdits, approximate::ApproximateFinder};
+//!
+//! let finder = ApproximateFinder::new(AutoEdits::default(), b"ABC", 1)?;
+//! let hits = finder.find_all(b"XXABCXX");
+//! assert_eq!(Vec::from_iter(hits.iter().map(|hit| (hit.end, hit.distance))), [(4, 1), (5, 0), (6, 1)]);
+//! assert_eq!(finder.align(b"XXABCXX", hits[0]).start, 2);
+//! # Ok::<(), needlework::Unsupported>(())
+//! ```
+
+mod alignment;
+mod clusters;
+mod finder;
+
+use std::ops::ControlFlow::{self, Continue};
+
+pub use self::alignment::{Alignment, Step};
+#[cfg(feature = "lab")]
+pub(crate) use self::clusters::Clusters;
+pub use self::finder::{ApproximateFinder, Hit};
+use crate::matcher::Unsupported;
+use crate::probe::Probe;
+use crate::symbol::Symbol;
+
+/// What counts as an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Errors {
+    /// A symbol is replaced, so a match has m symbols. This is the Hamming distance.
+    Mismatches,
+    /// A symbol is replaced, inserted or deleted. This is the Levenshtein distance.
+    Edits,
+}
+
+impl Errors {
+    /// The fewest and the most symbols in a match.
+    pub(crate) fn lengths(self, m: usize, k: usize) -> (usize, usize) {
+        if self == Self::Edits { (m - k, m + k) } else { (m, m) }
+    }
+}
+
+/// An algorithm that prepares one pattern, and then scans texts for it with up to `k` errors.
+///
+/// ```
+/// use needlework::approximate::{ApproximateFinder, ApproximateMatcher, Errors};
+/// use needlework::{Probe, Symbol, Unsupported};
+/// use std::ops::ControlFlow;
+///
+/// struct EveryWindow;
+///
+/// impl<S: Symbol> ApproximateMatcher<S> for EveryWindow {
+///     const ERRORS: Errors = Errors::Mismatches;
+///     type Tables = ();
+///
+///     fn prepare(&self, _: &[S], _: usize) -> Result<(), Unsupported> {
+///         Ok(())
+///     }
+///
+///     fn search(&self, _: &(), pattern: &[S], k: usize, text: &[S], probe: &mut impl Probe,
+///               found: &mut impl FnMut(usize, usize) -> ControlFlow<()>) -> ControlFlow<()> {
+///         let m = pattern.len();
+///         for start in 0..=text.len() - m {
+///             let distance = (0..m).filter(|&i| !probe.equal(pattern, i, text, start + i)).count();
+///             if distance <= k {
+///                 found(start + m, distance)?;
+///             }
+///         }
+///         ControlFlow::Continue(())
+///     }
+/// }
+///
+/// assert_eq!(ApproximateFinder::new(EveryWindow, b"ana", 1)?.count(b"bandana"), 2);
+/// # Ok::<(), Unsupported>(())
+/// ```
+pub trait ApproximateMatcher<S: Symbol> {
+    /// The errors that it allows.
+    const ERRORS: Errors;
+    /// What is computed from the pattern and k alone.
+    type Tables;
+
+    /// Preprocesses a pattern, which is longer than `k`.
+    fn prepare(&self, pattern: &[S], k: usize) -> Result<Self::Tables, Unsupported>;
+
+    /// Passes the end and the distance of every match to `found`, by ascending end, until it breaks.
+    /// The text is long enough for a match: it has m symbols, or with edits m - k.
+    fn search(
+        &self,
+        tables: &Self::Tables,
+        pattern: &[S],
+        k: usize,
+        text: &[S],
+        probe: &mut impl Probe,
+        found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()>;
+}
+
+/// Prepares any pattern, and refuses one that would match everywhere.
+pub(crate) fn prepare<S: Symbol, M: ApproximateMatcher<S>>(
+    matcher: &M,
+    pattern: &[S],
+    k: usize,
+) -> Result<M::Tables, Unsupported> {
+    match pattern.len() {
+        m if k < m => matcher.prepare(pattern, k),
+        m => Err(Unsupported::new(format!("k = {k} must be less than the pattern's length, {m}"))),
+    }
+}
+
+/// Searches any text.
+// Kept apart from its caller, so that the search loop has the registers to itself.
+#[inline(never)]
+pub(crate) fn search<S: Symbol, M: ApproximateMatcher<S>>(
+    (matcher, tables): (&M, &M::Tables),
+    pattern: &[S],
+    k: usize,
+    text: &[S],
+    probe: &mut impl Probe,
+    found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    if text.len() < M::ERRORS.lengths(pattern.len(), k).0 {
+        return Continue(());
+    }
+    matcher.search(tables, pattern, k, text, probe, found)
+}
