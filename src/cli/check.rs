@@ -23,7 +23,7 @@ pub struct Args {
     /// [default: the plugins and programs if there are any, and else every matcher]
     #[arg(short, long, value_name = "A,B")]
     algorithm: Vec<String>,
-    /// The problem to check [default: find, and for a matcher snakes too]
+    /// The problem to check [default: the algorithm's own; for an exact matcher, find and snake]
     #[arg(long, value_parser = super::task_names())]
     task: Option<String>,
     /// The longest pattern to try
@@ -42,6 +42,9 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
     let mut entries = super::entries(&args.algorithm, &registry)?;
     if entries.is_empty() {
         let is_wanted = |entry: &&Entry| match args.rivals.is_empty() {
+            true if scope.task.is_none() => {
+                [None, Some("mismatches"), Some("edits")].iter().any(|&task| solves(entry, task))
+            }
             true => solves(entry, scope.task),
             false => entry.is_from_command_line(),
         };

@@ -30,9 +30,12 @@ pub struct Args {
     /// U8, U16, U32, U64 or Turns [default: the family's own]
     #[arg(long)]
     alphabet: Option<String>,
-    /// Exact, or for snakes Scaled or Tolerant [default: Exact]
+    /// Exact, Mismatches or Edits, or for snakes Scaled or Tolerant [default: Exact]
     #[arg(long)]
     model: Option<String>,
+    /// The most errors in a match, for the models Mismatches and Edits
+    #[arg(long, value_name = "K")]
+    errors: Option<usize>,
     /// How far a length may be off, for the model Tolerant
     #[arg(long, value_name = "T")]
     tolerance: Option<usize>,
@@ -54,8 +57,13 @@ pub struct Args {
 
 pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> anyhow::Result<()> {
     let mut workload = Workload::of_family(&args.family, registry)?;
-    let sizes =
-        [("n", args.n), ("m", args.m), ("patterns", args.patterns), ("tolerance", args.tolerance)];
+    let sizes = [
+        ("n", args.n),
+        ("m", args.m),
+        ("patterns", args.patterns),
+        ("errors", args.errors),
+        ("tolerance", args.tolerance),
+    ];
     workload.sweeps.extend(sizes.into_iter().filter_map(|(axis, size)| Some((axis, vec![size?]))));
     (workload.alphabet, workload.model) = (args.alphabet, args.model);
     if let Some(source) = &args.patterns_from {

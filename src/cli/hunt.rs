@@ -18,6 +18,8 @@ use crate::lab::study::check::fuzz::{self, Effort};
 use crate::lab::study::hunt::{Limit, MAX_M, Measure, Settings, Worst, hunt};
 use crate::lab::task::{self, Task};
 
+const TASKS: [&str; 4] = ["find", "snake", "mismatches", "edits"];
+
 /// Search for the input that costs an algorithm most per text symbol, or for a wrong answer
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -25,6 +27,7 @@ Examples:
   needlework hunt -a boyer-moore -m 32 --seconds 8 --out worst
   needlework run worst/replay.ron
   needlework hunt -a kmp --task snake -m 20 --out worst
+  needlework hunt -a pigeonhole -m 32 --errors 3 --out worst
   needlework hunt --plugin mine.c -a mine --by wrong --out failure")]
 pub struct Args {
     #[arg(short, long)]
@@ -32,9 +35,12 @@ pub struct Args {
     /// The pattern's length, up to 1024, which counts points on a snake. With --by wrong it is the longest to try [default there: 1024]
     #[arg(short, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_M as u64))]
     m: Option<usize>,
-    /// The problem
-    #[arg(long, default_value = "find", value_parser = ["find", "snake"])]
-    task: String,
+    /// The problem [default: the first of these that the algorithm solves]
+    #[arg(long, value_parser = TASKS)]
+    task: Option<String>,
+    /// The most mismatches or edits in a match. --by wrong tries many [default: 1]
+    #[arg(long, value_name = "K")]
+    errors: Option<usize>,
     /// How long to search [default: 8, or 60 with --by wrong]
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
@@ -72,9 +78,17 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Result<Exit> {
-    let entry = args.rivals.add_to(registry, Some(&args.task))?.get(&args.algorithm)?;
+    let entry = args
+        .rivals
+        .add_to(registry, args.task.as_deref().or(Some("find")))?
+        .get(&args.algorithm)?;
     entry.why_unusable().map_or(Ok(()), |cause| Err(anyhow!("{}: {cause}", entry.name)))?;
-    let task = task::all().find(|task| task.name == args.task).context("there is no such task")?;
+    let is_wanted = |task: &&Task| match &args.task {
+        Some(name) => task.name == name,
+        None => TASKS.contains(&task.name) && entry.takes(task),
+    };
+    let task = task::all().find(is_wanted).unwrap_or(&task::find::BYTES);
+    ensure!(task.model.is_some() || args.errors.is_none(), "--errors is for mismatches and edits");
     let shortest = task.shortest_pattern;
     ensure!(
         args.m.is_none_or(|m| m >= shortest),
@@ -89,10 +103,13 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
         Some(Goal::Wrong) => return find_fault(&entry, task, &args, out),
     };
     let m = args.m.context("give the pattern's length with -m")?;
+    let errors = args.errors.unwrap_or(task.model.is_some().into());
+    ensure!(errors < m, "--errors must be less than -m");
     make_folder(&args.out)?;
     let seconds = args.seconds.unwrap_or(Duration::from_secs(8));
     let limit = args.steps.map_or(Limit::Time(seconds), Limit::Steps);
-    let settings = Settings { task, m, letters: args.letters, seed: args.seed, measure, limit };
+    let settings =
+        Settings { task, m, errors, letters: args.letters, seed: args.seed, measure, limit };
 
     let bar = progress_bar(args.steps.unwrap_or(seconds.as_millis() as u64));
     let started = Instant::now();
@@ -155,16 +172,19 @@ fn find_fault(
 /// Returns a line that says where it is.
 fn save(entry: &Entry, worst: &Worst, dir: &Path) -> anyhow::Result<String> {
     let n = worst.input.final_n();
-    if worst.input.is_snake {
+    if worst.input.is_snake() {
         let ([snake, pattern], mut input) = (worst.input.shapes(n), Vec::new());
         judge::write_snake(&snake, &pattern, &mut input)?;
         write_file(&dir.join("input.txt"), input)?;
         return Ok(format!("saved: {}", dir.join("input.txt").display()));
     }
     let title = format!("The worst input found for {}", entry.name);
-    let workload = r#"family: Given(text: "text.bin", pattern: "pattern.bin")"#;
+    let mut workload = String::from(r#"family: Given(text: "text.bin", pattern: "pattern.bin")"#);
+    if let Some(model) = &worst.input.task.model {
+        workload += &format!(", model: {}, errors: [{}]", model.name, worst.input.errors);
+    }
     let replay =
-        replay::experiment(&title, "seed: 0,", std::slice::from_ref(&entry.name), workload);
+        replay::experiment(&title, "seed: 0,", std::slice::from_ref(&entry.name), &workload);
     write_file(&dir.join("pattern.bin"), &worst.input.pattern)?;
     write_file(&dir.join("text.bin"), worst.input.text(n))?;
     let hint = if entry.is_from_command_line() {
@@ -190,7 +210,7 @@ fn describe(entry: &Entry, worst: &Worst, out: &mut impl Write) -> std::io::Resu
     if let Some(bound) = entry.about.bound {
         let (n, m) = (worst.input.final_n() as u64, worst.input.m() as u64);
         // A snake is searched in two directions, for the pattern less its ends.
-        let (passes, m, note) = match worst.input.is_snake {
+        let (passes, m, note) = match worst.input.is_snake() {
             true => (2, (m - 3).max(1), " in each direction"),
             false => (1, m, ""),
         };
@@ -199,7 +219,7 @@ fn describe(entry: &Entry, worst: &Worst, out: &mut impl Write) -> std::io::Resu
             "declared bound: {} {}{note}, or {:.3} per symbol",
             bound.formula,
             bound.unit(),
-            (passes * (bound.limit)(n, m)) as f64 / n as f64
+            (passes * bound.limit(n, m, worst.input.errors as u64)) as f64 / n as f64
         )?;
     }
     worst.best_family.iter().try_for_each(|(family, score)| {

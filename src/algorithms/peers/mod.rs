@@ -5,6 +5,8 @@ mod aho_corasick;
 #[cfg(feature = "peers")]
 mod bio;
 #[cfg(feature = "peers")]
+mod bio_myers;
+#[cfg(feature = "peers")]
 mod daachorse;
 #[cfg(unix)]
 mod libc_memmem;
@@ -21,6 +23,7 @@ pub use self::memchr::Memchr;
 pub use self::{
     aho_corasick::AhoCorasickCrate,
     bio::{BioBndm, BioBom, BioHorspool, BioKmp},
+    bio_myers::BioMyers,
     daachorse::Daachorse,
     libsais::Libsais,
     stringzilla::StringZilla,

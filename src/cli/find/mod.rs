@@ -1,3 +1,4 @@
+mod approximate;
 mod search;
 
 use std::ffi::OsString;
@@ -9,12 +10,15 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::search::{Search, outgrows_text};
 use super::io::{Input, is_stdin, say};
+use crate::approximate::Errors;
 use crate::lab::competitor::{Entry, Job, Recorder};
 use crate::lab::formats::pattern_list::{PatternList, looks_like_lines};
 use crate::lab::formats::sequences;
 use crate::lab::registry::Registry;
 use crate::lab::results::Prepares;
+use crate::lab::task::approximate::{Near, task};
 use crate::lab::task::find::{BYTES, Words};
+use crate::lab::task::{self, Task};
 use crate::structures::MAX_INDEXED;
 
 /// The most that `--stats` holds in memory.
@@ -30,9 +34,10 @@ Examples:
   needlework find GATTACA genome.txt
   needlework find --sequences GATC genome.fa.gz
   needlework find --patterns words.txt --count-each book.txt
+  needlework find --sequences --edits 2 --best GGGCGGCGACCTCGCGGGTT genome.fa
   needlework find -a horspool --stats --pattern-file worst/pattern.bin worst/text.bin")]
 pub struct Args {
-    /// [default: auto, or auto-set with --patterns]
+    /// [default: auto; auto-set with --patterns; auto-mismatches or auto-edits with errors]
     #[arg(short, long)]
     algorithm: Option<String>,
     /// Print only their number
@@ -47,6 +52,15 @@ pub struct Args {
     /// Read FASTA or FASTQ, gzipped or not, and ignore case. Each offset follows its record's name
     #[arg(long)]
     sequences: bool,
+    /// Allow up to K replaced symbols. Prints each start and its distance
+    #[arg(long, value_name = "K", group = "errors", conflicts_with = "patterns")]
+    mismatches: Option<usize>,
+    /// Allow up to K replaced, inserted or deleted symbols. Prints each end, exclusive, and its distance
+    #[arg(long, value_name = "K", group = "errors", conflicts_with = "patterns")]
+    edits: Option<usize>,
+    /// Of each run of matches at consecutive offsets, keep only the first with the least distance
+    #[arg(long, requires = "errors", conflicts_with = "stats")]
+    best: bool,
     /// Take the pattern from all the bytes of a file, in place of PATTERN
     #[arg(long, value_name = "F", group = "from_file")]
     pattern_file: Option<PathBuf>,
@@ -60,11 +74,23 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> {
-    let default = if args.patterns.is_some() { "auto-set" } else { "auto" };
+    let errors = (args.mismatches.map(|k| (Errors::Mismatches, k)))
+        .or(args.edits.map(|k| (Errors::Edits, k)));
+    let (task, default) = match errors {
+        Some((errors @ Errors::Mismatches, _)) => (task(errors), "auto-mismatches"),
+        Some((errors @ Errors::Edits, _)) => (task(errors), "auto-edits"),
+        None => (&BYTES, if args.patterns.is_some() { "auto-set" } else { "auto" }),
+    };
     let entry = registry.get(args.algorithm.as_deref().unwrap_or(default))?;
-    entry.on(&BYTES)?;
+    let needs_errors = errors.is_none() && ["mismatches", "edits"].contains(&entry.kind);
+    ensure!(!needs_errors, "{} needs --{} K", entry.name, entry.kind);
+    entry.on(task)?;
     let file = text_file(&args)?;
     let PatternList { mut patterns, lines, line_count } = read_patterns(&args)?;
+    if let Some((_, k)) = errors {
+        let m = patterns[0].len();
+        ensure!(k < m, "--{} {k} must be less than the pattern's length, {m}", task.name);
+    }
     let mut input = Input::open(file.as_deref())?;
     if args.sequences {
         patterns.iter_mut().for_each(|pattern| pattern.make_ascii_uppercase());
@@ -78,11 +104,21 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
     let words = Words::new(Vec::new(), patterns);
     if args.stats {
         let limit = if entry.prepares == Prepares::Text { MAX_INDEXED } else { MAX_STATS_BYTES };
-        return stats(&entry, &read_whole(words, input, args.sequences, limit)?, out);
+        let words = read_whole(words, input, args.sequences, limit)?;
+        let is_hopeless = errors.is_none() && outgrows_text(&words);
+        let input = task.with_errors(Box::new(words), errors.map_or(0, |(_, k)| k));
+        return stats(&entry, (task, &*input), is_hopeless, out);
     }
     let listing = (!args.count && !args.count_each).then_some(&mut *out as &mut dyn Write);
-    let search = Search::new(&entry, words, listing, args.patterns.is_some().then_some(&lines[..]));
-    let counts = if args.sequences { search.records(input)? } else { search.bytes(input)? };
+    let counts = if let Some((errors, k)) = errors {
+        let search =
+            approximate::Search::new(&entry, Near { words, errors, k }, args.best, listing)?;
+        vec![if args.sequences { search.records(input)? } else { search.bytes(input)? }]
+    } else {
+        let search =
+            Search::new(&entry, words, listing, args.patterns.is_some().then_some(&lines[..]));
+        if args.sequences { search.records(input)? } else { search.bytes(input)? }
+    };
     if args.count {
         writeln!(out, "{}", counts.iter().sum::<u64>())?;
     } else if args.count_each {
@@ -149,17 +185,24 @@ fn read_whole(
     Ok(words)
 }
 
-fn stats(entry: &Entry, words: &Words<u8>, out: &mut impl Write) -> Result<()> {
+/// If it `is_hopeless`, the pattern is not even prepared.
+fn stats(
+    entry: &Entry,
+    (task, input): (&Task, &dyn task::Input),
+    is_hopeless: bool,
+    out: &mut impl Write,
+) -> Result<()> {
     let (mut recorder, mut matches) = (Recorder::default(), 0u64);
-    if !outgrows_text(words) {
-        let observed = entry.on(&BYTES)?.observe(words, Job::Positions, &mut recorder, &mut |_| {
+    if !is_hopeless {
+        let observed = entry.on(task)?.observe(input, Job::Positions, &mut recorder, &mut |_| {
             matches += 1;
             Continue(())
         });
         observed.with_context(|| format!("{} declines this pattern", entry.name))?;
     }
-    let longest = words.pieces().map(|(_, piece)| piece.len()).max().unwrap_or(0);
-    let was_searched = words.patterns.iter().any(|pattern| (1..=longest).contains(&pattern.len()));
+    let task::Lengths { texts, patterns } = input.lengths();
+    let longest = texts.into_iter().max().unwrap_or(0);
+    let was_searched = patterns.iter().any(|m| (1..=longest).contains(m));
     let is_counted = entry.about.counted && (recorder.counts.reads > 0 || !was_searched);
     let [comparisons, reads] = [recorder.counts.comparisons, recorder.counts.reads]
         .map(|count| if is_counted { count.to_string() } else { "n/a".into() });

@@ -17,7 +17,15 @@ use crate::matcher::Algorithm;
 use crate::probe::{Off, Probe};
 
 pub fn erase<I: Input>(solver: impl Solver<I> + Send + Sync + 'static) -> Arc<dyn Competitor> {
-    Arc::new(InProcess(solver, PhantomData))
+    Arc::new(InProcess(solver, None, PhantomData))
+}
+
+/// The same for a solver of only one of the tasks that have this type of input.
+pub fn erase_for<I: Input>(
+    task: &'static str,
+    solver: impl Solver<I> + Send + Sync + 'static,
+) -> Arc<dyn Competitor> {
+    Arc::new(InProcess(solver, Some(task), PhantomData))
 }
 
 /// The entry of an algorithm whose parameters can be set.
@@ -35,7 +43,8 @@ pub fn entry<A: Algorithm + Clone + Send + Sync + 'static>(
     Entry { tune: Arc::new(tune), ..entry }
 }
 
-struct InProcess<S, I>(S, PhantomData<fn(&I)>);
+/// A solver, and the name of its task if the input's type does not tell.
+struct InProcess<S, I>(S, Option<&'static str>, PhantomData<fn(&I)>);
 
 impl<I: Input, S: Solver<I>> InProcess<S, I> {
     fn answer(
@@ -60,7 +69,7 @@ impl<I: Input, S: Solver<I>> InProcess<S, I> {
 
 impl<I: Input, S: Solver<I> + Send + Sync> Competitor for InProcess<S, I> {
     fn takes(&self, task: &Task) -> bool {
-        (task.input)() == TypeId::of::<I>()
+        (task.input)() == TypeId::of::<I>() && self.1.is_none_or(|name| name == task.name)
     }
 
     fn prepare(&self, input: &dyn Input) -> Result<Box<dyn Any>> {

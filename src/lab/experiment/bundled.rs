@@ -20,6 +20,8 @@ pub const ALL: &[(&str, &str)] = bundle![
     "auto-set-worst-cases",
     "random-snakes",
     "similar-snakes",
+    "filtering",
+    "approximate-worst-cases",
     "queue",
     "sweeps",
     "short-texts",
@@ -32,6 +34,7 @@ pub const ALL: &[(&str, &str)] = bundle![
     "word-lists" in "with-data",
     "indexes" in "with-data",
     "authors-code" in "with-data",
+    "approximate" in "with-data",
     "rust-bio" in "with-data",
 ];
 

@@ -71,6 +71,11 @@ impl Case {
         self.sizes["patterns"]
     }
 
+    /// The most errors that a match may have. It is 0 unless the model is `Mismatches` or `Edits`.
+    pub fn errors(&self) -> usize {
+        self.size("errors")
+    }
+
     /// The size on an axis that only some tasks have, or 0.
     pub(super) fn size(&self, axis: &str) -> usize {
         self.sizes.get(axis).copied().unwrap_or(0)

@@ -1,6 +1,7 @@
 //! Families of inputs. An input depends only on the seed and its own case, on every machine.
 
 mod absent;
+mod approximate;
 mod case;
 mod files;
 mod patterns;
@@ -32,6 +33,7 @@ pub fn builtin() -> impl Iterator<Item = &'static dyn Family> {
         each(&[files::Given]),
         each(&[sets::Vocabulary]),
         each(&sets::HARD_SETS),
+        each(&approximate::FAMILIES),
         each(&[records::Sequences]),
         each(&[records::Shapes]),
         each(&snakes::FAMILIES),

@@ -7,10 +7,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow, ensure};
 
-use crate::lab::competitor::in_process::{self, erase};
-use crate::lab::competitor::{Competitors, Entry, Origin};
+use crate::approximate::ApproximateMatcher;
+use crate::lab::competitor::in_process::{self, erase, erase_for};
+use crate::lab::competitor::{Competitor, Competitors, Entry, Origin};
 use crate::lab::family::{self, Case, Family};
 use crate::lab::results::Prepares;
+use crate::lab::task::approximate::{self, Near, WithErrors};
 use crate::lab::task::find::Words;
 use crate::lab::task::snake::Snakes;
 use crate::lab::task::snake::similar::{AnyScale, Similar};
@@ -19,6 +21,7 @@ use crate::matcher::{
     Algorithm, AllAtOnce, EachPattern, Matcher, SetMatcher, TextIndex, ThroughIndex,
 };
 use crate::snake::Turn;
+use crate::symbol::Symbol;
 
 /// The algorithms and families that the commands know by name.
 ///
@@ -58,8 +61,16 @@ where
     ]
 }
 
+fn with_errors<S, M>(matcher: &M) -> Arc<dyn Competitor>
+where
+    S: Symbol + Ord + Default,
+    M: ApproximateMatcher<S, Tables: 'static> + Clone + Send + Sync + 'static,
+{
+    erase_for::<Near<S>>(approximate::task(M::ERRORS).name, WithErrors(matcher.clone()))
+}
+
 impl Registry {
-    /// Adds a matcher that is generic over [`Symbol`](crate::Symbol).
+    /// Adds a matcher that is generic over [`Symbol`].
     pub fn matcher<M>(self, matcher: M) -> Self
     where
         M: Algorithm + Clone + Send + Sync + 'static,
@@ -76,7 +87,7 @@ impl Registry {
         self.with(in_process::entry(matcher, "pattern", |own| on_bytes(EachPattern(own))))
     }
 
-    /// Adds a text index that is generic over [`Symbol`](crate::Symbol).
+    /// Adds a text index that is generic over [`Symbol`].
     pub fn index<I>(self, index: I) -> Self
     where
         I: Algorithm + Clone + Send + Sync + 'static,
@@ -95,7 +106,7 @@ impl Registry {
         self.with(Entry { prepares: Prepares::Text, ..entry })
     }
 
-    /// Adds a set matcher that is generic over [`Symbol`](crate::Symbol).
+    /// Adds a set matcher that is generic over [`Symbol`].
     pub fn set_matcher<A>(self, matcher: A) -> Self
     where
         A: Algorithm + Clone + Send + Sync + 'static,
@@ -112,6 +123,36 @@ impl Registry {
     {
         let entry = in_process::entry(matcher, "set", |own| on_bytes(AllAtOnce(own)));
         self.with(Entry { prepares: Prepares::AllPatterns, ..entry })
+    }
+
+    /// Adds a matcher that allows errors, and is generic over [`Symbol`].
+    pub fn approximate_matcher<M>(self, matcher: M) -> Self
+    where
+        M: Algorithm + Clone + Send + Sync + 'static,
+        M: ApproximateMatcher<u8>
+            + ApproximateMatcher<u16>
+            + ApproximateMatcher<u32>
+            + ApproximateMatcher<u64>,
+    {
+        let kind = approximate::task(<M as ApproximateMatcher<u8>>::ERRORS).name;
+        self.with(in_process::entry(matcher, kind, |own| {
+            let all = [
+                with_errors::<u8, M>,
+                with_errors::<u16, M>,
+                with_errors::<u32, M>,
+                with_errors::<u64, M>,
+            ];
+            all.map(|on_alphabet| on_alphabet(&own)).into()
+        }))
+    }
+
+    /// Adds a matcher that allows errors, and works on bytes only.
+    pub fn byte_approximate_matcher<M>(self, matcher: M) -> Self
+    where
+        M: Algorithm + Clone + Send + Sync + 'static + ApproximateMatcher<u8>,
+    {
+        let kind = approximate::task(M::ERRORS).name;
+        self.with(in_process::entry(matcher, kind, |own| vec![with_errors::<u8, M>(&own)]))
     }
 
     /// Adds a family of inputs. The built-in families are in every registry.

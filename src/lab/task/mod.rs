@@ -1,6 +1,7 @@
 //! The problems that algorithms compete on. Each has a file, with its input, its right answer, its
 //! labels, and the way that an algorithm solves it.
 
+pub mod approximate;
 mod dictionary;
 pub mod find;
 pub mod queue;
@@ -24,8 +25,14 @@ use crate::snake::Point;
 
 /// Every task, on each of its alphabets. A task's first alphabet is its default.
 pub fn all() -> impl Iterator<Item = &'static Task> + Clone {
-    static ALL: &[&[Task]] =
-        &[&find::TASKS, &[snake::TASK], &snake::similar::TASKS, &[queue::TASK]];
+    static ALL: &[&[Task]] = &[
+        &find::TASKS,
+        &[snake::TASK],
+        &snake::similar::TASKS,
+        &approximate::MISMATCHES,
+        &approximate::EDITS,
+        &[queue::TASK],
+    ];
     ALL.iter().copied().flatten()
 }
 
@@ -77,10 +84,22 @@ pub struct Model {
 /// from the text, so that it can spoil them.
 pub type Adapt = fn(Box<dyn Input>, &Sizes, Option<Random>) -> Box<dyn Input>;
 
+impl std::fmt::Debug for Task {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(self.alphabet)
+    }
+}
+
 impl Task {
     /// The task whose inputs the families make for this one.
     pub fn exact(&'static self) -> &'static Self {
         self.model.as_ref().map_or(self, |model| model.exact)
+    }
+
+    /// The input for this task, from one for the exact task, if its patterns are to stay as they are.
+    pub fn with_errors(&self, exact: Box<dyn Input>, errors: usize) -> Box<dyn Input> {
+        let Some(model) = &self.model else { return exact };
+        (model.adapt)(exact, &Sizes::from([("errors".into(), errors)]), None)
     }
 }
 
@@ -127,6 +146,16 @@ pub trait Input: Any {
     fn lengths(&self) -> Lengths;
 
     fn pattern_count(&self) -> usize;
+
+    /// The most errors that a match may have, on which a bound may depend.
+    fn errors(&self) -> usize {
+        0
+    }
+
+    /// The shortest text in which a pattern of size `m` can match.
+    fn shortest_match(&self, m: usize) -> usize {
+        m
+    }
 
     /// Visits the right answer, in any order. It must share no code with an algorithm, as a fault
     /// in that code would pass as correct.

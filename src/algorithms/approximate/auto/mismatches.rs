@@ -18,7 +18,8 @@ pub const MAX_WINDOWS: usize = VECTORS * BLOCK_BYTES;
 /// A count must fit in a byte, so the pattern is taken in parts of this length.
 const PART: usize = 252;
 
-/// Some windows, which were compared with the pattern's first positions.
+/// Some windows, which were compared with the pattern's first positions. On a short text, the last
+/// of them hang over its end.
 pub struct Tried {
     pub windows: Range<usize>,
     pub positions: usize,
@@ -78,7 +79,7 @@ impl Kernel for UpToMatch<'_, '_> {
                 &text[first * V::WIDTH..],
                 &mut distances[..together],
             );
-            tried.push(Tried { windows: first..windows.min(first + together), positions });
+            tried.push(Tried { windows: first..first + together, positions });
             if has_match {
                 return (own.clone(), own.start - m - first);
             }

@@ -203,7 +203,7 @@ impl<S: Symbol> ApproximateMatcher<S> for AutoMismatches {
                     let filter = |i| Event::Filter {
                         pattern: i,
                         text: windows.start + i,
-                        len: windows.len(),
+                        len: windows.len().min(text.len() - windows.start - i),
                     };
                     (0..*positions).for_each(|i| probe.record(filter(i)));
                 }

@@ -23,9 +23,13 @@ fn measure(trial: Trial, outcome: &mut Outcome) -> anyhow::Result<()> {
     let mut recorder = Recorder::default();
     let Lengths { mut texts, patterns } =
         trial.competitor.observe(trial.input, trial.job, &mut recorder, &mut |_| Continue(()))?;
-    let counts = recorder.counts;
-    let searched =
-        |n: usize| patterns.iter().filter(move |&m| (1..=n).contains(m)).map(|&m| m as u64);
+    let (counts, k) = (recorder.counts, trial.input.errors());
+    let searched = |n: usize| {
+        patterns
+            .iter()
+            .filter(move |&&m| (1..=n).contains(&trial.input.shortest_match(m)))
+            .map(|&m| m as u64)
+    };
     texts.retain(|&n| n > 0);
     texts.sort_unstable();
     if counts.reads == 0 && texts.last().is_some_and(|&n| searched(n).next().is_some()) {
@@ -37,10 +41,12 @@ fn measure(trial: Trial, outcome: &mut Outcome) -> anyhow::Result<()> {
     let Some(bound) = about.bound.filter(|_| !texts.is_empty()) else { return Ok(()) };
     let limit_on = |n: usize| match trial.entry.prepares {
         Prepares::EachPattern => {
-            searched(n).map(|m| (bound.limit)(n as u64, m)).fold(0, u64::saturating_add)
+            searched(n).map(|m| bound.limit(n as u64, m, k as u64)).fold(0, u64::saturating_add)
         }
         // These go over the text once for all the patterns.
-        Prepares::AllPatterns | Prepares::Text => (bound.limit)(n as u64, searched(n).sum()),
+        Prepares::AllPatterns | Prepares::Text => {
+            bound.limit(n as u64, searched(n).sum(), k as u64)
+        }
     };
     let limits = texts
         .chunk_by(usize::eq)

@@ -61,7 +61,8 @@ impl Measure {
         let time = |name: &str, label: &str, reading: Reading| {
             new(name, label, Unit::Nanoseconds, true, reading)
         };
-        let on_bytes = data.records.iter().all(|record| record.row.alphabet == "U8");
+        let on_bytes =
+            data.records.iter().all(|record| record.row.alphabet.split('+').next() == Some("U8"));
         let throughput = if on_bytes { "throughput (GB/s)" } else { "throughput (symbols per ns)" };
         let mut all = vec![
             time("total", "time per pattern", Reading::Total),

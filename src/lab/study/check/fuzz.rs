@@ -61,7 +61,8 @@ pub fn find_fault(
     entry.on(settings.task)?;
     match settings.task.name {
         "snake" => in_rounds::<SnakeAndPattern>(entry, settings, effort, goes_on, None),
-        _ => in_rounds(entry, settings, effort, goes_on, Some(Spelt::of_bytes)),
+        "find" => in_rounds(entry, settings, effort, goes_on, Some(Spelt::of_bytes)),
+        _ => in_rounds::<Spelt>(entry, settings, effort, goes_on, None),
     }
 }
 

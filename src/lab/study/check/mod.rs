@@ -30,6 +30,8 @@ const SUITES: &[Suite] = &[
     Suite::of::<SnakeAndPattern>("snake"),
     Suite::of::<SnakeAndPattern>("scaled"),
     Suite::of::<SnakeAndPattern>("tolerant"),
+    Suite::of::<Spelt>("mismatches"),
+    Suite::of::<Spelt>("edits"),
     Suite::of::<queues::Queue>("queue"),
 ];
 
@@ -134,10 +136,13 @@ pub fn check_in_worker(entry: &Entry, scope: Scope) -> Verdict {
 /// What is wrong, if anything, with one search of bytes in a worker process.
 pub fn check_words(
     entry: &Entry,
+    (task, errors): (&'static task::Task, usize),
     pattern: &[u8],
     text: &[u8],
 ) -> anyhow::Result<Option<CheckError>> {
-    Ok(Examiner::in_worker(entry).fault(&Spelt::of_bytes(pattern, text))?.map(CheckError::brief))
+    Ok(Examiner::in_worker(entry)
+        .fault(&Spelt::of_bytes(pattern, text).with_errors(task, errors))?
+        .map(CheckError::brief))
 }
 
 /// The same for a snake and a pattern.

@@ -11,7 +11,7 @@ use super::{Length, Settings};
 use crate::lab::family::Random;
 use crate::lab::formats::judge::JUDGE_POINTS;
 use crate::lab::study::notation::compact;
-use crate::lab::task::find::{BYTES, Words};
+use crate::lab::task::find::Words;
 use crate::lab::task::snake::{Snakes, TASK};
 use crate::lab::task::{Input, Task};
 use crate::snake::{Mirror, Point, Shape};
@@ -20,8 +20,8 @@ use crate::snake::{Mirror, Point, Shape};
 pub struct Candidate {
     pub pattern: Vec<u8>,
     pub block: Vec<u8>,
-    /// Whether each letter stands for a segment.
-    pub is_snake: bool,
+    pub task: &'static Task,
+    pub errors: usize,
 }
 
 fn letter(settings: &Settings, random: &mut Random) -> u8 {
@@ -82,8 +82,14 @@ impl Candidate {
         Self {
             pattern: word(settings.m - usize::from(settings.is_snake())),
             block: word(block_len),
-            is_snake: settings.is_snake(),
+            task: settings.task,
+            errors: settings.errors,
         }
+    }
+
+    /// Whether each letter stands for a segment.
+    pub fn is_snake(&self) -> bool {
+        self.task.name == TASK.name
     }
 
     pub fn text(&self, len: usize) -> Vec<u8> {
@@ -104,20 +110,21 @@ impl Candidate {
 
     /// The length of the pattern, in symbols or points.
     pub fn m(&self) -> usize {
-        self.pattern.len() + usize::from(self.is_snake)
+        self.pattern.len() + usize::from(self.is_snake())
     }
 
     /// The n of the input that is saved.
     pub fn final_n(&self) -> usize {
-        Length::Final.of_text(self.m()).min(if self.is_snake { JUDGE_POINTS } else { usize::MAX })
+        Length::Final.of_text(self.m()).min(if self.is_snake() { JUDGE_POINTS } else { usize::MAX })
     }
 
     pub fn input(&self, n: usize) -> (&'static Task, Box<dyn Input>) {
-        if self.is_snake {
+        if self.is_snake() {
             let [snake, pattern] = self.shapes(n);
             (&TASK, Box::new(Snakes::new(vec![snake], vec![pattern], Mirror::Excluded)))
         } else {
-            (&BYTES, Box::new(Words::new(self.text(n), vec![self.pattern.clone()])))
+            let words = Words::new(self.text(n), vec![self.pattern.clone()]);
+            (self.task, self.task.with_errors(Box::new(words), self.errors))
         }
     }
 
@@ -180,7 +187,7 @@ impl fmt::Display for Candidate {
                 len.is_multiple_of(root) && self.block[root..] == self.block[..len - root]
             })
             .unwrap_or(len);
-        if self.is_snake {
+        if self.is_snake() {
             let block = self.text(root * (1 + root % 2));
             let pattern = moves(&self.pattern, self.starts_upright());
             return write!(f, "{pattern} in ({})*", moves(&block, false));

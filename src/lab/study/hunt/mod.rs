@@ -32,6 +32,7 @@ const TEMPERATURES: (f64, f64) = (0.08, 0.004);
 pub struct Settings {
     pub task: &'static Task,
     pub m: usize,
+    pub errors: usize,
     pub letters: u8,
     pub seed: u64,
     pub measure: Option<Measure>,
@@ -114,8 +115,13 @@ pub fn hunt(
         Err(Err(error)) => return Err(error),
     };
     let fault = match score {
-        Ok(_) if worst.is_snake => check_snakes(entry, &worst.shapes(worst.final_n()))?,
-        Ok(_) => check_words(entry, &worst.pattern, &worst.text(worst.final_n()))?,
+        Ok(_) if worst.is_snake() => check_snakes(entry, &worst.shapes(worst.final_n()))?,
+        Ok(_) => check_words(
+            entry,
+            (worst.task, worst.errors),
+            &worst.pattern,
+            &worst.text(worst.final_n()),
+        )?,
         Err(_) => None,
     };
     Ok(Worst {
@@ -266,7 +272,12 @@ impl Hunter<'_> {
         let mut best: Option<(&'static str, f64)> = None;
         for family in WORST_CASES.iter().filter(|family| family.shortest_pattern <= m) {
             let (pattern, block) = (family.make)(m, Length::Confirming.of_text(m));
-            let mut input = Candidate { pattern, block, is_snake };
+            let mut input = Candidate {
+                pattern,
+                block,
+                task: self.settings.task,
+                errors: self.settings.errors,
+            };
             if is_snake {
                 // As a staircase, with a step of 1 at each end.
                 for word in [&mut input.pattern, &mut input.block] {

@@ -1,5 +1,6 @@
 //! Examples that are words, which each task with a spelling turns into its own input.
 
+mod approximate;
 mod audit;
 mod random;
 mod shrink;
@@ -26,24 +27,35 @@ pub struct Spelt {
     task: &'static Task,
     /// A symbol is its letter times this, which puts the differences in other bytes.
     multiplier: u64,
+    errors: usize,
     text: Vec<u32>,
     patterns: Vec<Vec<u32>>,
 }
 
 impl PartialEq for Spelt {
     fn eq(&self, other: &Self) -> bool {
-        (self.multiplier, &self.text, &self.patterns)
-            == (other.multiplier, &other.text, &other.patterns)
+        (self.multiplier, self.errors, &self.text, &self.patterns)
+            == (other.multiplier, other.errors, &other.text, &other.patterns)
     }
 }
 
 impl Spelt {
     pub fn of_bytes(pattern: &[u8], text: &[u8]) -> Self {
-        Self { task: &BYTES, multiplier: 1, text: widen(text), patterns: vec![widen(pattern)] }
+        Self {
+            task: &BYTES,
+            multiplier: 1,
+            errors: 0,
+            text: widen(text),
+            patterns: vec![widen(pattern)],
+        }
+    }
+
+    pub fn with_errors(self, task: &'static Task, errors: usize) -> Self {
+        Self { task, errors, ..self }
     }
 
     fn spelling(&self) -> &'static Spelling {
-        self.task.spelling.as_ref().expect("only tasks with a spelling have these examples")
+        self.task.exact().spelling.as_ref().expect("only tasks with a spelling have these examples")
     }
 }
 
@@ -54,17 +66,22 @@ fn widen(bytes: &[u8]) -> Vec<u32> {
 impl Example for Spelt {
     const SERVICE: &'static str = "check-words";
 
-    fn suite(_: &str, entry: &Entry) -> Vec<Self> {
-        suite::examples(entry)
+    fn suite(task: &str, entry: &Entry) -> Vec<Self> {
+        if task == "find" { suite::examples(entry) } else { approximate::examples(task, entry) }
     }
 
-    fn random(_: &str, m: usize, entry: &Entry, random: &mut Random) -> Option<Self> {
-        let settings = suite::settings(entry);
+    fn random(task: &str, m: usize, entry: &Entry, random: &mut Random) -> Option<Self> {
+        let settings = suite::settings(task, entry);
         let &(task, multiplier) = settings.get(random.below(settings.len()) * random.below(2))?;
+        if task.model.is_some() {
+            let longest = m.min(4 << random.below(9));
+            let ((text, patterns), errors) = approximate::any(random, longest);
+            return Some(Self { task, multiplier, errors, text, patterns });
+        }
         let is_set = entry.prepares == Prepares::AllPatterns && m >= 29 && random.below(2) == 0;
         let (text, patterns) =
             if is_set { random::set(random, 40, 300) } else { random::any(random, m) };
-        Some(Self { task, multiplier, text, patterns })
+        Some(Self { task, multiplier, errors: 0, text, patterns })
     }
 
     fn of_length(m: usize, count: usize) -> Vec<Self> {
@@ -75,7 +92,7 @@ impl Example for Spelt {
             inputs.into_iter().chain(std::iter::repeat_with(|| random::of_length(random, m)));
         inputs
             .take(count)
-            .map(|(text, patterns)| Self { task: &BYTES, multiplier: 1, text, patterns })
+            .map(|(text, patterns)| Self { task: &BYTES, multiplier: 1, errors: 0, text, patterns })
             .collect()
     }
 
@@ -88,7 +105,8 @@ impl Example for Spelt {
             word.iter().map(|&letter| self.multiplier.wrapping_mul(letter.into())).collect()
         };
         let (text, patterns) = (multiply(&self.text), self.patterns.iter().map(multiply).collect());
-        (self.spelling().spell)(&Letters::Wide(Words::new(text, patterns)))
+        let exact = (self.spelling().spell)(&Letters::Wide(Words::new(text, patterns)));
+        self.task.with_errors(exact, self.errors)
     }
 
     fn sizes(&self) -> (usize, Vec<usize>) {
@@ -98,7 +116,9 @@ impl Example for Spelt {
     /// Nothing stands between a program and its input, so it is spared the empty word.
     fn is_valid(&self, entry: &Entry) -> bool {
         let has_empty_word = self.patterns.iter().chain([&self.text]).any(Vec::is_empty);
-        entry.takes(self.task) && (entry.abilities.in_process || !has_empty_word)
+        let allows_errors =
+            self.task.model.is_none() || self.patterns.iter().all(|own| own.len() > self.errors);
+        entry.takes(self.task) && allows_errors && (entry.abilities.in_process || !has_empty_word)
     }
 
     /// Empty and over-long patterns never reach a matcher, so they are not counted.
@@ -125,7 +145,13 @@ impl Example for Spelt {
         let mut lines =
             Vec::from_iter(self.patterns.iter().map(|word| format!("  pattern:  {}", show(word))));
         lines.push(format!("  text:     {}", show(&self.text)));
-        let (label, multiplier) = (self.task.label, self.multiplier);
+        lines.extend(
+            self.task
+                .model
+                .as_ref()
+                .map(|_| format!("  {}: at most {}", self.task.name, self.errors)),
+        );
+        let (label, multiplier) = (self.task.exact().label, self.multiplier);
         match self.spelling().remark {
             "" if self.spelling().largest_letter < 256 => {}
             "" => lines.push(format!("  as {label}, each its letter's code times {multiplier:#x}")),

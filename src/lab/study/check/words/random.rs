@@ -9,7 +9,7 @@ pub type Input = (Word, Vec<Word>);
 
 pub const A: u32 = b'a' as u32;
 
-fn random_word(random: &mut Random, letters: usize, len: usize) -> Word {
+pub fn random_word(random: &mut Random, letters: usize, len: usize) -> Word {
     (0..len).map(|_| (A + random.below(letters) as u32) % 256).collect()
 }
 

@@ -8,6 +8,9 @@ const A: u32 = b'a' as u32;
 impl Shrinker<'_, '_, Spelt> {
     pub(super) fn simplify_setting(&mut self) -> anyhow::Result<()> {
         self.try_edit(|example| example.multiplier = 1)?;
+        for fewer in falling_sizes(self.best.errors) {
+            self.try_edit(|example| example.errors = example.errors.saturating_sub(fewer))?;
+        }
         for size in falling_sizes(self.best.patterns.len() / 2).filter(|&size| size > 4) {
             self.sweep(
                 size,

@@ -38,13 +38,14 @@ pub fn examples(entry: &Entry) -> Vec<Spelt> {
             .collect();
     }
     let mut examples = Vec::new();
-    for (index, (task, multiplier)) in settings(entry).into_iter().enumerate() {
+    for (index, (task, multiplier)) in settings("find", entry).into_iter().enumerate() {
         for (is_large, inputs) in &groups {
             let step = if *is_large && index > 0 { 7 } else { 1 };
             let share = inputs.iter().skip(index % step).step_by(step).cloned();
             examples.extend(share.map(|(text, patterns)| Spelt {
                 task,
                 multiplier,
+                errors: 0,
                 text,
                 patterns,
             }));
@@ -53,13 +54,22 @@ pub fn examples(entry: &Entry) -> Vec<Spelt> {
     examples
 }
 
-/// Each alphabet that the algorithm takes, with each of its multipliers.
-pub fn settings(entry: &Entry) -> Vec<(&'static Task, u64)> {
+/// Each alphabet on which the algorithm takes the named task, with each of its multipliers.
+pub fn settings(name: &str, entry: &Entry) -> Vec<(&'static Task, u64)> {
     let with_multipliers = |task: &'static Task| {
-        let multipliers = task.spelling.iter().flat_map(|spelling| spelling.multipliers);
+        let multipliers = task.exact().spelling.iter().flat_map(|spelling| spelling.multipliers);
         multipliers.map(move |&multiplier| (task, multiplier))
     };
-    task::all().filter(|task| entry.takes(task)).flat_map(with_multipliers).collect()
+    // The exact examples are also spelt as snakes. With errors, turns are U32 symbols like any others.
+    let is_wanted = |task: &&'static Task| match task.model {
+        None => name == "find",
+        Some(_) => name == task.name && task.exact().name == "find",
+    };
+    task::all()
+        .filter(is_wanted)
+        .filter(|task| entry.takes(task))
+        .flat_map(with_multipliers)
+        .collect()
 }
 
 /// Zero ends a string in C, and is what lies beyond the text of a plugin.
@@ -78,6 +88,7 @@ fn share_for_a_program(inputs: &[Input], random: &mut Random) -> Vec<Spelt> {
     let example = |(text, pattern): (&Word, &Word)| Spelt {
         task: &BYTES,
         multiplier: 1,
+        errors: 0,
         text: text.clone(),
         patterns: vec![pattern.clone()],
     };
@@ -88,13 +99,13 @@ fn word(text: &str) -> Word {
     widen(text.as_bytes())
 }
 
-fn words_of(letters: u32, len: u32) -> impl Iterator<Item = Word> {
+pub fn words_of(letters: u32, len: u32) -> impl Iterator<Item = Word> {
     (0..letters.pow(len)).map(move |number| {
         (0..len).map(|digit| A + number / letters.pow(digit) % letters).collect()
     })
 }
 
-fn all_words(letters: u32, longest: u32) -> impl Iterator<Item = Word> {
+pub fn all_words(letters: u32, longest: u32) -> impl Iterator<Item = Word> {
     (0..=longest).flat_map(move |len| words_of(letters, len))
 }
 

@@ -1,0 +1,100 @@
+//! The examples for matching with errors, smallest first within each group.
+
+use super::Spelt;
+use super::random::{A, Input, Word, long_text, of_length, random_word};
+use super::suite::{all_words, settings, words_of};
+use crate::lab::competitor::Entry;
+use crate::lab::family::Random;
+
+/// Bytes get every input, and each wider alphabet a share.
+pub fn examples(task: &str, entry: &Entry) -> Vec<Spelt> {
+    let random = &mut Random::new(0, "check");
+    let mut inputs = Vec::from_iter(exhaustive(2, 4, 7).chain(exhaustive(3, 3, 4)));
+    inputs.extend((0..1500).map(|index| any(random, 2 + index % 40)));
+    for m in [31, 32, 33, 63, 64, 65, 127, 128, 129] {
+        let errors =
+            [0, 1, 2, 3, 7, 8, 15, 16, m / 2, m - 2, m - 1].into_iter().chain(62..m.min(67));
+        inputs.extend(errors.map(|k| (damaged_copies(random, m, k), k)));
+    }
+    for (m, k) in
+        [(255, 254), (300, 255), (300, 256), (999, 0), (1000, 10), (1001, 100), (1000, 999)]
+    {
+        inputs.push((damaged_copies(random, m, k), k));
+    }
+    inputs.extend((0..40).map(|index| (long_text(random, 4 + 3 * index), index % 4)));
+    inputs.extend(
+        (0..20).map(|index| (among_strangers(random, 40 + 3 * index, index % 3), index % 3)),
+    );
+
+    let mut examples = Vec::new();
+    for (index, (task, multiplier)) in settings(task, entry).into_iter().enumerate() {
+        let share = inputs.iter().skip(index).step_by(if index > 0 { 5 } else { 1 }).cloned();
+        examples.extend(share.map(|((text, patterns), errors)| Spelt {
+            task,
+            multiplier,
+            errors,
+            text,
+            patterns,
+        }));
+    }
+    examples
+}
+
+/// All short patterns and texts, with every k.
+fn exhaustive(
+    letters: u32,
+    longest_pattern: u32,
+    longest_text: u32,
+) -> impl Iterator<Item = (Input, usize)> {
+    all_words(letters, longest_text).flat_map(move |text| {
+        let sizes = (1..=longest_pattern).flat_map(|m| (0..m as usize).map(move |k| (m, k)));
+        sizes.map(move |(m, k)| ((text.clone(), words_of(letters, m).collect()), k))
+    })
+}
+
+/// A pattern of at most `longest` symbols, a text, and k. Small values of k are the likeliest.
+pub fn any(random: &mut Random, longest: usize) -> (Input, usize) {
+    let m = random.between(1, longest);
+    let k = random.below(m) >> random.below(5);
+    let input = match random.below(32) {
+        0 => among_strangers(random, m, k),
+        1..12 => of_length(random, m),
+        _ => damaged_copies(random, m, k),
+    };
+    (input, k)
+}
+
+/// The pattern with about k errors. They are all substitutions, or else edits of any kind.
+fn damaged(pattern: &[u32], k: usize, letters: usize, random: &mut Random) -> Word {
+    let (mut copy, kinds) = (pattern.to_vec(), [1, 3][random.below(2)]);
+    for _ in 0..random.between(k.saturating_sub(1), k + 2) {
+        let (at, new) = (random.below(copy.len()), A + random.below(letters + 1) as u32);
+        match random.below(kinds) {
+            1 if copy.len() > 1 => drop(copy.remove(at)),
+            2 => copy.insert(at, new),
+            _ => copy[at] = new,
+        }
+    }
+    copy
+}
+
+fn damaged_copies(random: &mut Random, m: usize, k: usize) -> Input {
+    let letters = [2, 4, 20][random.below(3)];
+    let (pattern, mut text) = (random_word(random, letters, m), Vec::new());
+    for _ in 0..random.between(1, 2 + 200 / (m + 40)) {
+        let gap = random.below(2) * random.below(m.min(100) + 2);
+        text.extend(random_word(random, letters, gap));
+        text.extend(damaged(&pattern, k, letters, random));
+    }
+    (text, vec![pattern])
+}
+
+/// So few copies in a long text that a filter pays, one of them at each end.
+fn among_strangers(random: &mut Random, m: usize, k: usize) -> Input {
+    let (pattern, mut text) = (random_word(random, 20, m), Vec::new());
+    for gap in [random.between(4000, 8000), random.between(4000, 8000), 0] {
+        text.extend(damaged(&pattern, k, 20, random));
+        text.extend(random_word(random, 20, gap));
+    }
+    (text, vec![pattern])
+}
