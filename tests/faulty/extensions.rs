@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use needlework::algorithms::{AhoCorasick, Naive, SuffixArrayIndex};
+use needlework::algorithms::{AhoCorasick, Naive, NaiveMismatches, SuffixArrayIndex};
+use needlework::approximate::{ApproximateMatcher, Errors};
 use needlework::family::{Case, Family, Generated, Result};
 use needlework::matcher::{About, Algorithm, BadParameter};
-use needlework::{Matcher, Probe, Registry, Unsupported};
+use needlework::{Matcher, Probe, Registry, Symbol, Unsupported};
 
 use crate::sandbox;
 
@@ -55,6 +56,55 @@ impl Matcher<u8> for Miscounts {
     fn count_matches(&self, _: &(), _: &[u8], _: &[u8], _: &mut impl Probe) -> usize {
         0
     }
+}
+
+/// It claims to allow edits, but its matches are all as long as the pattern.
+#[derive(Clone)]
+struct OnlyReplaces;
+
+impl Algorithm for OnlyReplaces {
+    const ABOUT: About = About::new("only-replaces");
+}
+
+impl<S: Symbol> ApproximateMatcher<S> for OnlyReplaces {
+    const ERRORS: Errors = Errors::Edits;
+    type Tables = ();
+
+    fn prepare(&self, _: &[S], _: usize) -> std::result::Result<(), Unsupported> {
+        Ok(())
+    }
+
+    fn search(
+        &self,
+        _: &(),
+        pattern: &[S],
+        k: usize,
+        text: &[S],
+        probe: &mut impl Probe,
+        found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if text.len() < pattern.len() {
+            return ControlFlow::Continue(());
+        }
+        NaiveMismatches.search(&(), pattern, k, text, probe, found)
+    }
+}
+
+pub fn an_own_matcher_with_errors_is_checked_hunted_and_run() {
+    let sandbox = sandbox();
+    let smallest = ["misses pattern 0 ending at 1 with distance 1", "edits: at most 1"];
+    sandbox.run("check -a only-replaces --out f").exits(1).says(&smallest);
+    assert_eq!((sandbox.read("f/text.bin").len(), sandbox.read("f/errors.txt")), (1, "1\n".into()));
+    sandbox
+        .run("hunt -a only-replaces --by wrong --steps 2 --out h")
+        .exits(1)
+        .says(&["edits: at most"]);
+    sandbox.experiment(
+        "workloads: [(family: Random(sigma: 4), model: Edits, errors: [2], n: [500], m: [8])]",
+    );
+    sandbox.run("run e.ron --only only-replaces --out r").exits(1);
+    assert_eq!(sandbox.column("r", "status"), ["wrong"]);
+    sandbox.run("run r/wrong/case-1/replay.ron --out again").exits(1);
 }
 
 /// It takes only three lengths, and can be made to miss overlapping matches.
@@ -112,6 +162,7 @@ pub fn add_to(registry: Registry) -> Registry {
         .family(Own("Hilbert", cycle))
         .family(Own("TooShort", |_| vec![0]))
         .byte_matcher(Miscounts)
+        .approximate_matcher(OnlyReplaces)
         .byte_matcher(Narrow { is_faulty: false })
         .byte_index(SuffixArrayIndex)
         .byte_set_matcher(AhoCorasick)

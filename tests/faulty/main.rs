@@ -45,6 +45,7 @@ fn main() -> ExitCode {
         hidden_state_is_refused_and_carried_state_is_not,
         an_own_matcher_can_add_notes_to_a_trace,
         own_families_and_bytes_only_algorithms_run,
+        an_own_matcher_with_errors_is_checked_hunted_and_run,
         an_own_algorithm_takes_over_a_built_in_name
     ];
     if cfg!(target_os = "linux") {

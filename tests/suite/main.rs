@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod analysis;
+mod approximate;
 mod commands;
 mod counts;
 mod defaults;
