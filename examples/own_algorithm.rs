@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! cargo run --release --example own_algorithm -- check -a raita
-//! cargo run --release --example own_algorithm -- generate 'NearMisses(at: 3)' -n 40 -m 8 --out near
+//! cargo run --release --example own_algorithm -- generate 'OneWrongLetter(at: 3)' -n 40 -m 8 --out near
 //! ```
 
 use std::ops::ControlFlow;
@@ -63,12 +63,12 @@ impl<S: Symbol> Matcher<S> for Raita {
     }
 }
 
-/// A random pattern, in copies of itself that differ at one place. `NearMisses(at: 3)` changes the fourth letter.
-struct NearMisses;
+/// A random pattern, in copies of itself that differ at one place. `OneWrongLetter(at: 3)` changes the fourth letter.
+struct OneWrongLetter;
 
-impl Family for NearMisses {
+impl Family for OneWrongLetter {
     fn name(&self) -> &str {
-        "NearMisses"
+        "OneWrongLetter"
     }
 
     fn numbers(&self) -> &[&str] {
@@ -93,5 +93,5 @@ impl Family for NearMisses {
 }
 
 fn main() -> ExitCode {
-    needlework::cli::main(Registry::builtin().matcher(Raita).family(NearMisses))
+    needlework::cli::main(Registry::builtin().matcher(Raita).family(OneWrongLetter))
 }

@@ -49,7 +49,7 @@ impl EveryRun {
                 }
             }
         }
-        each_once(found, |pattern| self.is_closed[pattern])
+        each_once(found, &|pattern| self.is_closed[pattern])
     }
 
     /// Whether segment `i` of the run, with the corner after it, is like the image's.

@@ -72,7 +72,7 @@ impl Image {
 }
 
 /// Keeps one occurrence for each run, and one for each closed pattern, in order of pattern and segment.
-pub fn each_once(mut found: Vec<Occurrence>, is_closed: impl Fn(usize) -> bool) -> Vec<Occurrence> {
+pub fn each_once(mut found: Vec<Occurrence>, is_closed: &dyn Fn(usize) -> bool) -> Vec<Occurrence> {
     let run = |at: &Occurrence| (at.pattern, if is_closed(at.pattern) { 0 } else { at.segment });
     found.sort_by_key(|at| (run(at), at.preference()));
     found.dedup_by_key(|at| run(at));

@@ -123,7 +123,7 @@ impl<E: Engine<u64>> ScaledFinder<E> {
                 Continue(())
             },
         );
-        each_once(found, |pattern| self.images_of(pattern)[0].is_closed)
+        each_once(found, &|pattern| self.images_of(pattern)[0].is_closed)
     }
 
     /// How many times as large as its pattern an occurrence is, as a fraction in lowest terms.

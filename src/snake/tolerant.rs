@@ -101,7 +101,7 @@ impl TolerantFinder {
                 );
             }
         }
-        each_once(found, |pattern| self.is_closed[pattern])
+        each_once(found, &|pattern| self.is_closed[pattern])
     }
 
     /// `runs` has the first segment of each run. Both lists of segments are sorted by length.

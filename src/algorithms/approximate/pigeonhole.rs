@@ -37,31 +37,46 @@ impl Algorithm for Pigeonhole {
         .bound(Bound::reads("129n + m + 256", |n, m| 129 * n + m + 256));
 }
 
+/// A pattern, cut into k + 1 pieces.
 #[derive(Clone)]
-pub struct Tables<S: Symbol> {
-    pieces: <AutoSet as SetMatcher<S>>::Tables,
-    /// Where each piece starts in the pattern.
-    starts: Vec<usize>,
-    masks: Vec<Masks<S>>,
+pub struct Pieces<S: Symbol> {
+    matcher: AutoSet,
+    tables: <AutoSet as SetMatcher<S>>::Tables,
+    /// From each piece's start to the pattern's end.
+    rests: Vec<usize>,
+}
+
+impl<S: Symbol> Pieces<S> {
+    pub fn new(matcher: AutoSet, pattern: &[S], k: usize) -> Result<Self, Unsupported> {
+        let starts = Vec::from_iter((0..=k + 1).map(|piece| piece * pattern.len() / (k + 1)));
+        let pieces = Vec::from_iter(starts.windows(2).map(|ends| &pattern[ends[0]..ends[1]]));
+        let rests = starts.iter().map(|start| pattern.len() - start).collect();
+        Ok(Self { matcher, tables: matcher.prepare(&pieces)?, rests })
+    }
+
+    /// For each occurrence of a piece, in any order, visits where the pattern would end with no edits.
+    pub fn search(
+        &self,
+        text: &[S],
+        probe: &mut impl Probe,
+        visit: &mut impl FnMut(usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.matcher
+            .search(&self.tables, text, probe, &mut |piece, start| visit(start + self.rests[piece]))
+    }
 }
 
 impl<S: Symbol> ApproximateMatcher<S> for Pigeonhole {
     const ERRORS: Errors = Errors::Edits;
-    type Tables = Tables<S>;
+    type Tables = (Pieces<S>, Vec<Masks<S>>);
 
-    fn prepare(&self, pattern: &[S], k: usize) -> Result<Tables<S>, Unsupported> {
-        let starts = Vec::from_iter((0..=k + 1).map(|piece| piece * pattern.len() / (k + 1)));
-        let pieces = Vec::from_iter(starts.windows(2).map(|ends| &pattern[ends[0]..ends[1]]));
-        Ok(Tables {
-            pieces: AutoSet::default().prepare(&pieces)?,
-            starts,
-            masks: Masks::in_words(pattern),
-        })
+    fn prepare(&self, pattern: &[S], k: usize) -> Result<Self::Tables, Unsupported> {
+        Ok((Pieces::new(AutoSet::default(), pattern, k)?, Masks::in_words(pattern)))
     }
 
     fn search(
         &self,
-        tables: &Self::Tables,
+        (pieces, masks): &Self::Tables,
         pattern: &[S],
         k: usize,
         text: &[S],
@@ -71,13 +86,11 @@ impl<S: Symbol> ApproximateMatcher<S> for Pigeonhole {
         let (n, m) = (text.len(), pattern.len());
         // A bit for each end that a piece points to.
         let mut ends = vec![0u64; (n + m) / WORD_BITS + 1];
-        let _ = AutoSet::default().search(&tables.pieces, text, probe, &mut |piece, start| {
-            let end = start + m - tables.starts[piece];
+        let _ = pieces.search(text, probe, &mut |end| {
             ends[end / WORD_BITS] |= 1 << (end % WORD_BITS);
             Continue(())
         });
-        let mut verify =
-            |part: Range<usize>| myers::scan(&tables.masks, (m, k), text, part, probe, found);
+        let mut verify = |part: Range<usize>| myers::scan(masks, (m, k), text, part, probe, found);
         let mut part = 0..0;
         for (word, &bits) in ends.iter().enumerate() {
             let mut rest = bits;

@@ -65,7 +65,7 @@ const MAX_SAVINGS: isize = 1 << 23;
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AutoSet {
-    instructions: Instructions,
+    pub(super) instructions: Instructions,
 }
 
 impl Algorithm for AutoSet {

@@ -29,6 +29,11 @@ const BLOCKS_PER_TRIM: usize = 16;
 /// How far ahead each lane's text is prefetched.
 const BYTES_AHEAD: usize = 512;
 
+/// The most columns that a run takes beyond its ends.
+pub fn overhead(m: usize, k: usize) -> usize {
+    LANES * (m + k + WORD_BITS)
+}
+
 /// A pattern's different symbols, in the order in which they first occur.
 #[derive(Clone)]
 pub struct Letters {
@@ -96,11 +101,6 @@ impl<'a> Search<'a> {
     /// A lane starts this far before its first end, so that it sees the whole of each match.
     fn longest_match(&self) -> usize {
         self.letters.numbers.len() + self.words.k
-    }
-
-    /// The most columns that a run takes beyond its ends.
-    pub fn overhead(&self) -> usize {
-        LANES * (self.longest_match() + WORD_BITS)
     }
 
     /// Computes the table for these ends. Returns the stretches that it read.

@@ -1,13 +1,15 @@
 //! The default matchers with errors.
 //!
 //! Each has a vector kernel, [`edits`] or [`mismatches`], which finds the matches with a given range
-//! of ends. The text is searched in chunks. Where k is small, [`samples`] first rules out most of a
-//! chunk's ends, and the kernel gets only the rest. If that would cost over half of what the whole
-//! chunk does, the kernel gets the whole chunk, and a growing number of chunks after it.
+//! of ends. The text is searched in chunks. Where k is small, [`samples`] or [`pieces`] first rules
+//! out most of a chunk's ends, and the kernel gets only the rest. If that would cost over half of
+//! what the whole chunk does, the kernel gets the whole chunk, and a growing number of chunks after it.
 
 mod edits;
 mod mismatches;
+mod pieces;
 mod samples;
+mod selection;
 
 use std::ops::Range;
 
@@ -15,7 +17,10 @@ use bytemuck::cast_slice;
 use fearless_simd::Level;
 
 use self::samples::Samples;
+use self::selection::Selection;
+use super::pigeonhole::Pieces;
 use super::prelude::*;
+use crate::algorithms::AutoSet;
 use crate::probe::Event;
 use crate::structures::vectors::Instructions;
 
@@ -37,7 +42,7 @@ macro_rules! default_matcher {
 }
 
 /// The matcher to pick for edits: Myers's bit vectors along eight stretches of the text at once, with
-/// Ukkonen's cut-off, and a filter on samples of the text where k is small.
+/// Ukkonen's cut-off, and a filter on samples of the text or pieces of the pattern where k is small.
 ///
 /// It takes O(n ⌈m / w⌉) time at worst, like [`Myers`](super::Myers), and O(n ⌈k / w⌉) on random text.
 ///
@@ -57,13 +62,15 @@ pub struct AutoEdits {
     instructions: Instructions,
 }
 
-// The samples read n + n/128 symbols, and the kernel n. Each chunk adds at most 8(m + k + 64).
+// A filter goes over n + n/128 symbols, and reads each at most 128 times, as `auto-set` may. The kernel
+// reads n, and at most 8(m + k + 64) more in each chunk.
 default_matcher!(
     AutoEdits,
     About::new("auto-edits")
+        .prepares_lazily()
         .family("edits")
         .cost("O(n ⌈m / w⌉)", "O(m)")
-        .bound(Bound::reads("3n + 20m + 1024", |n, m| 3 * n + 20 * m + 1024))
+        .bound(Bound::reads("132n + 20m + 1024", |n, m| 132 * n + 20 * m + 1024))
 );
 
 /// The matcher to pick for mismatches: counts them in many windows at once until all are over k, and
@@ -102,74 +109,87 @@ struct Words<'a> {
     text: &'a [u8],
 }
 
-#[derive(Clone)]
-pub struct Tables {
-    level: Level,
-    samples: Option<Samples>,
-    /// The fewest and the most symbols in a match.
-    lengths: (usize, usize),
+impl<'a> Words<'a> {
+    fn new<S: Symbol>(level: Level, pattern: &'a [S], k: usize, text: &'a [S]) -> Self {
+        Self {
+            level,
+            width: size_of::<S>(),
+            pattern: cast_slice(pattern),
+            k,
+            text: cast_slice(text),
+        }
+    }
 }
 
-impl Tables {
-    fn new<S: Symbol>(instructions: Instructions, errors: Errors, pattern: &[S], k: usize) -> Self {
-        let lengths = errors.lengths(pattern.len(), k);
-        Self { level: instructions.level(), samples: Samples::new(pattern, k, lengths), lengths }
-    }
-
-    fn words<'a, S: Symbol>(&self, pattern: &'a [S], k: usize, text: &'a [S]) -> Words<'a> {
-        let (pattern, text) = (cast_slice(pattern), cast_slice(text));
-        Words { level: self.level, width: size_of::<S>(), pattern, k, text }
-    }
-
-    /// Passes `kernel` all the ends that may have a match. A call costs as much as `overhead` more ends.
-    fn search<S: Symbol, P: Probe>(
-        &self,
-        text: &[S],
-        probe: &mut P,
-        overhead: usize,
-        kernel: &mut dyn FnMut(Range<usize>, &mut P) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let (shortest, longest) = self.lengths;
-        let chunk = CHUNK.max(CHUNK_PER_SYMBOL * longest);
-        // How many more chunks go unfiltered, and how many will after the filter next fails.
-        let (mut unfiltered, mut penalty) = (0usize, 1);
-        for first in (shortest..=text.len()).step_by(chunk) {
-            let ends = first..(first + chunk).min(text.len() + 1);
-            let samples = self.samples.as_ref().filter(|_| unfiltered == 0);
-            let selected = samples.and_then(|own| own.select(text, ends.clone(), overhead, probe));
-            unfiltered = unfiltered.saturating_sub(1);
-            if samples.is_some() && selected.is_none() {
-                (unfiltered, penalty) = (penalty, 2 * penalty);
+/// Passes `kernel` all the ends that may have a match of these lengths. A call of it costs as much as
+/// `overhead` more ends. `filter` selects a chunk's ends, and returns false if it does not.
+fn in_chunks<P>(
+    (shortest, longest): (usize, usize),
+    n: usize,
+    overhead: usize,
+    probe: &mut P,
+    filter: &dyn Fn(&mut Selection, &mut P) -> bool,
+    kernel: &mut dyn FnMut(Range<usize>, &mut P) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let len = CHUNK.max(CHUNK_PER_SYMBOL * longest);
+    // The next chunk to filter, and how many are left out after the filter next fails.
+    let (mut next_filtered, mut penalty) = (0, 1);
+    for (number, first) in (shortest..=n).step_by(len).enumerate() {
+        let chunk = first..(first + len).min(n + 1);
+        if number >= next_filtered && chunk.len() > 2 * overhead {
+            let mut selection = Selection::new(chunk.clone(), overhead);
+            if filter(&mut selection, probe) && selection.pays() {
+                selection.ranges.into_iter().try_for_each(|ends| kernel(ends, probe))?;
+                continue;
             }
-            match selected {
-                Some(selected) => selected.into_iter().try_for_each(|ends| kernel(ends, probe))?,
-                None => kernel(ends, probe)?,
-            }
+            (next_filtered, penalty) = (number + 1 + penalty, 2 * penalty);
         }
-        Continue(())
+        kernel(chunk, probe)?;
     }
+    Continue(())
+}
+
+#[derive(Clone)]
+pub struct EditTables<S: Symbol> {
+    letters: edits::Letters,
+    samples: Option<Samples>,
+    /// Only if there are no samples.
+    pieces: Option<Pieces<S>>,
 }
 
 impl<S: Symbol> ApproximateMatcher<S> for AutoEdits {
     const ERRORS: Errors = Errors::Edits;
-    type Tables = (Tables, edits::Letters);
+    type Tables = EditTables<S>;
 
     fn prepare(&self, pattern: &[S], k: usize) -> Result<Self::Tables, Unsupported> {
-        Ok((Tables::new(self.instructions, Errors::Edits, pattern, k), edits::Letters::of(pattern)))
+        let (m, instructions) = (pattern.len(), self.instructions);
+        let samples = Samples::new(pattern, k, Errors::Edits.lengths(m, k));
+        let pieces = (samples.is_none() && pieces::are_rare(pattern, k, edits::overhead(m, k)))
+            .then(|| Pieces::new(AutoSet { instructions }, pattern, k));
+        Ok(EditTables {
+            letters: edits::Letters::of(pattern),
+            samples,
+            pieces: pieces.transpose()?,
+        })
     }
 
     fn search(
         &self,
-        (tables, letters): &Self::Tables,
+        EditTables { letters, samples, pieces }: &Self::Tables,
         pattern: &[S],
         k: usize,
         text: &[S],
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut search = edits::Search::new(tables.words(pattern, k, text), letters);
-        let overhead = search.overhead();
-        tables.search(text, probe, overhead, &mut |ends, probe| {
+        let (m, words) = (pattern.len(), Words::new(self.instructions.level(), pattern, k, text));
+        let filter = &|selection: &mut Selection, probe: &mut _| match pieces {
+            Some(own) => pieces::select(own, (m, k), text, selection, probe),
+            None => samples.as_ref().map(|own| own.select(text, selection, probe)).is_some(),
+        };
+        let (mut search, lengths) =
+            (edits::Search::new(words, letters), Errors::Edits.lengths(m, k));
+        in_chunks(lengths, text.len(), edits::overhead(m, k), probe, filter, &mut |ends, probe| {
             for read in search.run(ends) {
                 probe.record(Event::Read { text: read.start, len: read.len() });
             }
@@ -180,38 +200,50 @@ impl<S: Symbol> ApproximateMatcher<S> for AutoEdits {
 
 impl<S: Symbol> ApproximateMatcher<S> for AutoMismatches {
     const ERRORS: Errors = Errors::Mismatches;
-    type Tables = Tables;
+    type Tables = Option<Samples>;
 
-    fn prepare(&self, pattern: &[S], k: usize) -> Result<Tables, Unsupported> {
-        Ok(Tables::new(self.instructions, Errors::Mismatches, pattern, k))
+    fn prepare(&self, pattern: &[S], k: usize) -> Result<Self::Tables, Unsupported> {
+        Ok(Samples::new(pattern, k, Errors::Mismatches.lengths(pattern.len(), k)))
     }
 
     fn search(
         &self,
-        tables: &Tables,
+        samples: &Self::Tables,
         pattern: &[S],
         k: usize,
         text: &[S],
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut search = mismatches::Search::new(tables.words(pattern, k, text));
-        tables.search(text, probe, mismatches::MAX_WINDOWS, &mut |mut ends, probe| {
-            while !ends.is_empty() {
-                let (candidates, distances, tried) = search.run(&mut ends);
-                for mismatches::Tried { windows, positions } in tried {
-                    let filter = |i| Event::Filter {
-                        pattern: i,
-                        text: windows.start + i,
-                        len: windows.len().min(text.len() - windows.start - i),
-                    };
-                    (0..*positions).for_each(|i| probe.record(filter(i)));
+        let (m, words) = (pattern.len(), Words::new(self.instructions.level(), pattern, k, text));
+        let filter = &|selection: &mut Selection, probe: &mut _| {
+            samples.as_ref().map(|own| own.select(text, selection, probe)).is_some()
+        };
+        let mut search = mismatches::Search::new(words);
+        in_chunks(
+            (m, m),
+            text.len(),
+            mismatches::MAX_WINDOWS,
+            probe,
+            filter,
+            &mut |mut ends, probe| {
+                while !ends.is_empty() {
+                    let (candidates, distances, tried) = search.run(&mut ends);
+                    for mismatches::Tried { windows, positions } in tried {
+                        let filter = |i| Event::Filter {
+                            pattern: i,
+                            text: windows.start + i,
+                            len: windows.len().min(text.len() - windows.start - i),
+                        };
+                        (0..*positions).for_each(|i| probe.record(filter(i)));
+                    }
+                    for (end, &distance) in candidates.zip(distances).filter(|&(_, &own)| own <= k)
+                    {
+                        found(end, distance)?;
+                    }
                 }
-                for (end, &distance) in candidates.zip(distances).filter(|&(_, &own)| own <= k) {
-                    found(end, distance)?;
-                }
-            }
-            Continue(())
-        })
+                Continue(())
+            },
+        )
     }
 }

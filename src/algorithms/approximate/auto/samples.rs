@@ -3,8 +3,7 @@
 //! The step is so short that any match holds k + 1 of these samples, and so long that they do not
 //! overlap. One of them then has no error, and is a gram of the pattern.
 
-use std::ops::Range;
-
+use super::selection::Selection;
 use crate::probe::Probe;
 use crate::structures::gram_set::GramSet;
 use crate::structures::grams::gram_hash;
@@ -45,39 +44,20 @@ impl Samples {
         Some(Self { grams, again, step: step(len), longest_match })
     }
 
-    /// The ranges of `ends` that may have a match, in order. Each costs its length and `overhead`, and
-    /// if together they cost more than half of `ends`, there is no answer.
-    pub fn select<S: Symbol>(
-        &self,
-        text: &[S],
-        ends: Range<usize>,
-        overhead: usize,
-        probe: &mut impl Probe,
-    ) -> Option<Vec<Range<usize>>> {
+    /// Adds the ends that may follow a sample of the pattern. It stops once the selection does not pay.
+    pub fn select<S: Symbol>(&self, text: &[S], selection: &mut Selection, probe: &mut impl Probe) {
         let Self { grams, again, step, longest_match } = self;
         // How far after a sample its match may end.
-        let reach = longest_match - grams.len;
-        let (mut selected, mut cost) = (Vec::<Range<usize>>::new(), 0);
-        for first in
-            (ends.start.saturating_sub(reach).max(grams.len)..ends.end).step_by(BATCH * step)
-        {
-            grams.scan(text, first..ends.end.min(first + BATCH * step), *step, probe, |end, _| {
-                if !again.may_hold(gram_hash(&text[end - grams.len..end]).wrapping_mul(SPREAD)) {
-                    return;
-                }
-                let new = end.max(ends.start)..ends.end.min(end + reach + 1);
-                match selected.last_mut().filter(|last| new.start <= last.end + overhead) {
-                    Some(last) => cost += new.end - std::mem::replace(&mut last.end, new.end),
-                    None => {
-                        cost += new.len() + overhead;
-                        selected.push(new);
-                    }
+        let (reach, ends) = (longest_match - grams.len, selection.chunk.clone());
+        let mut first = ends.start.saturating_sub(reach).max(grams.len);
+        while first < ends.end && selection.pays() {
+            let batch = first..ends.end.min(first + BATCH * step);
+            first = batch.end;
+            grams.scan(text, batch, *step, probe, |end, _| {
+                if again.may_hold(gram_hash(&text[end - grams.len..end]).wrapping_mul(SPREAD)) {
+                    selection.add(end..end + reach + 1);
                 }
             });
-            if cost > ends.len() / 2 {
-                return None;
-            }
         }
-        Some(selected)
     }
 }
