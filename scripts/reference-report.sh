@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Rebuilds reports/reference from the bundled experiments, in about 15 minutes. Keep the machine idle.
+# Rebuilds reports/reference from the bundled experiments, in 20 minutes or more. Keep the machine idle.
 #
 #     scripts/reference-report.sh DATA_DIR [PLUGINS_DIR]
 #
-# DATA_DIR holds the texts that docs/algorithms.md names. The peers need a C compiler. If PLUGINS_DIR has
+# DATA_DIR holds the texts that docs/speeds.md names. The peers need a C compiler. If PLUGINS_DIR has
 # a folder with an experiment's name, that experiment gets the folder's plugins as further rivals.
 set -euo pipefail
 data=$(cd "${1:?give the folder that holds the texts}" && pwd)
@@ -30,7 +30,12 @@ END
 for name in $("$needlework" experiments | cut -d ' ' -f 1); do
     rivals=()
     [[ -n $plugins && -d $plugins/$name ]] && rivals=(--plugin "$plugins/$name")
-    NEEDLEWORK_HOST=reference "$needlework" run "$name" --data "$data" --out "$work/$name" "${rivals[@]}"
+    # The first turn is the whole run, and the others repeat only what a busy moment spoiled.
+    for _ in 1 2 3 4; do
+        NEEDLEWORK_HOST=reference "$needlework" run "$name" --data "$data" --out "$work/$name" \
+            --repeat-disturbed "${rivals[@]}"
+        grep -q 'Disturbed:' "$work/$name/summary.md" || break
+    done
     mkdir -p "$new/$name/plots"
     cp "$work/$name"/{results.csv,run.json,summary.md} "$new/$name"
     sed -n 's/^!\[.*](\(plots\/.*\))$/\1/p' "$new/$name/summary.md" | while read -r plot; do

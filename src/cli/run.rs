@@ -11,7 +11,7 @@ use super::rivals::Rivals;
 use crate::lab::experiment::{self, Experiment, Plan, Shard, bundled};
 use crate::lab::formats::one_line;
 use crate::lab::registry::{Registry, nearest};
-use crate::lab::results::{Folder, Run, Status};
+use crate::lab::results::{Folder, Run, Status, merge};
 
 const MAX_FILE_BYTES: usize = 16 << 20;
 
@@ -33,11 +33,14 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Run these algorithms instead of the experiment's
-    #[arg(long, value_name = "A,B")]
+    #[arg(short = 'a', long, visible_alias = "algorithm", value_name = "A,B")]
     only: Vec<String>,
     /// Complete the run in the folder, if there is one
     #[arg(long)]
     resume: bool,
+    /// Like --resume, and also measure again the cells that a busy machine disturbed
+    #[arg(long)]
+    repeat_disturbed: bool,
     /// Run only share I of N, counted from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -81,8 +84,8 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
     let mut dir = Path::new("reports").join(stem);
     dir.extend(args.shard.map(|Shard { index, count }| format!("shard-{index}-of-{count}")));
     let folder = Folder::lock(&args.out.unwrap_or(dir))?;
-    let mut run = if args.resume && folder.holds_a_run() {
-        experiment::resume(&plan, &folder)?
+    let mut run = if (args.resume || args.repeat_disturbed) && folder.holds_a_run() {
+        experiment::resume(&plan, &folder, args.repeat_disturbed)?
     } else {
         let run = Run::empty(plan.manifest.clone());
         super::report::say_where(folder.begin(&run)?);
@@ -96,6 +99,10 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
         bar.set_message(time_left(bar.elapsed(), done) + &one_line(case));
     })?;
     drop(bar);
+    if args.repeat_disturbed {
+        merge::restore_order(&mut run);
+        folder.write_rows(&run)?;
+    }
 
     super::report::publish(&run, &folder, out)?;
     let tried_any =

@@ -245,3 +245,25 @@ fn diff_does_not_pass_what_it_could_not_compare() {
         sandbox.run(&format!("diff {runs} --partial")).exits(0);
     }
 }
+
+#[test]
+fn only_the_disturbed_cells_are_measured_again() {
+    let sandbox = Sandbox::new();
+    sandbox.experiment(
+        r#"algorithms: ["kmp", "z"], workloads: [(family: AllEqual, n: [99], m: [2, 3])]"#,
+    );
+    sandbox.run("run e.ron --out out").ok();
+    let (mut rows, mut table) = (sandbox.rows("out"), csv::Writer::from_writer(Vec::new()));
+    table.write_record(rows[0].keys()).unwrap();
+    for (row, calm_ns) in rows.iter_mut().zip(["13", "10", "12", "10"]) {
+        row.insert("calm_ns".into(), calm_ns.into());
+        table.write_record(row.values()).unwrap();
+    }
+    sandbox.write("out/results.csv", table.into_inner().unwrap());
+    sandbox.run("run e.ron --out out --repeat-disturbed").says(&["to measure again: 1"]).ok();
+    let again = sandbox.rows("out");
+    assert_eq!(again[1..], rows[1..]);
+    assert_eq!([&again[0]["case"], &again[0]["algorithm"]], [&rows[0]["case"], "kmp"]);
+    assert_ne!(again[0]["calm_ns"], "13");
+    assert!(sandbox.read("out/results-before-resume-1.csv").contains(",13,"));
+}

@@ -32,8 +32,9 @@ use crate::lab::family::Case;
 use crate::lab::measure::calm::Calm;
 use crate::lab::results::{Folder, Run};
 
-/// Takes up the run in `folder`, if it is of this very experiment.
-pub fn resume(plan: &Plan, folder: &Folder) -> anyhow::Result<Run> {
+/// Takes up the run in `folder`, if it is of this very experiment. With `repeat_disturbed`, the rows
+/// that a busy machine spoiled are to be measured again.
+pub fn resume(plan: &Plan, folder: &Folder, repeat_disturbed: bool) -> anyhow::Result<Run> {
     let mut run = Run::load(folder.path())?;
     let (stored, wanted, dir) = (&run.manifest, &plan.manifest, folder.path().display());
     ensure!(
@@ -46,6 +47,10 @@ pub fn resume(plan: &Plan, folder: &Folder) -> anyhow::Result<Run> {
         stored.shards,
         stored.shard_count
     );
+    if repeat_disturbed {
+        let count = run.forget_disturbed();
+        run.notes.push(format!("disturbed cells to measure again: {count}"));
+    }
     if run.rows_missing() > 0 {
         run.add_columns_of(&Run::empty(wanted.clone()));
         if let Some(copy) = folder.reopen(&run)? {

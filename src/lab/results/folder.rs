@@ -61,9 +61,13 @@ impl Folder {
     /// Stores `run` here. Returns the folder that an earlier one was moved to.
     pub fn begin(&self, run: &Run) -> anyhow::Result<Option<PathBuf>> {
         let earlier = self.set_aside()?;
-        self.replace(ROWS, &csv_file::write(&run.columns, &run.rows, true)?)?;
+        self.write_rows(run)?;
         self.write_manifest(&run.manifest)?;
         Ok(earlier)
+    }
+
+    pub fn write_rows(&self, run: &Run) -> anyhow::Result<()> {
+        self.replace(ROWS, &csv_file::write(&run.columns, &run.rows, true)?)
     }
 
     /// Moves whatever a run would overwrite to `earlier/1`, `earlier/2` and so on.

@@ -49,7 +49,8 @@ pub fn merge(dirs: &[PathBuf]) -> anyhow::Result<Run> {
     Ok(whole)
 }
 
-fn restore_order(run: &mut Run) {
+/// Puts the rows in the order of a whole run, and skips what such a run would have skipped.
+pub fn restore_order(run: &mut Run) {
     let places: HashMap<&str, usize> = run
         .manifest
         .cases
@@ -57,7 +58,13 @@ fn restore_order(run: &mut Run) {
         .enumerate()
         .map(|(place, case)| (case.id.as_str(), place))
         .collect();
-    run.rows.sort_by_key(|row| places.get(row.case.as_str()).copied());
+    let algorithms = &run.manifest.algorithms;
+    run.rows.sort_by_key(|row| {
+        (
+            places.get(row.case.as_str()).copied(),
+            algorithms.iter().position(|own| own.name == row.algorithm),
+        )
+    });
     // A shard cannot know of another's timeout, so it times out where a whole run would skip.
     let mut timeouts: Vec<Row> = Vec::new();
     for row in run.rows.iter_mut().filter(|row| row.status == Status::Timeout) {

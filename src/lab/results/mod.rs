@@ -97,6 +97,16 @@ impl Run {
             .collect()
     }
 
+    /// Takes out the disturbed rows, so that they count as missing. Returns their number.
+    pub fn forget_disturbed(&mut self) -> usize {
+        let disturbed = self.disturbed();
+        let is_calm =
+            Vec::from_iter(self.rows.iter().map(|row| !disturbed.contains_key(&row.key())));
+        let (count, mut is_calm) = (disturbed.len(), is_calm.into_iter());
+        self.rows.retain(|_| is_calm.next() == Some(true));
+        count
+    }
+
     /// The different CPUs that the rows were measured on.
     pub fn cpus(&self) -> BTreeSet<&str> {
         self.rows.iter().map(|row| row.cpu.as_str()).collect()
