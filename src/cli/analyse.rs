@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(required_unless_present = "m")]
     pattern: Option<OsString>,
     /// Take every pattern of this length, for their mean expected cost and the worst of them
-    #[arg(short, conflicts_with_all = ["pattern", "n"], value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_M as u64))]
+    #[arg(short, long, conflicts_with_all = ["pattern", "n"], value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_M as u64))]
     m: Option<usize>,
     /// The letters of the text, such as ACGT
     #[arg(long)]

@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(short, long)]
     algorithm: String,
     /// The pattern's length, up to 1024, which counts points on a snake. With --by wrong it is the longest to try [default there: 1024]
-    #[arg(short, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_M as u64))]
+    #[arg(short, long, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_M as u64))]
     m: Option<usize>,
     /// The problem [default: the first of these that the algorithm solves]
     #[arg(long, value_parser = TASKS)]

@@ -6,6 +6,7 @@ mod diff;
 mod experiments;
 mod find;
 mod generate;
+mod help;
 mod hunt;
 mod inspect;
 mod io;
@@ -29,7 +30,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::lab::competitor::Entry;
 use crate::lab::measure::limits;
@@ -38,7 +39,7 @@ use crate::lab::registry::values::split_list;
 use crate::lab::task;
 use crate::matcher::Unsupported;
 
-/// String-matching research: check, count, time and plot exact matchers, on words and on snakes.
+/// String-matching research: check, count, time and plot matchers, on words and on snakes.
 #[derive(Parser)]
 #[command(
     name = "needlework",
@@ -129,7 +130,8 @@ fn folder_for(algorithm: &str, dir: &Path, algorithms: usize) -> PathBuf {
 /// processes, which are your executable, started again.
 pub fn main(registry: Registry) -> ExitCode {
     limits::survive_file_size_limit();
-    let Cli { command } = Cli::parse();
+    let parsed = Cli::from_arg_matches(&help::with_groups(Cli::command()).get_matches());
+    let Cli { command } = parsed.unwrap_or_else(|error| error.exit());
     // In a worker it is a crash of the algorithm, which the runner reports.
     if !matches!(command, Command::Worker(_)) {
         limits::exit_when_out_of_memory();

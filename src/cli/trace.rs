@@ -31,7 +31,7 @@ pub struct Args {
     pattern: OsString,
     text: OsString,
     /// Write a page that steps and plays, in place of the text
-    #[arg(long, value_name = "F")]
+    #[arg(long, visible_alias = "out", value_name = "F")]
     html: Option<PathBuf>,
 }
 

@@ -20,7 +20,7 @@ const CHOICES: usize = 40;
 #[command(next_help_heading = "Selection")]
 pub struct Query {
     /// Show only these algorithms, in this order. A name may be a glob
-    #[arg(long, value_name = "A,B")]
+    #[arg(short = 'a', long, visible_alias = "algorithm", value_name = "A,B")]
     pub only: Vec<String>,
     /// Leave out these algorithms
     #[arg(long, value_name = "A,B")]

@@ -1,0 +1,41 @@
+//! The first page of help, whose commands are grouped by their use. clap has only one list.
+
+use clap::Command;
+
+const GROUPS: [(&str, &[&str]); 5] = [
+    ("Compare algorithms", &["run", "experiments", "list", "generate"]),
+    ("Show results", &["report", "plot", "table", "diff"]),
+    ("Study one algorithm", &["check", "hunt", "analyse", "trace", "inspect"]),
+    ("Search and solve", &["find", "snake", "shapes", "queue"]),
+    ("Set up", &["completions"]),
+];
+
+pub fn with_groups(command: Command) -> Command {
+    let mut groups = String::new();
+    for (heading, names) in GROUPS {
+        groups += &format!("{heading}:\n");
+        for own in names.iter().filter_map(|name| command.find_subcommand(name)) {
+            groups += &format!("  {:13}{}\n", own.get_name(), own.get_about().unwrap_or_default());
+        }
+        groups += "\n";
+    }
+    command.help_template(format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}Options:\n{{options}}{{after-help}}"
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn every_command_is_in_one_group() {
+        let command = crate::cli::Cli::command();
+        let shown = command.get_subcommands().filter(|own| !own.is_hide_set());
+        let mut names = Vec::from_iter(shown.map(|own| own.get_name()));
+        let mut grouped = super::GROUPS.map(|(_, names)| names).concat();
+        names.sort_unstable();
+        grouped.sort_unstable();
+        assert_eq!(grouped, names);
+    }
+}
