@@ -77,6 +77,10 @@ pub enum Note {
 
 /// Receives the steps of a search.
 pub trait Probe {
+    /// Whether it notes nothing, so that a search under it may be timed.
+    #[doc(hidden)]
+    const IS_OFF: bool = false;
+
     /// Takes note of one step.
     fn record(&mut self, event: Event);
 
@@ -128,6 +132,8 @@ pub trait Probe {
 pub struct Off;
 
 impl Probe for Off {
+    const IS_OFF: bool = true;
+
     #[inline(always)]
     fn record(&mut self, _: Event) {}
 }

@@ -24,6 +24,7 @@ pub use self::alignment::{Alignment, Step};
 pub(crate) use self::clusters::Clusters;
 pub use self::finder::{ApproximateFinder, Hit};
 use crate::matcher::Unsupported;
+use crate::matcher::sinks::with_sink;
 use crate::probe::Probe;
 use crate::symbol::Symbol;
 
@@ -114,16 +115,20 @@ pub(crate) fn prepare<S: Symbol, M: ApproximateMatcher<S>>(
 /// Searches any text.
 // Kept apart from its caller, so that the search loop has the registers to itself.
 #[inline(never)]
-pub(crate) fn search<S: Symbol, M: ApproximateMatcher<S>>(
+pub(crate) fn search<S: Symbol, M: ApproximateMatcher<S>, P: Probe>(
     (matcher, tables): (&M, &M::Tables),
     pattern: &[S],
     k: usize,
     text: &[S],
-    probe: &mut impl Probe,
+    probe: &mut P,
     found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     if text.len() < M::ERRORS.lengths(pattern.len(), k).0 {
         return Continue(());
     }
-    matcher.search(tables, pattern, k, text, probe, found)
+    with_sink!(
+        P,
+        found as FnMut(usize, usize),
+        matcher.search(tables, pattern, k, text, probe, found)
+    )
 }

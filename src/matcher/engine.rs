@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::sinks::{self, with_sink};
 use super::{Matcher, SetMatcher, TextIndex, Unsupported};
 use crate::probe::Event;
 use crate::probe::Probe;
@@ -62,9 +63,9 @@ impl<M> EachPattern<M> {
         M: Matcher<S>,
     {
         match tables {
-            None => (0..=text.len()).try_for_each(found),
+            None => (0..text.len() + 1).try_for_each(found),
             Some(_) if pattern.len() > text.len() => ControlFlow::Continue(()),
-            Some(tables) => self.0.search(tables, pattern, text, probe, found),
+            Some(tables) => sinks::search((&self.0, tables), pattern, text, probe, found),
         }
     }
 
@@ -123,21 +124,25 @@ impl<S: Symbol, M: Matcher<S>> Engine<S> for EachPattern<M> {
 pub struct ThroughIndex<I>(pub I);
 
 impl<I> ThroughIndex<I> {
-    pub(crate) fn query_one<S: Symbol>(
+    pub(crate) fn query_one<S: Symbol, P: Probe>(
         &self,
         index: &I::Index,
         pattern: &[S],
         text: &[S],
-        probe: &mut impl Probe,
+        probe: &mut P,
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()>
     where
         I: TextIndex<S>,
     {
         match pattern.len() {
-            0 => (0..=text.len()).try_for_each(found),
+            0 => (0..text.len() + 1).try_for_each(found),
             m if m > text.len() => ControlFlow::Continue(()),
-            _ => self.0.query(index, pattern, text, probe, found),
+            _ => with_sink!(
+                P,
+                found as FnMut(usize),
+                self.0.query(index, pattern, text, probe, found)
+            ),
         }
     }
 

@@ -10,6 +10,7 @@ mod engine;
 mod finder;
 mod readers;
 mod set_finder;
+pub(crate) mod sinks;
 mod verify;
 
 use std::ops::ControlFlow;
@@ -92,7 +93,7 @@ pub trait Matcher<S: Symbol> {
         probe: &mut impl Probe,
     ) -> usize {
         let mut count = 0;
-        let _ = self.search(tables, pattern, text, probe, &mut |_| {
+        let _ = sinks::search((self, tables), pattern, text, probe, &mut |_| {
             count += 1;
             ControlFlow::Continue(())
         });

@@ -92,41 +92,48 @@ pub struct PreparedShape<I> {
     indexed: I,
 }
 
+/// The `insides`, `variants` and `corners` of a [`ShapeFinder`].
+type Layout = (Vec<Vec<Turn>>, Vec<Vec<Variant>>, Vec<(Ends, Occurrence)>);
+
+fn lay_out(patterns: &[Shape], mirror: Mirror) -> Result<Layout, Unsupported> {
+    let (mut insides, mut variants) = (Vec::new(), Vec::<Vec<Variant>>::new());
+    let mut corners: Vec<(Ends, Occurrence)> = Vec::new();
+    for (number, pattern) in patterns.iter().enumerate() {
+        if pattern.turns().is_empty() {
+            return Err(Unsupported::new("a pattern needs at least one corner"));
+        }
+        let (own, own_corners) = (insides.len(), corners.len());
+        for (mirrored, reversed) in mirror.images() {
+            let Shape { turns: mut inside, tail, .. } = pattern.image(mirrored, reversed);
+            let ends = tail.map(|tail| (inside.remove(0), tail));
+            let occurrence = Occurrence { pattern: number, segment: 0, mirrored, reversed };
+            let length = inside.len();
+            // Variants with equal encodings cover equal sets of points, so only the first is kept.
+            if let Some(ends) = ends.filter(|_| inside.is_empty()) {
+                if corners[own_corners..].iter().all(|&(known, _)| known != ends) {
+                    corners.push((ends, occurrence));
+                }
+                continue;
+            }
+            let slot =
+                (own..insides.len()).find(|&slot| insides[slot] == inside).unwrap_or_else(|| {
+                    insides.push(inside);
+                    variants.push(Vec::new());
+                    insides.len() - 1
+                });
+
+            if variants[slot].iter().all(|variant| variant.ends != ends) {
+                variants[slot].push(Variant { occurrence, inside: length, ends });
+            }
+        }
+    }
+    Ok((insides, variants, corners))
+}
+
 impl<E: Engine<Turn>> ShapeFinder<E> {
     /// Prepares `patterns`. Fails if one has no corner, or the engine declines it.
     pub fn new(engine: E, patterns: &[Shape], mirror: Mirror) -> Result<Self, Unsupported> {
-        let (mut insides, mut variants) = (Vec::new(), Vec::<Vec<Variant>>::new());
-        let mut corners: Vec<(Ends, Occurrence)> = Vec::new();
-        for (number, pattern) in patterns.iter().enumerate() {
-            if pattern.turns().is_empty() {
-                return Err(Unsupported::new("a pattern needs at least one corner"));
-            }
-            let (own, own_corners) = (insides.len(), corners.len());
-            for (mirrored, reversed) in mirror.images() {
-                let Shape { turns: mut inside, tail, .. } = pattern.image(mirrored, reversed);
-                let ends = tail.map(|tail| (inside.remove(0), tail));
-                let occurrence = Occurrence { pattern: number, segment: 0, mirrored, reversed };
-                let length = inside.len();
-                // Variants with equal encodings cover equal sets of points, so only the first is kept.
-                if let Some(ends) = ends.filter(|_| inside.is_empty()) {
-                    if corners[own_corners..].iter().all(|&(known, _)| known != ends) {
-                        corners.push((ends, occurrence));
-                    }
-                    continue;
-                }
-                let slot = (own..insides.len())
-                    .find(|&slot| insides[slot] == inside)
-                    .unwrap_or_else(|| {
-                        insides.push(inside);
-                        variants.push(Vec::new());
-                        insides.len() - 1
-                    });
-
-                if variants[slot].iter().all(|variant| variant.ends != ends) {
-                    variants[slot].push(Variant { occurrence, inside: length, ends });
-                }
-            }
-        }
+        let (insides, variants, corners) = lay_out(patterns, mirror)?;
         Ok(Self { prepared: engine.prepare(&insides)?, engine, insides, variants, corners })
     }
 

@@ -31,6 +31,8 @@ struct InPart<'p, P> {
 }
 
 impl<P: Probe> Probe for InPart<'_, P> {
+    const IS_OFF: bool = P::IS_OFF;
+
     #[inline(always)]
     fn record(&mut self, mut event: Event) {
         if let Event::Compare { text, .. } | Event::Filter { text, .. } | Event::Read { text, .. } =

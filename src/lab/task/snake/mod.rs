@@ -242,6 +242,8 @@ struct Announcing<'a, P> {
 }
 
 impl<P: Probe> Probe for Announcing<'_, P> {
+    const IS_OFF: bool = P::IS_OFF;
+
     #[inline(always)]
     fn record(&mut self, event: Event) {
         if event == Event::Begin {
