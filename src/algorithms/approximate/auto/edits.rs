@@ -78,12 +78,29 @@ pub struct Search<'a> {
     suspects: [Vec<Suspect>; LANES],
 }
 
-/// One lane of a [`Row`], in the block that starts at `offset`.
+/// Some columns of the last row, in one lane, with their bits and the cell before them as in a [`Row`].
 struct Suspect {
-    offset: usize,
+    columns: Range<usize>,
     plus: u64,
     minus: u64,
     left: u64,
+}
+
+impl Suspect {
+    /// Keeps the part from the first to the last eight columns that have a bit in `flags`.
+    #[inline(always)]
+    fn narrowed(self, flags: u8) -> Self {
+        let Self { columns, plus, minus, left } = self;
+        let (before, after) =
+            (8 * flags.trailing_zeros() as usize, 8 * flags.leading_zeros() as usize);
+        let passed = |bits: u64| u64::from((bits & ((1 << before) - 1)).count_ones());
+        Self {
+            columns: columns.start + before..columns.end - after,
+            plus: plus >> before,
+            minus: minus >> before,
+            left: left + passed(plus) - passed(minus),
+        }
+    }
 }
 
 impl<'a> Search<'a> {
@@ -122,8 +139,8 @@ impl<'a> Search<'a> {
     ) -> ControlFlow<()> {
         let k = self.words.k as u64;
         for (suspects, ends) in self.suspects.iter_mut().zip(self.ends.clone()) {
-            for Suspect { offset, mut plus, mut minus, left: mut cell } in suspects.drain(..) {
-                for end in offset + 1..ends.end.min(offset + WORD_BITS + 1) {
+            for Suspect { columns, mut plus, mut minus, left: mut cell } in suspects.drain(..) {
+                for end in columns.start..columns.end.min(ends.end) {
                     cell = cell + (plus & 1) - (minus & 1);
                     (plus, minus) = (plus >> 1, minus >> 1);
                     if cell <= k && end >= ends.start {
@@ -200,14 +217,13 @@ impl Kernel for Stretches<'_, '_> {
                 // Indexing the row itself would keep it out of the registers.
                 let (plus, minus, left) =
                     (row.plus.to_array(), row.minus.to_array(), row.left.to_array());
-                for lane in (0..LANES).filter(|lane| flags >> (8 * lane) & 0xFF != 0) {
-                    let (plus, minus, left) = (plus[lane], minus[lane], left[lane]);
-                    suspects[lane].push(Suspect {
-                        offset: starts[lane] + block * WORD_BITS,
-                        plus,
-                        minus,
-                        left,
-                    });
+                for (lane, flags) in
+                    flags.to_le_bytes().into_iter().enumerate().filter(|&(_, own)| own != 0)
+                {
+                    let first = starts[lane] + block * WORD_BITS + 1;
+                    let (columns, left) = (first..first + WORD_BITS, left[lane]);
+                    let whole = Suspect { columns, plus: plus[lane], minus: minus[lane], left };
+                    suspects[lane].push(whole.narrowed(flags));
                 }
             }
             if block % BLOCKS_PER_TRIM == BLOCKS_PER_TRIM - 1 {
@@ -281,9 +297,9 @@ impl<I: Simd> Row<I> {
     /// than the one before them, less all their falls.
     #[inline(always)]
     fn may_be_within(self, simd: I, k: usize) -> u64 {
-        // The margin above k goes into each lane's first byte. Capped at 64, all the sums fit in one.
+        // The margin above k goes into each lane's first byte. Kept within ±64, all the sums fit in one.
         let k = k as u64;
-        let margin = (self.left.max(k).min(k + 65) - (k + 1)) & 0xFF;
+        let margin = ((self.left + 64).max(k + 1).min(k + 129) - (k + 65)) & 0xFF;
         let earlier_rises = (self.plus << 8).to_bytes().count_ones();
         let mut sums = margin.to_bytes() + earlier_rises - self.minus.to_bytes().count_ones();
         for shift in [8, 16, 32] {
