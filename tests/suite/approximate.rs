@@ -226,6 +226,10 @@ fn both_models_run_in_the_lab() {
         let has_none = ["NearMisses", "PiecesEverywhere"].contains(&&*row["family"]);
         assert_eq!((&*row["status"], row["matches"] == "0"), ("ok", has_none), "{row:?}");
     }
+    assert!(
+        !sandbox.read("r/summary.md").contains("of 24 cases outright"),
+        "each is entered for 12"
+    );
     let table =
         sandbox.run("table r --columns errors --where family=NearMisses --only myers --format csv");
     assert!(table.ok().starts_with("algorithm,1,4\nmyers,"));

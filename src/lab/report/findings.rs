@@ -1,5 +1,7 @@
 //! The sentences that open a report. Each is computed from the rows.
 
+use std::collections::HashSet;
+
 use super::analysis::ranking::{Ranking, TIE, contenders, rankings, winners};
 use super::analysis::sweeps::describe_sizes;
 use super::analysis::{by_algorithm, by_case, family_label, growth, payoff};
@@ -90,6 +92,7 @@ fn on_common(ranking: &Ranking) -> Option<String> {
 /// Where each algorithm wins outright, and by how much at most.
 fn outright_wins(run: &Run) -> Vec<String> {
     let cases = by_case(contenders(run));
+    let contested: HashSet<&str> = cases.iter().map(|case| &*case[0].case).collect();
     let outright = cases.iter().map(|case| winners(case)).filter(|won| won.rows.len() == 1);
     let wins: Vec<(&Row, f64)> =
         outright.filter_map(|won| Some((won.rows[0], won.margin?))).collect();
@@ -101,7 +104,10 @@ fn outright_wins(run: &Run) -> Vec<String> {
             .iter()
             .filter(|(row, _)| row.algorithm == *name)
             .max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let (count, all) = (rows.len(), plural(cases.len(), "case"));
+        // In an experiment with several models, an algorithm is entered for only some of the cases.
+        let entered = run.rows.iter().filter(|row| row.algorithm == *name);
+        let entered = entered.filter(|row| contested.contains(&*row.case)).count();
+        let (count, all) = (rows.len(), plural(entered, "case"));
         Some(format!(
             "{name} wins {count} of {all} outright. Its widest lead over the next is {}×, on {} ({}).",
             significant(*margin),
