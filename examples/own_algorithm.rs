@@ -92,6 +92,7 @@ impl Family for OneWrongLetter {
     }
 }
 
-fn main() -> ExitCode {
+/// The command line, with both added to what is built in.
+pub fn main() -> ExitCode {
     needlework::cli::main(Registry::builtin().matcher(Raita).family(OneWrongLetter))
 }

@@ -1,8 +1,13 @@
-//! The runner and `check` against faulty matchers and plugins.
+//! The runner and `check` against faulty matchers and plugins, and the commands of the manual.
 //!
 //! This executable is also a command line over those matchers, as a user's own would be.
 
+#[cfg(unix)]
+#[path = "../../examples/own_algorithm.rs"]
+mod example;
 mod extensions;
+#[cfg(unix)]
+mod manual;
 mod matchers;
 mod studies;
 #[path = "../suite/support.rs"]
@@ -14,10 +19,16 @@ use std::time::Duration;
 
 use extensions::*;
 use libtest_mimic::{Arguments, Trial};
+#[cfg(unix)]
+use manual::{the_manuals_commands_work, the_manuals_links_lead_to_its_headings};
 use studies::*;
 use support::{AS_CLI, Sandbox};
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    if std::env::var_os(manual::AS_EXAMPLE).is_some() {
+        return example::main();
+    }
     if std::env::var_os(AS_CLI).is_some() {
         return needlework::cli::main(extensions::add_to(matchers::registry()));
     }
@@ -48,6 +59,8 @@ fn main() -> ExitCode {
         an_own_matcher_with_errors_is_checked_hunted_and_run,
         an_own_algorithm_takes_over_a_built_in_name
     ];
+    #[cfg(unix)]
+    trials.extend(trials![the_manuals_commands_work, the_manuals_links_lead_to_its_headings]);
     if cfg!(target_os = "linux") {
         trials.extend(trials![
             no_worker_outlives_a_killed_runner,
