@@ -49,6 +49,7 @@ fn what_is_assumed_or_left_out_is_noted() {
         (saved("relative-turns.txt"), "0\n", "--format turns"),
         (saved("null-geometry.geojson"), "4\n", "line 1"),
         ("id,x,y\na,0,0\na,1,0\nb,1,1\nb,2,1\n".into(), "2\n", "--shape-column"),
+        ("LINE;STRING (0 0, 1 0, 1 1)\nLINESTRING (0 0, 1 0, 1 1)".into(), "1\n", "line 1"),
         ("#Run 1\n0 0\n1 0\n1 1\n".into(), "1\n", "line 1"),
         (
             "id,wkt\n1,\"LINESTRING (0 0, 1 0, 1 1)\"\n#2,\"LINESTRING (0 0, 1 0, 1 1)\"\n".into(),
@@ -69,6 +70,7 @@ fn what_is_assumed_or_left_out_is_noted() {
 fn a_damaged_or_foreign_file_is_refused_for_its_true_cause() {
     let cases = [
         (saved("unclosed-quote.csv"), "line 5: a quote"),
+        ("id|x|y\n0|\"0\n1|2|0\n2|2|2\n".into(), "line 2: a quote"),
         (saved("spreadsheet-error-last.csv"), "line 5: `#NV` is not a number"),
         (saved("missing-first-point.csv"), "line 2: `NaN` is not a number"),
         (saved("two-shapes-by-column.csv"), "--shape-column"),

@@ -4,6 +4,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::Drawing;
 
+pub const OPEN_QUOTE: &str = "a quote opens here, and is never closed";
+
 pub struct Row<'t> {
     pub line: usize,
     /// As the file has it. A quoted cell can make it several lines.
@@ -106,7 +108,7 @@ impl Row<'_> {
     pub fn check_quotes(&self, geometries: &[usize], drawing: &mut Drawing) -> Result<()> {
         let (line, last) = (self.line, self.last_line());
         let is_closed = last == line || !self.has_open_quote();
-        ensure!(is_closed, "line {line}: a quote opens here, and is never closed");
+        ensure!(is_closed, "line {line}: {OPEN_QUOTE}");
         let mut others = (0..self.cells.len()).filter(|column| !geometries.contains(column));
         if last > line && others.any(|column| self.cell(column).contains('\n')) {
             let inside = (line..).zip(self.text.lines()).skip(1);

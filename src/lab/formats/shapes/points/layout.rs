@@ -1,9 +1,9 @@
 //! Where a table's points start, and which columns hold x and y.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::cells::{self, is_numeric, numbers};
-use crate::lab::formats::shapes::rows::{Row, column, is_comment, is_missing, named};
+use crate::lab::formats::shapes::rows::{OPEN_QUOTE, Row, column, is_comment, is_missing, named};
 use crate::lab::formats::shapes::{Drawing, Hints};
 
 #[derive(Default)]
@@ -75,9 +75,11 @@ fn find_start(rows: &[Row], hints: &Hints) -> Result<(Option<usize>, usize)> {
 impl Layout {
     pub fn of(sample: &str, delimiter: u8, hints: &Hints, drawing: &mut Drawing) -> Result<Self> {
         let rows = Vec::from_iter(cells::rows(sample, delimiter));
-        let (named_header, start) = find_start(&rows, hints).or_else(|error| {
-            // An open quote may have swallowed all the points.
-            rows.last().map_or(Ok(()), |row| row.check_quotes(&[], drawing)).and(Err(error))
+        let (named_header, start) = find_start(&rows, hints).map_err(|error| {
+            // An open quote may have swallowed all the points, and so hidden the delimiter too.
+            let open =
+                (1..).zip(sample.lines()).find(|(_, text)| text.matches('"').count() % 2 == 1);
+            open.map_or(error, |(line, _)| anyhow!("line {line}: {OPEN_QUOTE}"))
         })?;
         let data = Vec::from_iter(rows[start..].iter().filter(|row| !is_comment(row.text)));
         let (line, width) = (data[0].line, data[0].cells.len());

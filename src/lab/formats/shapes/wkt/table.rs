@@ -13,6 +13,8 @@ pub struct Table {
     delimiter: u8,
     header: Vec<String>,
     header_line: Option<usize>,
+    /// A header that does not name the geometries may be a damaged row, so it gets a note.
+    is_header_certain: bool,
     width: usize,
     geometries: Vec<usize>,
 }
@@ -55,11 +57,12 @@ impl Table {
         let (header_line, header) = header.map(|row| (row.line, row.cells.clone())).unzip();
         let header = header.unwrap_or_default();
         let titled = ["wkt", "geometry", "geom"].map(|title| named(&header, title)).concat();
-        if geometries.iter().any(|column| titled.contains(column)) {
+        let is_header_certain = geometries.iter().any(|column| titled.contains(column));
+        if is_header_certain {
             geometries.retain(|column| titled.contains(column));
         }
         let width = first.cells.len().max(header.len());
-        Some(Self { delimiter, header, header_line, width, geometries })
+        Some(Self { delimiter, header, header_line, is_header_certain, width, geometries })
     }
 
     fn name_column(&self, hints: &Hints) -> Result<Option<usize>> {
@@ -76,9 +79,12 @@ impl Table {
         for row in rows(&without_spaces_before_quotes(text, self.delimiter), self.delimiter) {
             row.check_quotes(&self.geometries, drawing)?;
             let is_prose = row.text.starts_with('#') && row.cells.len() < self.width;
-            if is_comment(row.text) || is_prose || Some(row.line) < self.header_line {
+            if self.is_header_certain && Some(row.line) == self.header_line {
+                continue;
+            }
+            if is_comment(row.text) || is_prose || Some(row.line) <= self.header_line {
                 drawing.pass_over(row.line, row.text);
-            } else if Some(row.line) != self.header_line {
+            } else {
                 self.read_row(&row, name_column.map_or("", |column| row.cell(column)), drawing)?;
             }
         }
