@@ -20,7 +20,7 @@ use crate::symbol::Symbol;
 
 const LANES: usize = 8;
 
-// The experiment `approximate` chose these.
+// These are estimates, and have not been swept. The experiment `approximate` measures their effect.
 /// How many rows are added before the cut-off is tested again.
 const MORE_ROWS: usize = 4;
 /// After this many blocks, the rows that are no longer needed are dropped. Doing so after each would

@@ -8,7 +8,7 @@ use super::Words;
 use crate::structures::prefetch::prefetch;
 use crate::structures::vectors::{BLOCK_BYTES, BYTES_AHEAD, Kernel, Lanes, load, run};
 
-// The experiment `approximate` chose these.
+// These are estimates, and have not been swept. The experiment `approximate` measures their effect.
 /// The vectors of windows that are counted together.
 const VECTORS: usize = 4;
 /// The positions between two tests of whether all the windows are over k.

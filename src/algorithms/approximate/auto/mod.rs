@@ -24,7 +24,7 @@ use crate::algorithms::AutoSet;
 use crate::probe::Event;
 use crate::structures::vectors::Instructions;
 
-// The experiment `approximate` chose these.
+// These are estimates, and have not been swept. The experiment `approximate` measures their effect.
 /// A chunk has at least this many ends, and at least this many for each symbol of a match.
 const CHUNK: usize = 1 << 18;
 const CHUNK_PER_SYMBOL: usize = 128;
