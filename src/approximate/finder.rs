@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Continue};
 use super::clusters::Clusters;
 use super::{Alignment, ApproximateMatcher, Errors};
 use crate::matcher::Unsupported;
-use crate::matcher::blocks::Blocks;
+use crate::matcher::readers::for_each_block;
 use crate::probe::{Off, Probe};
 use crate::symbol::Symbol;
 
@@ -102,19 +102,17 @@ impl<M: ApproximateMatcher<u8>> ApproximateFinder<u8, M> {
         mut found: impl FnMut(u64, usize) -> ControlFlow<()>,
     ) -> io::Result<()> {
         let (_, longest) = M::ERRORS.lengths(self.pattern.len(), self.k);
-        let (mut blocks, mut block, mut searched) = (Blocks::new(reader, longest), Vec::new(), 0);
-        while let Some(offset) = blocks.advance(&mut block)? {
+        let mut searched = 0;
+        for_each_block(reader, longest, |block, offset, _| {
             // An end in the overlap is reported already, and here may lack the start of its match.
             let new_ends = &mut |hit: Hit| match offset + hit.end as u64 {
                 end if end > searched => found(end, hit.distance),
                 _ => Continue(()),
             };
-            if self.search(&block, &mut Off, new_ends).is_break() {
-                break;
-            }
+            self.search(block, &mut Off, new_ends)?;
             searched = offset + block.len() as u64;
-        }
-        Ok(())
+            Continue(())
+        })
     }
 }
 

@@ -8,7 +8,7 @@ mod about;
 pub(crate) mod blocks;
 mod engine;
 mod finder;
-mod readers;
+pub(crate) mod readers;
 mod set_finder;
 pub(crate) mod sinks;
 mod verify;

@@ -8,7 +8,7 @@ use super::{Finder, Matcher, SetFinder, SetMatcher};
 use crate::probe::Off;
 
 /// Passes each block to `search`, with its offset and the start of the next, until that breaks.
-fn for_each_block(
+pub fn for_each_block(
     reader: impl Read,
     longest: usize,
     mut search: impl FnMut(&[u8], u64, Option<usize>) -> ControlFlow<()>,
