@@ -47,8 +47,9 @@ pub fn place<const N: usize>(sources: [Source; N], grid: Option<Decimal>) -> Res
         })
     };
     let numbers = kept().flat_map(|(_, figure)| figure.vertices()).flat_map(|at| [at.x, at.y]);
-    let finest = numbers.filter(|number| number.mantissa != 0).map(|number| number.exponent).min();
-    let unit = grid.unwrap_or(Decimal { mantissa: 1, exponent: finest.unwrap_or(0) });
+    let exponents = numbers.filter(|number| number.mantissa != 0).map(|number| number.exponent);
+    let unit =
+        grid.unwrap_or_else(|| Decimal { mantissa: 1, exponent: exponents.min().unwrap_or(0) });
 
     let mut step = 0;
     for (file, figure) in kept() {

@@ -125,13 +125,8 @@ impl Reader<'_> {
     }
 
     fn axes(&self, titles: &[String]) -> Option<[String; 2]> {
-        let (x, y) = self
-            .hints
-            .columns
-            .as_deref()
-            .and_then(|both| both.split_once(','))
-            .unwrap_or(("x", "y"));
-        match [x, y].map(|axis| named(titles, axis.trim())).each_ref().map(Vec::as_slice) {
+        let (x, y) = self.hints.axes().unwrap_or(("x", "y"));
+        match [x, y].map(|axis| named(titles, axis)).each_ref().map(Vec::as_slice) {
             [&[x], &[y]] if x != y => Some([x, y].map(|column| titles[column].clone())),
             _ => None,
         }

@@ -69,6 +69,11 @@ pub struct Hints {
 }
 
 impl Hints {
+    /// The two halves of `--columns`.
+    fn axes(&self) -> Option<(&str, &str)> {
+        self.columns.as_deref()?.split_once(',').map(|(x, y)| (x.trim(), y.trim()))
+    }
+
     pub fn has_turns(&self) -> bool {
         matches!(self.format, Some(Format::Turns | Format::TurnsPerLine))
     }

@@ -31,12 +31,8 @@ fn looks_like_data(row: &Row) -> bool {
     !is_comment(row.text) && !is_pandas_header && (numbers(row) >= 2 || is_slip)
 }
 
-fn wanted(hints: &Hints) -> Option<(&str, &str)> {
-    hints.columns.as_deref()?.split_once(',').map(|(x, y)| (x.trim(), y.trim()))
-}
-
 fn names_both_axes(row: &Row, hints: &Hints) -> bool {
-    let (x, y) = wanted(hints).filter(|(x, _)| !is_numeric(x)).unwrap_or(("x", "y"));
+    let (x, y) = hints.axes().filter(|(x, _)| !is_numeric(x)).unwrap_or(("x", "y"));
     let (xs, ys) = (named(&row.cells, x), named(&row.cells, y));
     !xs.is_empty() && !ys.is_empty() && xs != ys && !looks_like_data(row)
 }
@@ -119,7 +115,7 @@ impl Layout {
         };
         self.axes = if hints.columns.is_some() {
             let (x, y) =
-                wanted(hints).context("--columns takes two columns, as in --columns 2,3")?;
+                hints.axes().context("--columns takes two columns, as in --columns 2,3")?;
             [given("--columns", x)?, given("--columns", y)?]
         } else if self.header_line.is_some() {
             match ["x", "y"].map(|axis| named(&self.header, axis)).concat()[..] {
