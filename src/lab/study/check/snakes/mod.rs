@@ -82,11 +82,12 @@ impl SnakeAndPattern {
 impl Example for SnakeAndPattern {
     const SERVICE: &'static str = "check-snakes";
 
-    fn suite(task: &str, entry: &Entry) -> Vec<Self> {
+    fn suite(task: &str, _: &Entry) -> Vec<Self> {
         let random = &mut Random::new(0, task);
-        let all =
-            suite::examples().into_iter().map(|example| suite::loosened(example, task, random));
-        all.filter(|example| example.is_valid(entry)).collect()
+        suite::examples()
+            .into_iter()
+            .map(|example| suite::loosened(example, task, random))
+            .collect()
     }
 
     fn random(task: &str, m: usize, _: &Entry, random: &mut Random) -> Option<Self> {
