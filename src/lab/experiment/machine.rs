@@ -1,5 +1,7 @@
 //! Describing this build and this machine.
 
+use std::time::SystemTime;
+
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use crate::lab::formats::one_line;
@@ -21,7 +23,7 @@ pub fn this_machine() -> Machine {
             .filter(|&(_, present)| present)
             .map(|(name, _)| name.into())
             .collect(),
-        date: jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
+        date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
     }
 }
 
