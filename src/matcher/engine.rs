@@ -92,6 +92,7 @@ impl<S: Symbol, M: Matcher<S>> Engine<S> for EachPattern<M> {
     type Prepared = Vec<Option<M::Tables>>;
     type Indexed = ();
 
+    #[inline(never)]
     fn prepare(&self, patterns: &[Vec<S>]) -> Result<Self::Prepared, Unsupported> {
         let mut prepared = Vec::with_capacity(patterns.len());
         for pattern in patterns {

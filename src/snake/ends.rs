@@ -52,12 +52,7 @@ impl<'s> Segments<'s> {
         let Some(last) = self.turns.len().checked_sub(1) else { return Continue(()) };
         // Testing 64 corners before visiting any spares a mispredicted branch for most that fit.
         for start in (0..last).step_by(64) {
-            let turns = &self.turns[start..=last.min(start + 64)];
-            let mut flags = [0; 64];
-            for ((flag, &before), after) in flags.iter_mut().zip(turns).zip(&turns[1..]) {
-                *flag = u8::from(fit_between(before, after.length(), ends));
-            }
-            let mut fitting = as_bits(&flags);
+            let mut fitting = fitting_corners(&self.turns[start..=last.min(start + 64)], ends);
             while fitting != 0 {
                 visit(start + fitting.trailing_zeros() as usize)?;
                 fitting &= fitting - 1;
@@ -65,6 +60,16 @@ impl<'s> Segments<'s> {
         }
         if self.fits(last, 0, ends) { visit(last) } else { Continue(()) }
     }
+}
+
+/// One bit for each corner between two of `turns`, which is set if `ends` fit there.
+#[inline(never)]
+fn fitting_corners(turns: &[Turn], ends: Ends) -> u64 {
+    let mut flags = [0; 64];
+    for ((flag, &before), after) in flags.iter_mut().zip(turns).zip(&turns[1..]) {
+        *flag = u8::from(fit_between(before, after.length(), ends));
+    }
+    as_bits(&flags)
 }
 
 /// One bit for each byte, which is 0 or 1. The multiplication gathers eight of them in the top byte.

@@ -3,15 +3,13 @@
 //! A pattern's first and last segments need only fit, and "fits" is no equivalence, so no string
 //! matcher can test it. The engine matches the inside, and the ends are checked afterwards.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow::{self, Continue};
 
 use super::ends::{Ends, Segments};
+use super::runs::each_once;
 use super::{Shape, Turn};
-use crate::matcher::Engine;
-use crate::matcher::Unsupported;
-use crate::probe::Probe;
-use crate::probe::{Event, Off};
+use crate::matcher::{Engine, Unsupported};
+use crate::probe::{Event, Off, Probe};
 
 /// Whether mirror images of a pattern count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -235,7 +233,7 @@ impl<E: Engine<Turn>> ShapeFinder<E> {
                 .for_each_corner(ends, |segment| found(Occurrence { segment, ..occurrence }))?;
         }
         // A symmetric outline matches in several ways, and counts once.
-        let mut congruent: BTreeMap<usize, Occurrence> = BTreeMap::new();
+        let mut congruent = Vec::new();
         let text = (self.searched(shape, prepared), &prepared.indexed);
         let variants = &self.variants[..];
         let kept = &mut congruent;
@@ -251,10 +249,7 @@ impl<E: Engine<Turn>> ShapeFinder<E> {
                             emit(Occurrence { segment, ..occurrence })?
                         }
                         None if segments.is_outline_of(inside) => {
-                            keep_least(
-                                kept,
-                                Occurrence { segment: (segment + 1) % inside, ..occurrence },
-                            );
+                            keep(kept, Occurrence { segment: (segment + 1) % inside, ..occurrence })
                         }
                         _ => {}
                     }
@@ -262,12 +257,13 @@ impl<E: Engine<Turn>> ShapeFinder<E> {
                 Continue(())
             },
         )?;
-        congruent.into_values().try_for_each(found)
+        each_once(congruent, &|_| true).into_iter().try_for_each(found)
     }
 }
 
+/// Apart from the search loop, which few matches leave this way.
 #[cold]
-fn keep_least(by_pattern: &mut BTreeMap<usize, Occurrence>, new: Occurrence) {
-    let kept = by_pattern.entry(new.pattern).or_insert(new);
-    *kept = std::cmp::min_by_key(*kept, new, Occurrence::preference);
+#[inline(never)]
+fn keep(congruent: &mut Vec<Occurrence>, new: Occurrence) {
+    congruent.push(new);
 }
