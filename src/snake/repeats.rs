@@ -5,6 +5,7 @@
 //! longest is found by halving, with one scan of the array for each length.
 
 use super::{Shape, Side};
+use crate::structures::shared_prefixes::{ranks, shared_prefixes};
 use crate::structures::{TooLong, suffix_array};
 
 /// Where a run of segments lies.
@@ -76,7 +77,8 @@ impl<'a> Index<'a> {
             }
         }
         let suffixes = suffix_array(&text)?;
-        Ok(Self { shapes, starts, shared: shared_prefixes(&text, &suffixes), suffixes })
+        let shared = shared_prefixes(&text, &suffixes, &ranks(&suffixes));
+        Ok(Self { shapes, starts, suffixes, shared })
     }
 
     fn repeat_of(&self, segments: usize) -> Option<Repeat> {
@@ -119,26 +121,4 @@ impl<'a> Index<'a> {
             (Place { shape, segment }, reversed)
         })
     }
-}
-
-/// The longest common prefix of each suffix and the one before it in the array. Going through the
-/// suffixes from long to short, that length falls by at most one a step (Kasai and others, 2001).
-fn shared_prefixes(text: &[u32], suffixes: &[u32]) -> Vec<u32> {
-    let mut ranks = vec![0; text.len()];
-    (0..).zip(suffixes).for_each(|(rank, &suffix)| ranks[suffix as usize] = rank);
-    let (mut shared, mut len) = (vec![0; text.len()], 0);
-    for (suffix, rank) in ranks.into_iter().map(|rank: u32| rank as usize).enumerate() {
-        let Some(before) = rank.checked_sub(1).map(|rank| suffixes[rank] as usize) else {
-            len = 0;
-            continue;
-        };
-        len += text[suffix + len..]
-            .iter()
-            .zip(&text[before + len..])
-            .take_while(|(a, b)| a == b)
-            .count();
-        shared[rank] = len as u32;
-        len = len.saturating_sub(1);
-    }
-    shared
 }

@@ -1,5 +1,6 @@
 //! Longest common extensions: how far two suffixes of one word agree, in constant time.
 
+use super::shared_prefixes::{ranks, shared_prefixes};
 use super::{TooLong, suffix_array};
 use crate::symbol::Symbol;
 
@@ -9,27 +10,15 @@ use crate::symbol::Symbol;
 pub struct Extensions {
     /// Each suffix's place in sorted order.
     ranks: Vec<u32>,
-    /// `least[j][r]` is what the suffixes of ranks r and r + 2^j share.
+    /// `least[j][r]` is what the suffixes of ranks r − 1 and r − 1 + 2^j share.
     least: Vec<Vec<u32>>,
 }
 
 impl Extensions {
     pub fn new<S: Symbol>(word: &[S]) -> Result<Self, TooLong> {
-        let (sorted, mut ranks) = (suffix_array(word)?, vec![0; word.len()]);
-        (0..).zip(&sorted).for_each(|(rank, &start)| ranks[start as usize] = rank);
-        // Kasai's method: dropping a suffix's first symbol loses at most one of what it shares.
-        let (mut neighbours, mut shared) = (vec![0; word.len()], 0);
-        for (start, &rank) in ranks.iter().enumerate() {
-            let Some(&next) = sorted.get(rank as usize + 1) else {
-                shared = 0;
-                continue;
-            };
-            let pairs = word[start + shared..].iter().zip(&word[next as usize + shared..]);
-            shared += pairs.take_while(|(a, b)| a == b).count();
-            neighbours[rank as usize] = shared as u32;
-            shared = shared.saturating_sub(1);
-        }
-        let mut least = vec![neighbours];
+        let sorted = suffix_array(word)?;
+        let ranks = ranks(&sorted);
+        let mut least = vec![shared_prefixes(word, &sorted, &ranks)];
         for level in 0..word.len().max(1).ilog2() as usize {
             let halves = least[level].iter().zip(&least[level][1 << level..]);
             least.push(halves.map(|(&a, &b)| a.min(b)).collect());
@@ -43,6 +32,6 @@ impl Extensions {
         let (a, b) = (self.ranks[a] as usize, self.ranks[b] as usize);
         let level = a.abs_diff(b).ilog2();
         let least = &self.least[level as usize];
-        least[a.min(b)].min(least[a.max(b) - (1 << level)]) as usize
+        least[a.min(b) + 1].min(least[a.max(b) + 1 - (1 << level)]) as usize
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod grams;
 pub(crate) mod masks;
 pub(crate) mod prefetch;
 mod prefix;
+pub(crate) mod shared_prefixes;
 pub(crate) mod shifts;
 mod suffix_array;
 pub(crate) mod suffix_automaton;
