@@ -14,6 +14,7 @@ use crate::lab::experiment::replay;
 use crate::lab::formats::{judge, write_file};
 use crate::lab::registry::Registry;
 use crate::lab::report::units::whole;
+use crate::lab::study::Count;
 use crate::lab::study::check::fuzz::{self, Effort};
 use crate::lab::study::hunt::{Limit, MAX_M, Measure, Settings, Worst, hunt};
 use crate::lab::task::{self, Task};
@@ -97,8 +98,8 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
     );
     let measure = match args.by {
         None => None,
-        Some(Goal::Comparisons) => Some(Measure::Comparisons),
-        Some(Goal::Reads) => Some(Measure::Reads),
+        Some(Goal::Comparisons) => Some(Measure::Count(Count::Comparisons)),
+        Some(Goal::Reads) => Some(Measure::Count(Count::Reads)),
         Some(Goal::Time) => Some(Measure::Time),
         Some(Goal::Wrong) => return find_fault(&entry, task, &args, out),
     };

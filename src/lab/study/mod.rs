@@ -8,10 +8,12 @@ pub mod hunt;
 mod notation;
 pub mod trace;
 
+use serde::{Deserialize, Serialize};
+
 use crate::probe::Counts;
 
 /// One of the probe's two counts.
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub enum Count {
     Comparisons,
     Reads,

@@ -11,14 +11,15 @@ use anyhow::Context;
 pub use self::candidate::Candidate;
 use self::score::Length;
 pub use self::score::Measure;
-use super::batch;
 use super::check::{CheckError, check_snakes, check_words};
+use super::{Count, batch};
 use crate::lab::competitor::Entry;
 use crate::lab::family::{Random, WORST_CASES};
 use crate::lab::measure::Outcome;
 use crate::lab::measure::worker::Worker;
 use crate::lab::registry::Registry;
 use crate::lab::task::{Task, snake};
+use crate::matcher::Unsupported;
 
 /// The longest pattern. A quadratic algorithm takes seconds on the final text of this one.
 pub const MAX_M: usize = 1024;
@@ -164,12 +165,14 @@ impl Hunter<'_> {
         let declared = entry
             .about
             .bound
-            .map(|bound| if bound.on_reads { Measure::Reads } else { Measure::Comparisons });
+            .map(|bound| if bound.on_reads { Count::Reads } else { Count::Comparisons });
         let choices = match self.settings.measure {
             Some(measure) => vec![measure],
             None => declared
                 .into_iter()
-                .chain([Measure::Comparisons, Measure::Reads, Measure::Time])
+                .chain([Count::Comparisons, Count::Reads])
+                .map(Measure::Count)
+                .chain([Measure::Time])
                 .collect(),
         };
         let inputs = self.first_inputs();
@@ -180,7 +183,7 @@ impl Hunter<'_> {
             }
         }
         if self.measure == Measure::Time {
-            return Err(crate::matcher::Unsupported::new(format!(
+            return Err(Unsupported::new(format!(
                 "{} declines patterns of {} symbols",
                 entry.name, self.settings.m
             ))

@@ -7,20 +7,19 @@ use serde::{Deserialize, Serialize};
 use super::Candidate;
 use crate::lab::competitor::{Entry, Recorder, Repeats};
 use crate::lab::measure::{Trial, clock};
+use crate::lab::study::Count;
 use crate::matcher::Unsupported;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Measure {
-    Comparisons,
-    Reads,
+    Count(Count),
     Time,
 }
 
 impl Measure {
     pub fn unit(self) -> &'static str {
         match self {
-            Self::Comparisons => "comparisons",
-            Self::Reads => "reads",
+            Self::Count(count) => count.unit(),
             Self::Time => "ns",
         }
     }
@@ -55,7 +54,7 @@ pub fn score(
     let cost = |len: usize| -> anyhow::Result<Option<f64>> {
         let (task, input) = candidate.input(len);
         let trial = Trial::new(entry, task, &*input)?;
-        if measure == Measure::Time {
+        let Measure::Count(count) = measure else {
             // Noise only ever adds time, and the hunt would chase it.
             let passes: anyhow::Result<Vec<_>> =
                 (0..3).map(|_| clock::time(trial, Repeats::ONCE)).collect();
@@ -63,13 +62,11 @@ pub fn score(
                 Err(error) if error.is::<Unsupported>() => Ok(None),
                 passes => Ok(passes?.iter().map(|pass| pass.search_ns).reduce(f64::min)),
             };
-        }
+        };
         let mut recorder = Recorder::default();
         let observed =
             trial.competitor.observe(&*input, trial.job, &mut recorder, &mut |_| Continue(()));
-        let counts = recorder.counts;
-        let count = if measure == Measure::Reads { counts.reads } else { counts.comparisons };
-        Ok((observed.is_ok() && entry.about.counted).then_some(count as f64))
+        Ok((observed.is_ok() && entry.about.counted).then_some(count.of(recorder.counts) as f64))
     };
     let (m, block) = (candidate.m(), candidate.block.len());
     let len = length.of_text(m).min(candidate.final_n());
