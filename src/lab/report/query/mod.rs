@@ -1,6 +1,8 @@
 //! One query over stored results. Its [`Grid`] is drawn as a figure or set as a table.
 
+mod captions;
 mod data;
+mod evaluate;
 mod grid;
 mod measure;
 mod series;
@@ -8,7 +10,8 @@ mod series;
 use anyhow::{Context, Result, ensure};
 
 pub use self::data::{Data, Record, values};
-pub use self::grid::{Ambiguous, Block, Dimension, Grid, Point, Series};
+pub use self::evaluate::Ambiguous;
+pub use self::grid::{Block, Dimension, Grid, Point, Series};
 pub use self::measure::{Amount, Measure};
 use super::units::listed;
 use crate::lab::registry::values;
