@@ -12,15 +12,16 @@
 //! it occurs before each character, and at the end.
 
 use crate::algorithms::Auto;
+use crate::{matcher, one_call};
 
 /// The start of the first occurrence of `pattern` in `text`.
 pub fn find(pattern: &str, text: &str) -> Option<usize> {
-    crate::find(pattern.as_bytes(), text.as_bytes())
+    one_call::find(pattern.as_bytes(), text.as_bytes())
 }
 
 /// The starts of all occurrences, overlapping ones too, in ascending order.
 pub fn find_all(pattern: &str, text: &str) -> Vec<usize> {
-    let mut starts = crate::find_all(pattern.as_bytes(), text.as_bytes());
+    let mut starts = one_call::find_all(pattern.as_bytes(), text.as_bytes());
     starts.retain(|&start| text.is_char_boundary(start));
     starts
 }
@@ -29,18 +30,18 @@ pub fn find_all(pattern: &str, text: &str) -> Vec<usize> {
 pub fn count(pattern: &str, text: &str) -> usize {
     match pattern {
         "" => text.chars().count() + 1,
-        _ => crate::count(pattern.as_bytes(), text.as_bytes()),
+        _ => one_call::count(pattern.as_bytes(), text.as_bytes()),
     }
 }
 
 /// A pattern, prepared once by [`Auto`].
 #[derive(Clone, Debug)]
-pub struct Finder(crate::Finder<u8, Auto>);
+pub struct Finder(matcher::Finder<u8, Auto>);
 
 impl Finder {
     /// Prepares `pattern`.
     pub fn new(pattern: &str) -> Self {
-        let finder = crate::Finder::new(Auto::default(), pattern.as_bytes());
+        let finder = matcher::Finder::new(Auto::default(), pattern.as_bytes());
         Self(finder.expect("auto declines no pattern"))
     }
 

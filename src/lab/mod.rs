@@ -13,8 +13,8 @@
 //! | [`registry`] | Names to algorithms and families |
 //! | [`measure`] | Checking, counting and timing a competitor, in a worker process |
 //! | [`experiment`] | An experiment file to a plan, and a plan to rows. Start reading here |
-//! | [`study`] | `check`, `hunt` and `trace` |
 //! | [`report`] | Stored results to plots, tables and a page |
+//! | [`study`] | `check`, `analyse`, `hunt` and `trace` |
 
 pub mod competitor;
 pub mod experiment;
