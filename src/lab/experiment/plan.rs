@@ -63,10 +63,11 @@ impl<'r> Plan<'r> {
         // An algorithm that was asked for by name gets a row even where it does not apply, unless
         // its rows would only say that it is for another model.
         let by_name = experiment.algorithms.is_some() || !only.is_empty();
-        let has_models = cases.iter().any(|case| case.task.model.is_some());
+        let tasks =
+            Vec::from_iter(distinct(cases.iter().map(|case| case.task), |task| task.alphabet));
+        let has_models = tasks.iter().any(|task| task.model.is_some());
         let is_for_other_cases = |entry: &Entry, case: &Case| {
-            let is_of_other_task = |other: &&Case| other.task.name != case.task.name;
-            has_models && cases.iter().filter(is_of_other_task).any(|other| entry.takes(other.task))
+            has_models && tasks.iter().any(|task| task.name != case.task.name && entry.takes(task))
         };
         let names = |case: &Case| -> Vec<String> {
             entries
