@@ -11,7 +11,7 @@ use crate::probe::Probe;
 use crate::symbol::Symbol;
 
 /// With 2, dense matches of a pattern with period 3 to 5 take about twice as long.
-const TESTED_SINGLY: usize = 8;
+pub const TESTED_SINGLY: usize = 8;
 
 /// [`common_prefix`], quicker on short runs.
 #[inline(always)]

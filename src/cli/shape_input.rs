@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::io::{Input, is_stdin, say};
 use crate::lab::formats::shapes::{self, Decimal, Drawing, Hints, Layer, Rules};
-use crate::lab::report::units::plural;
+use crate::lab::report::units::{listed, plural};
 
 /// Of the shapes that are left out, this many are named.
 const MAX_NAMED: usize = 100;
@@ -79,13 +79,9 @@ pub fn place<const N: usize>(
     let layers = shapes::place(sources, grid)?;
     for (name, Layer { shapes, skipped, .. }) in names.iter().zip(&layers) {
         ensure!(!shapes.is_empty(), "{name}: none of its shapes is axis-parallel");
-        let each =
-            skipped.iter().take(MAX_NAMED).map(|one| format!("{} ({})", one.number, one.label()));
-        let more =
-            (skipped.len() > MAX_NAMED).then(|| format!("and {} more", skipped.len() - MAX_NAMED));
         if !skipped.is_empty() {
-            let (count, which) =
-                (plural(skipped.len(), "shape"), Vec::from_iter(each.chain(more)).join(", "));
+            let each = skipped.iter().map(|one| format!("{} ({})", one.number, one.label()));
+            let (count, which) = (plural(skipped.len(), "shape"), listed(each, MAX_NAMED));
             say(format_args!("note: {name}: left out {count}, as not axis-parallel: {which}"));
         }
     }

@@ -179,7 +179,8 @@ impl Bound {
     }
 
     /// The most that it allows for these lengths and errors.
-    pub fn limit(&self, n: u64, m: u64, k: u64) -> u64 {
+    #[cfg(feature = "lab")]
+    pub(crate) fn limit(&self, n: u64, m: u64, k: u64) -> u64 {
         match self.limit {
             Limit::Exact(limit) => limit(n, m),
             Limit::WithErrors(limit) => limit(n, m, k),

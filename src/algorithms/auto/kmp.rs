@@ -9,7 +9,7 @@ use bytemuck::cast_slice;
 use fearless_simd::Level;
 
 use super::sink::Sink;
-use crate::algorithms::runs::match_forward;
+use crate::algorithms::runs::{TESTED_SINGLY, match_forward};
 use crate::matcher::common_prefix;
 use crate::probe::{Event, Off, Probe};
 use crate::structures::vectors::{BLOCK_BYTES, equal_leading_bytes};
@@ -63,7 +63,7 @@ impl<S: Symbol> Stretch<'_, S> {
                 return Continue(window.min(windows));
             }
             probe.window(window);
-            let quick = m.min(known + 8);
+            let quick = m.min(known + TESTED_SINGLY);
             matched = known + match_forward(pattern, known..quick, text, window, probe);
             if matched == quick && quick < m {
                 matched = matching(level, pattern, quick, text, window, probe);

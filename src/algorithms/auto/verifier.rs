@@ -75,8 +75,8 @@ impl<'a, S: Symbol> Verifier<'a, S> {
             let matched = matching(self.level, self.pattern, 0, self.text, window, probe);
             // KMP needs no filter, and so is the quicker wherever long matches are near each other.
             let is_long = matched * size_of::<S>() >= LONG_MATCH_BYTES;
-            let room = if is_long { 2 * matched } else { matched.div_ceil(MATCHED_PER_WINDOW) };
-            (self.last, self.crowded_until) = ((window, matched), window + room);
+            let gap = if is_long { 2 * matched } else { matched.div_ceil(MATCHED_PER_WINDOW) };
+            (self.last, self.crowded_until) = ((window, matched), window + gap);
             self.verified += 1;
             if matched == m {
                 sink.take(window)?;

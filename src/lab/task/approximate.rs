@@ -22,34 +22,10 @@ use crate::symbol::Symbol;
 macro_rules! tasks {
     ($errors:ident, $name:literal) => {
         [
-            tasks!($errors, $name, "U8", "bytes", u8, find::TASKS[0], <dyn Input>::into_type),
-            tasks!(
-                $errors,
-                $name,
-                "U16",
-                "U16 symbols",
-                u16,
-                find::TASKS[1],
-                <dyn Input>::into_type
-            ),
-            tasks!(
-                $errors,
-                $name,
-                "U32",
-                "U32 symbols",
-                u32,
-                find::TASKS[2],
-                <dyn Input>::into_type
-            ),
-            tasks!(
-                $errors,
-                $name,
-                "U64",
-                "U64 symbols",
-                u64,
-                find::TASKS[3],
-                <dyn Input>::into_type
-            ),
+            tasks!($errors, $name, "U8", "bytes", u8, find::TASKS[0], words),
+            tasks!($errors, $name, "U16", "U16 symbols", u16, find::TASKS[1], words),
+            tasks!($errors, $name, "U32", "U32 symbols", u32, find::TASKS[2], words),
+            tasks!($errors, $name, "U64", "U64 symbols", u64, find::TASKS[3], words),
             Task {
                 own_axes: &["errors"],
                 complete: |sizes| refuse_errors(sizes, 2),
@@ -100,6 +76,10 @@ fn refuse_errors(sizes: &mut Sizes, spare: usize) -> Result<()> {
     let symbols = sizes.get("m").map_or(usize::MAX, |m| m.saturating_sub(spare));
     ensure!(k < symbols, "errors = {k} must be less than the pattern's {symbols} symbols");
     Ok(())
+}
+
+fn words<S: Symbol + Ord + Default>(input: Box<dyn Input>) -> Words<S> {
+    input.into_type()
 }
 
 /// Each shape is a piece.

@@ -81,7 +81,7 @@ pub struct Model {
 }
 
 /// Makes a model's input from the exact task's. It gets random numbers if the patterns were cut
-/// from the text, so that it can spoil them.
+/// from the text, so that it can plant errors in them.
 pub type Adapt = fn(Box<dyn Input>, &Sizes, Option<Random>) -> Box<dyn Input>;
 
 impl std::fmt::Debug for Task {

@@ -146,6 +146,16 @@ impl Reader<'_> {
         point(x, y, members, line)
     }
 
+    /// The shape column, `name` or `id`, among an object's properties or its own members.
+    fn name(&self, own: &Members) -> Option<String> {
+        let properties = own.get("properties").copied().map(members).unwrap_or_default();
+        let key = self.hints.shape_column.as_ref().map(|key| key.to_lowercase());
+        let titles = key.as_deref().into_iter().chain(["name", "id"]);
+        let mut names =
+            titles.flat_map(|title| properties.get(title).into_iter().chain(own.get(title)));
+        names.find(|name| !is_nested(name) && name.get() != "null").map(|name| plain(name))
+    }
+
     fn object<'t>(
         &mut self,
         value: &'t RawValue,
@@ -153,14 +163,7 @@ impl Reader<'_> {
     ) -> Result<Option<Point<'t>>> {
         let (members, line) = (members(value), self.lines.line_of(value.get()));
         let get = |name: &str| members.get(name).copied();
-        let properties = get("properties").map(self::members).unwrap_or_default();
-        let key = self.hints.shape_column.as_ref().map(|key| key.to_lowercase());
-        let titles = key.as_deref().into_iter().chain(["name", "id"]);
-        let names = titles.flat_map(|title| [properties.get(title).copied(), get(title)]).flatten();
-        if let Some(name) = names.into_iter().find(|name| !is_nested(name) && name.get() != "null")
-        {
-            setting.name = plain(name);
-        }
+        setting.name = self.name(&members).unwrap_or(setting.name);
 
         let own_type = get("type").map(|own| plain(own).to_lowercase()).unwrap_or_default();
         let (member, kind) = match &*own_type {
