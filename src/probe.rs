@@ -23,7 +23,7 @@ use crate::symbol::Symbol;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant describes its fields")]
 pub enum Event {
-    /// The search for the next pattern of a case begins.
+    /// The search for the next pattern, or for a whole set of patterns, begins.
     Begin,
     /// The pattern now lies against the text at `start`.
     Window { start: usize },
@@ -64,8 +64,8 @@ pub enum Note {
     Table { name: &'static str, entries: Vec<i64>, used: Option<usize> },
     /// A part of the text.
     Span { name: &'static str, text: Range<usize> },
-    /// A new state of an automaton, `depth` symbols from the initial one, with the symbol's code and
-    /// the target of each transition that it has so far.
+    /// A new state of an automaton. `depth` is the length of the longest word that leads to it. `edges`
+    /// has the symbol's code and the target of each transition that it has so far.
     State { state: usize, depth: usize, edges: Vec<(u64, usize)> },
     /// A transition by the symbol with this [`code`](Symbol::code), in place of any earlier one.
     Edge { from: usize, symbol: u64, to: usize },
@@ -90,9 +90,9 @@ pub trait Probe {
         self.record(Event::Window { start });
     }
 
-    /// Tells of a number that the algorithm has carried into this window from the last, such as how
-    /// much is known to match. Call it right after [`window`](Self::window), once for each such number,
-    /// unless that is 0 and the only one. Exact analysis needs it; nothing else does.
+    /// Reports a number that the algorithm remembers from the last window, such as how many symbols are
+    /// known to match. Call it right after [`window`](Self::window), once for each such number. If there
+    /// is only one, the call may be left out when it is 0. Only the `analyse` command needs it.
     #[inline(always)]
     fn carry(&mut self, value: usize) {
         let _ = value;

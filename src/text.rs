@@ -8,8 +8,8 @@
 //! assert_eq!(text::Finder::new("na").find_iter("banana").last(), Some(4));
 //! ```
 //!
-//! In UTF-8, a match of whole characters starts at a character. Only the empty pattern needs care:
-//! it occurs before each character, and at the end.
+//! In UTF-8, a match of a non-empty pattern always starts at a character boundary. Only the empty
+//! pattern needs care: it occurs before each character, and at the end.
 
 use crate::algorithms::Auto;
 use crate::{matcher, one_call};

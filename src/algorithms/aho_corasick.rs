@@ -5,8 +5,8 @@ use crate::matcher::SetMatcher;
 use crate::structures::TooLong;
 use crate::structures::transitions::{Edges, NONE, State, TableLayout, Transitions};
 
-/// Aho-Corasick: [`Kmp`](super::Kmp) for a set of patterns. It walks the text through their trie,
-/// and where the trie has no way on, it follows a failure link to the longest suffix that is in the
+/// Aho-Corasick: [`Kmp`](super::Kmp) for a set of patterns. It walks the text through their trie, and
+/// where the trie has no transition, it follows a failure link to the longest suffix that is in the
 /// trie.
 ///
 /// It reads each text symbol once, however many patterns there are. The paper gives this form, and
@@ -57,12 +57,12 @@ pub struct Automaton<S> {
     first_output: Vec<u32>,
     /// For each pattern, its length and the next pattern that ends wherever it does.
     outputs: Vec<(usize, u32)>,
-    /// The patterns, each after its next one.
+    /// The patterns' numbers from short to long, so each comes after its next pattern in `outputs`.
     by_length: Vec<u32>,
     longest: usize,
 }
 
-/// Follows failure links from `state` until `transition` finds a way on, and takes it.
+/// Follows failure links from `state` until one has a `transition`, and takes it.
 #[inline(always)]
 fn next_state(
     failure_links: &[State],
@@ -137,7 +137,8 @@ impl<S: Symbol> Automaton<S> {
             unfinished.retain_mut(|(number, state)| {
                 let (parent, rest) = (*state, &patterns[*number][depth..]);
                 *state = trie.get(parent, rest[0]).unwrap_or_else(|| {
-                    // Once the rows are taken, a pattern's states go side by side, for the cache.
+                    // Once all rows are given out, the rest of a pattern gets consecutive states, which
+                    // lie together in the cache.
                     let len = if trie.states() < layout.max_rows() { 1 } else { rest.len() };
                     add_path(&mut trie, parent, &rest[..len])
                 });
@@ -209,8 +210,9 @@ impl<S: Symbol> Automaton<S> {
         })
     }
 
-    /// Counts the same matches, with no time for each. Only the longest pattern at each end is
-    /// tallied, and at last every pattern passes its tally on to its next one.
+    /// Counts the same matches, in a time that does not depend on their number. Only the longest pattern
+    /// at each end is tallied. Afterwards, from long to short, each pattern adds its tally to that of
+    /// its next pattern in `outputs`.
     #[inline(never)]
     pub(super) fn count(
         &self,
@@ -219,7 +221,8 @@ impl<S: Symbol> Automaton<S> {
         probe: &mut impl Probe,
         counted: &mut impl FnMut(usize, usize),
     ) {
-        // A short text must not pay for a tally of each pattern, so the first matches go singly.
+        // Setting up the tallies takes a step for each pattern, which a short text cannot afford. So
+        // matches are reported one by one until there have been more of them than patterns.
         let (patterns, mut singly, mut tallies) = (self.outputs.len(), 0, Vec::new());
         let _ = self.walk(text, ends, probe, |_, mut output| {
             if let Some(tally) = tallies.get_mut(patterns.min(output as usize)) {

@@ -53,8 +53,9 @@ impl<S: Symbol> Matcher<S> for ApostolicoGiancarlo {
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let m = pattern.len();
-        // A ring of (end in the text, length) of the non-empty suffixes that matched. Fewer than m
-        // end inside the window, so going back through it always meets one that does not.
+        // A ring buffer of (end in the text, length) for the non-empty suffixes that matched. Fewer than
+        // m of them end inside the window, so a walk back from the newest always reaches an entry that
+        // ends at or before the window's start.
         let mut suffixes = vec![(0, 0); m.next_power_of_two()];
         let (mask, mut newest) = (suffixes.len() - 1, 0);
         let mut window = 0;

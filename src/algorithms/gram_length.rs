@@ -12,8 +12,9 @@ pub fn head<S>(pattern: &[S]) -> &[S] {
     &pattern[..pattern.len().min(4096)]
 }
 
-/// The skip loop: from `window` on, it shifts past the last gram of the pattern's [`head`] for as
-/// long as `look_up` finds nothing for that gram. Returns the window where it stops, and the find.
+/// The skip loop: from `window` on, it shifts past the last gram of the pattern's [`head`] for as long
+/// as `look_up` finds nothing for that gram. Returns the window where it stops, and what `look_up`
+/// found.
 #[inline(always)]
 pub fn skip_absent_grams<S: Symbol, T, const Q: usize>(
     pattern: &[S],
@@ -23,7 +24,7 @@ pub fn skip_absent_grams<S: Symbol, T, const Q: usize>(
     look_up: impl Fn(&[S; Q]) -> Option<T>,
 ) -> Option<(usize, T)> {
     let shift = head(pattern).len() - Q + 1;
-    // Written on what is left of the text, the loop needs one test of bounds and not three.
+    // By keeping the rest of the text as a slice, the loop needs one bounds check and not three.
     let mut rest = text[shift - 1..][..text.len() - pattern.len() + Q].get(window..)?;
     let mut gram = rest.first_chunk()?;
     let end = window + rest.len();

@@ -2,8 +2,8 @@ use super::gram_length::{GramLength, with_constant_q};
 use super::prelude::*;
 use crate::structures::grams::gram_hash;
 
-/// [`Horspool`](super::Horspool)'s shift, taken from a hash of the window's last q symbols. A
-/// window is verified if that hash is the one of the pattern's last q.
+/// [`Horspool`](super::Horspool)'s shift, taken from a hash of the window's last q symbols. A window is
+/// verified if that hash equals the hash of the pattern's last q symbols.
 ///
 /// Grams make a small alphabet behave like a large one. It is quadratic at worst.
 ///

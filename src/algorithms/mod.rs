@@ -1,14 +1,17 @@
 //! The string-matching algorithms, one per file.
 //!
-//! In their costs, n is the text's length, m the pattern's and σ the alphabet's size. With
-//! errors, k is the most that a match may have, and w = 64 the bits in a word. The types of
-//! their `Tables` and `Index` are details that may change: pass them on, but do not look inside.
+//! In their costs, n is the text's length, m the pattern's and σ the alphabet's size. For a set of
+//! patterns, k is their number. With errors, k is the most that a match may have, and w = 64 the bits in
+//! a machine word. The types of their `Tables` and `Index` are details that may change: pass them on,
+//! but do not look inside.
 //!
 //! # Terms
 //!
 //! | Term | Meaning |
 //! |---|---|
 //! | window | The m text symbols that the pattern lies against, named by their start |
+//! | end | The offset just after a match's last symbol |
+//! | word | A string of symbols or, where bits are meant, a machine word |
 //! | factor | A substring |
 //! | border | A proper prefix of a word that is also its suffix |
 //! | period | A shift by which a word agrees with itself; "the" period is the least |
@@ -19,11 +22,11 @@
 //!
 //! # Comparing by words
 //!
-//! [`Naive`] compares a symbol at a time. Every other algorithm compares a run of consecutive
+//! [`Naive`] compares a symbol at a time. Every other exact algorithm compares a run of consecutive
 //! symbols a machine word at a time, in either direction, and counts the comparisons that a
-//! symbol-by-symbol loop would make. Those whose shift depends on the run's length test its
-//! first eight symbols singly, which is quicker on short runs: [`MorrisPratt`], [`Kmp`], [`Z`],
-//! [`TwoWay`], [`BoyerMoore`], [`TurboBm`] and [`ApostolicoGiancarlo`].
+//! symbol-by-symbol loop would make. Those whose shift depends on the run's length test its first eight
+//! symbols singly, which is quicker on short runs: [`MorrisPratt`], [`Kmp`], [`Z`], [`TwoWay`],
+//! [`BoyerMoore`], [`TurboBm`] and [`ApostolicoGiancarlo`].
 
 mod aho_corasick;
 mod apostolico_giancarlo;

@@ -2,7 +2,7 @@ use super::prelude::*;
 
 /// Compares the pattern with every window, from left to right.
 ///
-/// It needs no preparation, and is quadratic on a^(m-1) b in a^n. As the baseline, it is the one
+/// It needs no preparation, and is quadratic on a^(m-1) b in a^n. As the baseline, it is the one exact
 /// algorithm that never compares a word at a time. It is folklore, with no paper.
 ///
 /// ```

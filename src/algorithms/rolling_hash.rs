@@ -128,8 +128,8 @@ impl<S: Symbol> Matcher<S> for RollingHash {
 #[derive(Clone, Copy)]
 struct Polynomial {
     base: u64,
-    /// The random weight of a 64-bit symbol's upper half. Taken whole, symbols that differ by the
-    /// prime would collide under every base.
+    /// The random weight of a 64-bit symbol's upper half. If the halves were not weighted apart, two
+    /// symbols that differ by the prime would collide under every base.
     high_half_weight: u64,
 }
 

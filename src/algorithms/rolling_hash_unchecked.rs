@@ -1,7 +1,8 @@
 use super::prelude::*;
 use crate::symbol::SPREAD;
 
-/// Karp-Rabin modulo 2⁶⁴, trusting every hit. **It is not exact.**
+/// Karp-Rabin modulo 2⁶⁴, which reports every window whose hash is the pattern's, unverified. **It is
+/// not exact.**
 ///
 /// Under any odd base a Thue-Morse word of 1,024 symbols collides with its complement, and under
 /// any even base only the last 64 symbols count. It is here to show what that shortcut costs.

@@ -10,7 +10,8 @@ use crate::matcher::{common_prefix, common_suffix};
 use crate::probe::Probe;
 use crate::symbol::Symbol;
 
-/// With 2, dense matches of a pattern with period 3 to 5 take about twice as long.
+/// How many symbols of a run are tested one at a time. With only 2, a search takes about twice as long
+/// on dense matches of a pattern with period 3 to 5.
 pub const TESTED_SINGLY: usize = 8;
 
 /// [`common_prefix`], quicker on short runs.

@@ -1,4 +1,4 @@
-//! Laying a pattern against the end of a text.
+//! Aligning a pattern with the end of a text, to show the errors of a match.
 
 use std::iter::repeat_n;
 

@@ -30,8 +30,8 @@ pub struct Hit {
 }
 
 impl<S: Symbol, M: ApproximateMatcher<S>> ApproximateFinder<S, M> {
-    /// Prepares `pattern` for up to `k` errors. Fails unless it is longer than `k`, or if the matcher
-    /// declines it.
+    /// Prepares `pattern` for up to `k` errors. Fails if it has no more than `k` symbols, or if the
+    /// matcher declines it.
     pub fn new(matcher: M, pattern: &[S], k: usize) -> Result<Self, Unsupported> {
         Ok(Self {
             tables: super::prepare(&matcher, pattern, k)?,
@@ -74,7 +74,7 @@ impl<S: Symbol, M: ApproximateMatcher<S>> ApproximateFinder<S, M> {
     }
 
     /// One match for each run of consecutive ends: the first with the least distance. With edits, one
-    /// copy of the pattern gives such a run.
+    /// occurrence of the pattern usually matches at several consecutive ends.
     pub fn find_best(&self, text: &[S]) -> Vec<Hit> {
         let (mut clusters, mut best) = (Clusters::default(), Vec::new());
         self.for_each(text, |hit| best.extend(clusters.push((hit.end as u64, hit.distance))));
@@ -104,7 +104,8 @@ impl<M: ApproximateMatcher<u8>> ApproximateFinder<u8, M> {
         let (_, longest) = M::ERRORS.lengths(self.pattern.len(), self.k);
         let mut searched = 0;
         for_each_block(reader, longest, |block, offset, _| {
-            // An end in the overlap is reported already, and here may lack the start of its match.
+            // The previous block has reported the ends in the overlap. In this block their matches may
+            // be cut off at the start, which would give a wrong distance.
             let new_ends = &mut |hit: Hit| match offset + hit.end as u64 {
                 end if end > searched => found(end, hit.distance),
                 _ => Continue(()),

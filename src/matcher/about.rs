@@ -112,7 +112,7 @@ impl About {
         Self { parameters, ..self }
     }
 
-    /// The worst-case count that runs and checks hold it to.
+    /// A worst-case limit on its comparisons or reads. Runs and checks test that it stays within it.
     pub const fn bound(self, bound: Bound) -> Self {
         Self { bound: Some(bound), ..self }
     }
@@ -127,8 +127,8 @@ impl About {
         Self { counted: false, ..self }
     }
 
-    /// A search may finish its tables and keep them for the next. A run then prepares anew for each
-    /// search that it times, so that no repeat is spared that work.
+    /// Its first search may build part of the tables, which later searches reuse. A run then prepares
+    /// anew for each search that it times, so that every timing includes that work.
     pub const fn prepares_lazily(self) -> Self {
         Self { lazy: true, ..self }
     }

@@ -36,7 +36,8 @@ impl<R: Read> Blocks<R> {
         block.copy_within(dropped.., 0);
         self.offset += dropped as u64;
         let mut filled = kept;
-        // Waiting for a pattern's length of new bytes keeps a trickle linear.
+        // Each block gets at least a pattern's length of new bytes, so that searching the overlaps again
+        // takes linear time in all, even if every read is short.
         while !self.has_ended && filled < kept + self.pattern_len.max(1) {
             block.resize(filled + BLOCK, 0);
             match self.source.read(&mut block[filled..]) {

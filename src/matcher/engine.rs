@@ -217,7 +217,7 @@ impl<A> AllAtOnce<A> {
 }
 
 fn empty_patterns<S>(patterns: &[Vec<S>], others: &[usize]) -> impl Iterator<Item = usize> {
-    // Without this test, a short text would cost as much as the list of patterns is long.
+    // If no pattern is empty, the list is not scanned. On a short text that would dominate the time.
     let patterns = if others.len() < patterns.len() { patterns } else { &[] };
     (0..patterns.len()).filter(|&number| patterns[number].is_empty())
 }

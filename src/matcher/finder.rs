@@ -114,7 +114,8 @@ impl<S: Symbol, M: Matcher<S> + fmt::Debug> fmt::Debug for Finder<S, M> {
 /// The iterator of [`Finder::find_iter`].
 ///
 /// A search cannot be paused, and starting it again costs up to m steps. So matches are found in
-/// batches that double until they hold at least m, which keeps a linear matcher linear.
+/// batches, whose size doubles up to m or 1,024, whichever is more. A restart then costs O(1) for each
+/// match in a full batch, which keeps a linear matcher linear.
 pub struct FindIter<'a, S: Symbol, M: Matcher<S>> {
     finder: &'a Finder<S, M>,
     text: &'a [S],

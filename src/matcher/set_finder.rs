@@ -74,8 +74,8 @@ impl<S: Symbol, A: SetMatcher<S>> SetFinder<S, A> {
         hits
     }
 
-    /// The number of occurrences of each pattern. With [`AutoSet`](crate::algorithms::AutoSet), the
-    /// time does not grow with them.
+    /// The number of occurrences of each pattern. With [`AutoSet`](crate::algorithms::AutoSet), the time
+    /// does not depend on how many occurrences there are.
     pub fn count_each(&self, text: &[S]) -> Vec<usize> {
         let mut counts = vec![0; self.patterns.len()];
         self.tally(text, |pattern, count| counts[pattern] += count);

@@ -1,6 +1,8 @@
-//! Compiling a watched search once, whatever becomes of its matches.
+//! Keeping down the compiled code of searches that are counted or traced.
 //!
-//! An algorithm is compiled anew for each type of probe and of sink. That pays only where it is timed.
+//! A *sink* is the closure that receives the matches. An algorithm is compiled anew for each type of
+//! probe and of sink. Only a timed search gains from that, so the others get their sink as a
+//! `dyn FnMut`.
 
 use std::ops::ControlFlow;
 
@@ -8,7 +10,7 @@ use super::Matcher;
 use crate::probe::Probe;
 use crate::symbol::Symbol;
 
-/// Evaluates `$search` with `$found` as it is if the probe `$P` is off, and else as a `dyn $sink`.
+/// Evaluates `$search`. Unless the probe `$P` is off, `$found` is first turned into a `dyn FnMut`.
 macro_rules! with_sink {
     ($P:ty, $found:ident as FnMut($($argument:ty),*), $search:expr) => {
         if const { <$P>::IS_OFF } {

@@ -16,7 +16,7 @@ pub fn verify<S: Symbol>(pattern: &[S], text: &[S], window: usize, probe: &mut i
 
 /// How many symbols of `pattern[part]` match, from the left, with the pattern laid at `window`.
 ///
-/// The probe hears of the comparisons that a symbol-by-symbol loop would have made.
+/// The probe records the comparisons that a symbol-by-symbol loop would have made.
 #[inline(always)]
 pub fn common_prefix<S: Symbol>(
     pattern: &[S],
@@ -38,7 +38,7 @@ pub fn common_prefix<S: Symbol>(
 
 /// How many symbols of `pattern[part]` match, from the right, with the pattern laid at `window`.
 ///
-/// The probe hears of the comparisons that a symbol-by-symbol loop would have made, one by one.
+/// The probe records the comparisons that a symbol-by-symbol loop would have made, one by one.
 ///
 /// ```
 /// use needlework::{matcher::common_suffix, probe::Counts};
@@ -123,7 +123,8 @@ fn differences(a: &[u8; 8], b: &[u8; 8]) -> u64 {
     u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b)
 }
 
-/// Up to seven bytes as one word, from loads that may overlap. A loop would branch on each byte.
+/// Up to seven bytes as one word, from loads that may overlap, because a loop would branch on each byte.
+/// Only the word's first `bytes.len()` bytes are meaningful.
 #[inline(always)]
 fn short_word(bytes: &[u8]) -> u64 {
     let len = bytes.len();

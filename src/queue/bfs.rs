@@ -7,7 +7,7 @@ use super::{Order, Rotation};
 pub fn bfs(order: &Order) -> impl Iterator<Item = Rotation> {
     let size = order.size() as usize;
     let mut ring = Ring { taken: vec![false; size] };
-    // A front fixes its rear, so it is enough to note the last search that reached each front.
+    // The front determines the rear, so it is enough to note the last search that reached each front.
     let mut reached_in = vec![usize::MAX; size];
     let mut ends = (0, size.saturating_sub(1));
     let mut frontier = VecDeque::new();

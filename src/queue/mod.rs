@@ -1,8 +1,8 @@
 //! The rotating queue (Baekjoon 1021).
 //!
-//! A circular queue holds 1..=N. Taking the front element is free, and rotating one step either
-//! way costs 1. What is the least cost of taking given elements in a given order? Each choice
-//! leaves the same queue behind, so the shorter way round is always right.
+//! A circular queue holds 1..=N. Taking the front element is free, and rotating one step either way
+//! costs 1. What is the least cost of taking given elements in a given order? Rotating left or right to
+//! an element leaves the same queue, so the shorter way round is always right.
 //!
 //! ```
 //! use needlework::queue::{Order, fenwick};

@@ -43,7 +43,8 @@ pub fn classes(shapes: &[Shape], mirror: Mirror, scale: Scale) -> Vec<Vec<usize>
     classes
 }
 
-/// The turn encoding, with no trace of an outline's starting point, nor perhaps of the scale.
+/// The turn encoding in a canonical form: an outline starts at its least rotation, and with `Scale::Any`
+/// the lengths are divided by their greatest common divisor.
 fn word(shape: &Shape, scale: Scale) -> Vec<u32> {
     let segments = shape.unrolled(0);
     let divisor = match scale {
@@ -61,8 +62,9 @@ fn word(shape: &Shape, scale: Scale) -> Vec<u32> {
 
 /// Where the least rotation of `word` starts, in linear time.
 ///
-/// If the rotations from two starts agree for k symbols and then differ, the greater one's start
-/// and the k after it each lose to a start of the other's.
+/// Suppose that the rotations from i and j agree for k symbols, and then the one from i is greater. For
+/// every t up to k, the rotation from i + t is then greater than that from j + t, so i can skip k + 1
+/// starts.
 fn least_rotation(word: &[u32]) -> usize {
     let n = word.len();
     let (mut first, mut second, mut shared) = (0, 1, 0);

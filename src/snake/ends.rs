@@ -50,7 +50,8 @@ impl<'s> Segments<'s> {
         mut visit: impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let Some(last) = self.turns.len().checked_sub(1) else { return Continue(()) };
-        // Testing 64 corners before visiting any spares a mispredicted branch for most that fit.
+        // Testing 64 corners at once, and then visiting those that fit, avoids a mispredicted branch for
+        // each.
         for start in (0..last).step_by(64) {
             let mut fitting = fitting_corners(&self.turns[start..=last.min(start + 64)], ends);
             while fitting != 0 {
@@ -80,7 +81,8 @@ fn as_bits(flags: &[u8; 64]) -> u64 {
     })
 }
 
-/// Three tests in one sign bit, as on a random snake each would be a branch that is hard to predict.
+/// Whether both ends are long enough and the first corner bends the right way. The three tests are
+/// combined in one sign bit, as on a random snake each would be a branch that is hard to predict.
 #[inline(always)]
 fn fit_between(before: Turn, length_after: u32, (first, last): Ends) -> bool {
     let spare = |length: u32, needed: u32| length as i32 - needed as i32;

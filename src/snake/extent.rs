@@ -29,7 +29,8 @@ fn arms(occurrence: Occurrence, points: &[Point], pattern: &Shape) -> [Arm; 2] {
 }
 
 impl Extent {
-    /// The whole segments of a scaled or tolerant match. `points` are all those of its shape.
+    /// The extent of a scaled or tolerant match, which covers its end segments in full. `points` are all
+    /// those of its shape.
     pub fn of_run(occurrence: Occurrence, points: &[Point], pattern: &Shape) -> Self {
         let [first, last] = arms(occurrence, points, pattern);
         let (dx, dy) = pattern.heading.advance((0, 0), 1);
@@ -38,7 +39,8 @@ impl Extent {
         Self { start: first.1, end: last.1, degrees }
     }
 
-    /// An exact match. The pattern was begun at `first_point`, which on an outline may be in mid-edge.
+    /// The extent of an exact match. The pattern was drawn from `first_point`, which on an outline may
+    /// be in mid-edge.
     pub fn of_copy(
         occurrence: Occurrence,
         points: &[Point],

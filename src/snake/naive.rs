@@ -13,7 +13,7 @@ pub const TOLERANT: About =
 pub struct EveryRun {
     images: Vec<Image>,
     is_closed: Vec<bool>,
-    /// With none, a copy may have any size.
+    /// `None` for the scaled search, in which a copy may have any size.
     tolerance: Option<u32>,
 }
 

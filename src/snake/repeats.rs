@@ -1,8 +1,8 @@
 //! The longest stretch of segments that occurs twice.
 //!
-//! Each shape is written in both directions, with a symbol for each length and one for each turn.
-//! Equal runs are then adjacent in the suffix array. A repeat always holds a shorter one, so the
-//! longest is found by halving, with one scan of the array for each length.
+//! Each shape is written in both directions, with a symbol for each length and one for each turn. Equal
+//! runs are then adjacent in the suffix array. If some length has a repeat, so has every shorter one. So
+//! a binary search finds the longest, with one scan of the array for each length that it tries.
 
 use super::{Shape, Side};
 use crate::structures::shared_prefixes::{ranks, shared_prefixes};
@@ -30,8 +30,8 @@ pub struct Repeat {
     pub reversed: bool,
 }
 
-/// A longest repeat, within one shape or between two, unless all the segments differ in length. On an
-/// outline a run may cross the starting point, and uses no segment twice. For n segments it takes
+/// A longest repeat, within one shape or between two, or `None` if all the segments differ in length. On
+/// an outline a run may cross the starting point, and uses no segment twice. For n segments it takes
 /// O(n log² n) time at worst, and fails if n is over 2²⁵.
 ///
 /// ```

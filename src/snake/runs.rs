@@ -21,7 +21,8 @@ impl Shape {
         self.unrolled(longest.min(self.segments()))
     }
 
-    /// Somewhere in the plane, mirrored or not, and reversed or not.
+    /// A copy that is mirrored and reversed as asked. Its place and direction in the plane are
+    /// arbitrary.
     pub(super) fn image(&self, mirrored: bool, reversed: bool) -> Self {
         let image = if reversed { self.reversed_anywhere() } else { self.clone() };
         if mirrored { image.mirrored() } else { image }
@@ -54,7 +55,7 @@ impl Image {
         images
     }
 
-    /// The number of segments of `shape` at which a run of this image can start. They come first.
+    /// A run of this image can start at the segments `0..starts` of `shape`.
     pub fn starts(&self, shape: &Shape) -> usize {
         let (n, len) = (shape.segments(), self.segments.len());
         match (self.is_closed, shape.is_closed()) {

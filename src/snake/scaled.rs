@@ -12,10 +12,10 @@ use crate::probe::{Off, Probe};
 
 /// Patterns, prepared to be found at any scale, in time linear in the shape if the engine is linear.
 ///
-/// An occurrence is a run of as many segments as the pattern has. For one factor s > 0, each inner
-/// segment is s times the pattern's, and each end is at least that. A run counts once, however many
-/// ways it fits. On an outline it may cross the starting point. A closed pattern matches only a
-/// whole outline, once.
+/// An occurrence is a run of as many segments as the pattern has. For some factor s > 0, each inner
+/// segment is s times the pattern's, and each end is at least that. A run counts once, however many ways
+/// it fits. On an outline it may cross the starting point. A closed pattern matches only a whole
+/// outline, once.
 ///
 /// ```
 /// use needlework::snake::{Mirror, ScaledFinder, Shape};
@@ -37,7 +37,7 @@ pub struct ScaledFinder<E: Engine<u64>> {
     prepared: E::Prepared,
 }
 
-/// A shape as the engine sees it.
+/// A shape's segments, the ratios that the engine searches, and the engine's index of those.
 pub struct Ratios<I> {
     pub segments: Vec<Turn>,
     pub text: Vec<u64>,

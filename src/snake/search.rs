@@ -1,7 +1,8 @@
 //! Shape search over any string-matching engine.
 //!
-//! A pattern's first and last segments need only fit, and "fits" is no equivalence, so no string
-//! matcher can test it. The engine matches the inside, and the ends are checked afterwards.
+//! A pattern's first and last segments, its *ends*, need only be no longer than the shape's. That is not
+//! an equivalence relation, so no string matcher can test it. The engine matches the *inside*, the turns
+//! between the ends, and the ends are checked afterwards.
 
 use std::ops::ControlFlow::{self, Continue};
 
@@ -21,7 +22,7 @@ pub enum Mirror {
 }
 
 impl Mirror {
-    /// Whether each image of a pattern is mirrored, and whether it is reversed.
+    /// The *images* of a pattern that are searched for, as pairs of `(mirrored, reversed)`.
     pub(super) fn images(self) -> impl Iterator<Item = (bool, bool)> {
         let images = [(false, false), (false, true), (true, false), (true, true)];
         images.into_iter().filter(move |&(mirrored, _)| !mirrored || self == Self::Included)
@@ -213,7 +214,8 @@ impl<E: Engine<Turn>> ShapeFinder<E> {
         self.text(shape, &prepared.laps)
     }
 
-    /// What the engine searches. The first turn can belong to no inside.
+    /// What the engine searches. It leaves out the shape's first turn, as an inside needs a segment
+    /// before it.
     fn text<'s>(&self, shape: &'s Shape, laps: &'s Option<Vec<Turn>>) -> &'s [Turn] {
         let turns = laps.as_deref().unwrap_or(shape.turns());
         turns.get(1..).filter(|_| !self.insides.is_empty()).unwrap_or_default()
@@ -261,7 +263,7 @@ impl<E: Engine<Turn>> ShapeFinder<E> {
     }
 }
 
-/// Apart from the search loop, which few matches leave this way.
+/// Kept out of the search loop, because matches of closed patterns are rare.
 #[cold]
 #[inline(never)]
 fn keep(congruent: &mut Vec<Occurrence>, new: Occurrence) {

@@ -82,7 +82,8 @@ impl Shape {
 
     /// A reversed copy that may lie elsewhere, which spares a walk to the far end.
     pub(super) fn reversed_anywhere(&self) -> Self {
-        // Each length pairs with the corner before it. An outline's first takes the last corner.
+        // Going backwards, each segment is followed by the corner that came before it. For an outline's
+        // first segment, that is the last corner.
         let back = |length: u32, corner: &Turn| Turn::pack(length, corner.side().opposite());
         let mut turns = Vec::with_capacity(self.turns.len());
         if let Some((first, last)) = self.turns.first().zip(self.turns.last()) {

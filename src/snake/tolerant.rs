@@ -1,9 +1,10 @@
 //! Finding a pattern whose lengths may be a little off.
 //!
-//! "Within a tolerance" is no equivalence, so no string matcher can test it. The turns must still be
-//! equal, and a string matcher finds where they are. Those runs are then tested 64 at a time, as bits.
-//! The pattern's segments are taken from short to long, so that the set of the shape's segments that
-//! are near enough in length changes by each of those only twice.
+//! "Within a tolerance" is not an equivalence relation, so no string matcher can test it. The turns must
+//! still be equal, and a string matcher finds where they are. Those runs are then tested 64 at a time,
+//! as bits. For each segment of the pattern, a bit set has the shape's segments that are near enough to
+//! it in length. The pattern's segments are taken from short to long, so each of the shape's enters and
+//! leaves that set at most once.
 
 use std::ops::Range;
 
@@ -104,7 +105,8 @@ impl TolerantFinder {
         each_once(found, &|pattern| self.is_closed[pattern])
     }
 
-    /// `runs` has the first segment of each run. Both lists of segments are sorted by length.
+    /// Removes the runs with an inner segment that is not within the tolerance. `runs` has the first
+    /// segment of each run. Both lists of segments are sorted by length.
     fn keep_near_lengths(&self, runs: &mut Bits, pattern: &[(u32, usize)], shape: &[(u32, usize)]) {
         // `near` has the segments of `shape[low..high]`.
         let (mut near, mut low, mut high) = (Bits::of([], shape.len()), 0, 0);
@@ -143,8 +145,8 @@ impl Bits {
         self.0[number / 64] >> (number % 64) & 1 == 1
     }
 
-    /// Keeps each member that is in `other` once `offset` is added to it. All members lie in `words`.
-    /// Returns a part of those in which they still do.
+    /// Keeps each member that is in `other` once `offset` is added to it. All members lie in the range
+    /// `words`. Returns that range, narrowed to the members that are left.
     fn keep_shifted(&mut self, other: &Self, offset: usize, words: Range<usize>) -> Range<usize> {
         let (own, shift) = (&mut self.0[words.clone()], offset as u32 % 64);
         for (word, pair) in own.iter_mut().zip(other.0[words.start + offset / 64..].windows(2)) {

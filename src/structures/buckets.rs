@@ -18,7 +18,7 @@ pub struct Buckets<T> {
 }
 
 impl<T: Clone + Default> Buckets<T> {
-    /// `placed` gives each item after its bucket, which is below `buckets`.
+    /// `placed` gives pairs of a bucket, which is below `buckets`, and an item.
     pub fn new(placed: impl Iterator<Item = (usize, T)> + Clone, buckets: usize) -> Self {
         let mut bounds = vec![0u32; buckets + 1];
         placed.clone().for_each(|(bucket, _)| bounds[bucket] += 1);

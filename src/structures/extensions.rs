@@ -4,13 +4,13 @@ use super::shared_prefixes::{ranks, shared_prefixes};
 use super::{TooLong, suffix_array};
 use crate::symbol::Symbol;
 
-/// Two suffixes share the least of what each pair of neighbours between them shares, in sorted
-/// order. It takes O(m log m) time and memory to build.
+/// The common prefix of two suffixes is as long as the least entry of the LCP array between their ranks.
+/// A sparse table gives that minimum. For m symbols it takes O(m log m) time and memory to build.
 #[derive(Clone)]
 pub struct Extensions {
     /// Each suffix's place in sorted order.
     ranks: Vec<u32>,
-    /// `least[j][r]` is what the suffixes of ranks r − 1 and r − 1 + 2^j share.
+    /// `least[j][r]` is the length of the common prefix of the suffixes of ranks r − 1 and r − 1 + 2^j.
     least: Vec<Vec<u32>>,
 }
 

@@ -12,7 +12,7 @@ use crate::structures::vectors::BYTES_AHEAD;
 use crate::symbol::Symbol;
 
 // The experiment `sets` chose these.
-/// Enough for few strangers to pass.
+/// Enough that few grams outside the set are taken for members.
 const BITS_PER_GRAM: usize = 256;
 /// From one cache line up to 256 KiB.
 const BITS: (usize, usize) = (1 << 9, 1 << 21);
@@ -49,7 +49,8 @@ impl GramSet {
         self.words[word] >> bit & 1 == 1
     }
 
-    /// Looks up the gram before every `step`th of `ends`, and visits the ends whose gram may be held.
+    /// Takes every `step`th offset in `ends`, and visits it if the gram that ends there may be in the
+    /// set.
     #[inline(always)]
     pub fn scan<S: Symbol, P: Probe>(
         &self,
@@ -72,7 +73,8 @@ impl GramSet {
         }
     }
 
-    /// A bit for each of 1 to 64 grams. No branch or address depends on the text.
+    /// Looks up 1 to 64 grams of `bytes` bytes, which start `step` bytes apart, and sets a bit for each
+    /// that may be in the set. No branch in the loop depends on the text's symbols.
     fn look_up(&self, text: &[u8], bytes: usize, step: usize) -> u64 {
         #[inline(always)]
         fn unrolled(set: &GramSet, mut text: &[u8], bytes: usize, step: usize) -> u64 {

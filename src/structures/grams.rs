@@ -35,6 +35,7 @@ pub fn effective_alphabet<S: Symbol>(word: &[S]) -> f64 {
     let pairs = sample.len() * (sample.len() - 1) / 2;
     let equal_pairs: usize =
         (0..sample.len()).map(|i| sample[..i].iter().filter(|&&s| s == sample[i]).count()).sum();
-    // The added terms pull the estimate for a very short word towards a middling alphabet.
+    // With σ such letters, one pair in σ is equal. The added terms pull the estimate for a very short
+    // word towards 8.
     (pairs + 8) as f64 / (equal_pairs + 1) as f64
 }

@@ -38,7 +38,8 @@ impl<S: Symbol> Masks<S> {
         }
     }
 
-    /// The masks of each 64 positions of a longer word, with the first in the lowest bit.
+    /// Cuts a word of any length into parts of 64 symbols, and gives the masks of each. A part's first
+    /// position is the lowest bit.
     pub(crate) fn in_words(word: &[S]) -> Vec<Self> {
         word.chunks(WORD_BITS).map(|part| Self::new(part, |i| i)).collect()
     }

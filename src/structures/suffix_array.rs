@@ -16,8 +16,9 @@ use crate::matcher::common_prefix;
 use crate::probe::Off;
 use crate::symbol::{Symbol, is_byte};
 
-/// Marks an entry whose suffix comes right after an S-type one, so that no table of types is needed.
-/// The suffix at 0 comes after none, so its entry may as well mean an empty slot.
+/// Marks an entry whose suffix comes right after an S-type one, so that no table of types is needed. An
+/// entry of 0 is either an empty slot or the suffix at 0. A scan skips both, as no suffix precedes that
+/// one.
 const AFTER_S: u32 = 1 << 31;
 /// How many entries ahead a scan prefetches. Chosen by the experiment `indexes`.
 const AHEAD: usize = 32;
@@ -42,7 +43,8 @@ pub fn suffix_array<S: Symbol>(text: &[S]) -> Result<Vec<u32>, TooLong> {
     Ok(order)
 }
 
-/// The text over the letters 0, 1, 2, … in the same order, and their number. A radix sort.
+/// Replaces each symbol by its rank among the text's different symbols, by a radix sort. Also returns
+/// how many of those there are.
 fn ranks<S: Symbol>(text: &[S]) -> (Vec<u32>, usize) {
     let mut order: Vec<u32> = (0..text.len() as u32).collect();
     let mut sorted = order.clone();
@@ -92,7 +94,8 @@ fn sort_suffixes<S: Symbol>(text: &[S], letters: usize, order: &mut [u32]) {
         sorted.iter_mut().for_each(|k| *k = lms[*k as usize]);
     }
 
-    // Each bucket's LMS suffixes move to its end. They are adjacent, and never move to the right.
+    // Each bucket's LMS suffixes move to its end. They are already side by side, and never move to the
+    // right, so none is overwritten before it has moved.
     let mut from = n - lms.len();
     for (bucket, &tail) in bounds.windows(2).zip(&tails) {
         let (head, tail, end) = (bucket[0] as usize, tail as usize, bucket[1] as usize);
@@ -103,7 +106,7 @@ fn sort_suffixes<S: Symbol>(text: &[S], letters: usize, order: &mut [u32]) {
     induce::<S, false>(text, &bounds, order);
 }
 
-/// Their starts, in ascending order.
+/// The starts of the LMS suffixes, in ascending order.
 fn lms_suffixes<S: Symbol>(text: &[S]) -> Vec<u32> {
     let mut starts = vec![0; text.len() / 2 + 1];
     // The last suffix is L-type, because the empty suffix is the smallest of all.

@@ -26,7 +26,7 @@ pub struct Transitions<S, T = ()> {
     overflow_symbols: Vec<(S, u32)>,
 }
 
-/// A state and a symbol, in halves that need no padding.
+/// A state, and the low and the high half of a symbol's code. A `u64` would add padding.
 type Key = (State, u32, u32);
 
 #[inline(always)]
@@ -153,8 +153,9 @@ impl TableLayout {
     /// A table may always take 1 MiB. Beyond 4 MiB, more rows only miss the cache.
     const ENTRIES: (usize, usize) = (1 << 18, 1 << 20);
 
-    /// For an automaton of these patterns. The table's size never falls as they grow, so no set
-    /// costs much more than a larger one. Symbols wider than a byte get no rows.
+    /// The layout for an automaton of these patterns. Adding patterns never lowers the limit on the
+    /// table's entries, so a small set is not left with less room than a large one. Symbols wider than a
+    /// byte get no rows.
     pub(crate) fn new<S: Symbol>(patterns: &[&[S]]) -> Self {
         let mut columns = Box::new([0; 256]);
         if !is_byte::<S>() {
@@ -181,7 +182,8 @@ impl TableLayout {
         self.max_rows
     }
 
-    /// In 64 bits, because the state may lie far beyond the table.
+    /// The index of a transition in the table. It has 64 bits, because for a state without a row it
+    /// could overflow 32.
     #[inline(always)]
     fn entry<S: Symbol>(&self, state: State, symbol: S) -> u64 {
         (u64::from(state) << self.row_bits) + u64::from(self.columns[symbol.code() as usize])
@@ -247,8 +249,8 @@ impl<S: Symbol> Edges<S> {
 
     #[inline(always)]
     pub(crate) fn get(&self, state: State, symbol: S) -> Option<State> {
-        // This test is the same at every step, so a search over a whole table compiles to a loop
-        // without the sparse case.
+        // This test is the same at every step, so where every state has a row, the search compiles to a
+        // loop without the sparse case.
         if is_byte::<S>() && self.sparse.states() <= self.layout.max_rows {
             let target = self.table[self.layout.entry(state, symbol) as usize];
             return (target != NONE).then_some(target);

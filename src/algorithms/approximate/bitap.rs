@@ -74,16 +74,18 @@ impl<S: Symbol> ApproximateMatcher<S> for Bitap {
     }
 }
 
-/// Takes the levels of one word past a symbol, whose mask is `equal`. A level is shifted twice, alone
-/// and with its new value, so its carry has two bits. The first word's are always set, as the empty
-/// prefix always matches.
+/// Updates one word of every level for a text symbol, whose mask is `equal`. Each level needs two left
+/// shifts: of its old bits, and of its old and new bits together. `carries` takes the two bits that
+/// those shift out on to the next word. The first word shifts in ones, as the empty prefix always
+/// matches.
 #[inline(always)]
 fn advance(levels: &mut [u64], equal: u64, carries: &mut [(u64, u64)], is_first: bool) {
     let mut by_edit = 0;
     for (level, carry) in levels.iter_mut().zip(carries) {
         let (old, brought) = (*level, if is_first { (1, 1) } else { *carry });
         *level = (old << 1 | brought.0) & equal | by_edit;
-        // The next level gets an insertion, and shifted, a substitution or a deletion.
+        // What the next level gains by one more edit: `old` by an insertion, `old` shifted by a
+        // substitution, and the new level shifted by a deletion.
         by_edit = old | (old | *level) << 1 | brought.1;
         *carry = (old >> 63, (old | *level) >> 63);
     }

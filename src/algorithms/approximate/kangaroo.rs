@@ -48,7 +48,8 @@ impl<S: Symbol> ApproximateMatcher<S> for Kangaroo {
         found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let m = pattern.len();
-        // Mismatches are offsets in the text. The leader's are all those before `reach`.
+        // Mismatches are offsets in the text. The leader was compared up to `reach`, and `known` has all
+        // its mismatches before that.
         let (mut leader, mut reach, mut known) = (0, 0, Vec::new());
         let mut mismatches = Vec::with_capacity(k + 1);
         for window in 0..=text.len() - m {
@@ -62,7 +63,8 @@ impl<S: Symbol> ApproximateMatcher<S> for Kangaroo {
                 at = of_leader.min(of_shift);
                 if at < reach {
                     ahead.next_if_eq(&at);
-                    // Two differences at one place may cancel out.
+                    // Where the leader's pattern symbol differs from both the text and this window's
+                    // pattern symbol, those two may still be equal.
                     if of_leader != of_shift || !probe.equal(pattern, at - window, text, at) {
                         mismatches.push(at);
                     }

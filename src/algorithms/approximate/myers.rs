@@ -99,7 +99,7 @@ pub fn scan<S: Symbol>(
     probe: &mut impl Probe,
     found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    // The first block is always needed, and apart from the rest it stays in registers.
+    // The first block is always needed. It is kept out of `rest`, so that it stays in registers.
     let (mut first, text) = (Block::rising(0, m, 0), &text[..part.end]);
     if let [masks] = masks {
         for j in part {

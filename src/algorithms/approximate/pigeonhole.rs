@@ -6,7 +6,7 @@ use crate::algorithms::AutoSet;
 use crate::matcher::SetMatcher;
 use crate::structures::masks::{Masks, WORD_BITS};
 
-/// The pigeonhole filter: cut into k + 1 pieces, a pattern with k edits has one piece whole.
+/// The pigeonhole filter: if the pattern is cut into k + 1 pieces, k edits leave at least one unchanged.
 ///
 /// [`AutoSet`] finds the pieces. Each tells where a match would end, give or take k, and
 /// [`Myers`](super::Myers) verifies the text before those ends. It pays while the pieces are long
@@ -84,7 +84,7 @@ impl<S: Symbol> ApproximateMatcher<S> for Pigeonhole {
         found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (n, m) = (text.len(), pattern.len());
-        // A bit for each end that a piece points to.
+        // A bit for each offset at which the pattern would end, going by some occurrence of a piece.
         let mut ends = vec![0u64; (n + m) / WORD_BITS + 1];
         let _ = pieces.search(text, probe, &mut |end| {
             ends[end / WORD_BITS] |= 1 << (end % WORD_BITS);

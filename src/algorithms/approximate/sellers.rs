@@ -2,8 +2,8 @@ use super::prelude::*;
 
 /// Sellers's dynamic programming: fills the whole table of distances, a column at a time.
 ///
-/// A cell is the least of the one above it plus 1, the one to its left plus 1, and the one between
-/// those two, plus 1 unless the symbols are equal.
+/// A cell is the least of three values: the cell above plus 1, the cell to the left plus 1, and the cell
+/// diagonally above and to the left, plus 1 if the symbols differ.
 ///
 /// **Source.** P. H. Sellers, "The theory and computation of evolutionary distances: pattern
 /// recognition", *Journal of Algorithms* 1(4), 1980, 359–373.
@@ -53,7 +53,8 @@ impl<S: Symbol> ApproximateMatcher<S> for Sellers {
     }
 }
 
-/// Takes the cells of rows 1 and on past `text[j]`, and returns the last.
+/// Replaces `column`, which starts at row 1, by the next column, that of `text[j]`. Returns its last
+/// cell.
 #[inline(always)]
 pub fn next_column<S: Symbol>(
     column: &mut [usize],

@@ -89,7 +89,7 @@ fn scan<S: Symbol>(
     let (bits, per_word) = (counter_bits(k), WORD_BITS / counter_bits(k));
     let lowest_bits = (0..per_word).fold(0u64, |all, i| all | 1 << (i * bits));
     let (highest_bits, counter) = (lowest_bits << (bits - 1), (1 << bits) - 1);
-    // Where a word's top counter lies, and where that of the whole pattern does.
+    // The bit offsets of a word's highest counter, and of the whole pattern's counter in the last word.
     let (top, whole) = ((per_word - 1) * bits, (m - 1) % per_word * bits);
     for j in 0..text.len() {
         let (symbol, mut carry) = (probe.read(text, j), (0, 0));

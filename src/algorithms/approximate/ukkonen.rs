@@ -45,7 +45,8 @@ impl<S: Symbol> ApproximateMatcher<S> for Ukkonen {
         found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let m = pattern.len();
-        // A cell below the active rows is stale, but over k, and nothing more is needed of it.
+        // A cell below the active rows is out of date, but it is over k, and its exact value does not
+        // matter.
         let (mut column, mut active) = (Vec::from_iter(1..=m), k);
         for j in 0..text.len() {
             active = m.min(active + 1);

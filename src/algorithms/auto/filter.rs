@@ -12,8 +12,8 @@ use crate::symbol::Symbol;
 // The experiment `real-texts` chose these three.
 /// One more anchor costs about as much as verifying one candidate in this many bytes.
 const BYTES_PER_CANDIDATE: usize = 3072;
-/// How many candidates are seen before their rate is judged. An anchor is never dropped, so a chance
-/// cluster must not decide.
+/// How many candidates are seen before their rate is judged. An anchor is never dropped, so a few
+/// candidates that happen to be close together must not add one.
 const MIN_CANDIDATES: usize = 24;
 /// Batches double from this size, so that little is wasted if the caller stops at the first match.
 const FIRST_BATCH_BYTES: usize = 512;

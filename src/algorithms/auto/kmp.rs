@@ -1,7 +1,9 @@
 //! KMP for the stretches of text that resemble the pattern.
 //!
-//! It compares long runs in vectors. When its longest match recurs at equal distances, the text may
-//! have that period, and comparing the text with itself one period back says how often it recurs.
+//! A *step* compares one window and then shifts. Long runs of equal symbols are compared in vectors.
+//! When the longest recent match, whole or partial, recurs at equal distances, the text may have that
+//! distance as a period. Comparing the text with itself one period back then tells how many more times
+//! the match recurs, which is called *measuring* the period.
 
 use std::ops::ControlFlow::{self, Continue};
 
@@ -16,7 +18,8 @@ use crate::structures::vectors::{BLOCK_BYTES, equal_leading_bytes};
 use crate::symbol::Symbol;
 
 // The experiment `auto-worst-cases` chose these three.
-/// From this length on, a match is worth more than the step of KMP that finds it.
+/// A step is *long* if it matches at least this many bytes, and otherwise *short*. KMP is quicker than
+/// the filter only while it makes long steps.
 pub const LONG_MATCH_BYTES: usize = 128;
 /// KMP stops after at least this many steps in a row without a long match.
 pub const MIN_SHORT_STEPS: usize = 16;
@@ -50,13 +53,15 @@ impl<S: Symbol> Stretch<'_, S> {
         let (mut window, mut short_steps) = (start, 0);
         // The longest recent match, the last window that had it, and the distance to the one before.
         let (mut longest, mut longest_at, mut distance) = (matched, start, 0);
-        // Measuring a period waits for equal distances: for more of them each time it gains little.
+        // A period is measured once the distance has repeated `wanted` times. That number doubles after
+        // each measurement that passes few periods.
         let (mut equal_distances, mut wanted) = (0, 1);
         loop {
             let border = borders[matched];
             let (shift, known) = ((matched as isize - border) as usize, border.max(0) as usize);
             window += shift;
-            // What is known is forgotten on leaving, so the stretch must be long enough to pay for it.
+            // After KMP stops, the `known` symbols may be read again. To stay linear, it stops only once
+            // it has passed at least that many windows.
             if window >= windows
                 || short_steps >= max_short_steps && window > past && known <= window - start
             {

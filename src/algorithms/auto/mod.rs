@@ -1,35 +1,37 @@
-//! The default matcher. [`skip`] rules out windows by sampling grams, [`filter`] tests the rest at
-//! a few anchors, [`verifier`] compares the candidates with the pattern, and [`kmp`] takes over
-//! where candidates crowd each other. A [`short`] text gets only the last three, with fixed anchors.
+//! The default matcher. [`skip`] rules out windows by sampling grams, [`filter`] tests the rest at a few
+//! anchors, [`verifier`] compares the candidates with the pattern, and [`kmp`] takes over where
+//! candidates are so close that verifying them would read the same text many times. A [`short`] text
+//! gets only the last three, with fixed anchors.
 //!
 //! # Why it makes at most 16n + 4m reads
 //!
-//! There are w = n − m + 1 windows. Each is skipped, filtered or left to KMP, from left to right.
-//! Let g be the length of a gram, s the step between grams, and h the least number of windows that
-//! the filter gets after a hit. [`GramSet::new`] makes g < 2s, g ≤ h and g ≤ 2m/3.
+//! There are w = n − m + 1 windows. Each is skipped, filtered or left to KMP, from left to right. A
+//! *hit* is a gram of the text that may be in the pattern, and stops the skipping. Let g be the length
+//! of a gram, s the step between grams, and h the least number of windows that the filter gets after a
+//! hit. [`GramSet::new`] makes g < 2s, g ≤ h and g ≤ 2m/3.
 //!
 //! - **Sampling** the text for anchors reads 512 symbols, and only if n ≥ 2¹⁶: at most n/128.
-//! - **Skipping** d windows in one call looks up at most 2d/s + 5 grams: each twice, in its group
-//!   and alone, and at most five more in the group where it stops. That is under 4d + 5g reads. If
-//!   d > h, it comes to 9 for each skipped window. Otherwise the filter gets at least 2h windows
-//!   next, and 5g is 2.5 for each of those. The first and the last call may have no such windows,
-//!   which leaves 10g < 7m.
+//! - **Skipping** d windows in one call looks up at most 2d/s + 5 grams: each at most twice, once in its
+//!   group of four and once alone, and at most five more in the group where it stops. That is under
+//!   4d + 5g reads. If d > h, it comes to 9 for each skipped window. Otherwise the filter gets at least
+//!   2h windows next, and 5g is 2.5 for each of those. The first and the last call may have no such
+//!   windows to charge, which adds 10g < 7m reads.
 //! - **Filtering** tests a window at most once, at up to 8 anchors.
-//! - **Verifying** a candidate that matches k symbols makes at most k + 1 reads. If the next
-//!   candidate is at least k/4 windows on, that is at most 5 for each window between them. If it is
-//!   nearer, the reads were KMP's first step.
-//! - **KMP** over d windows makes at most 2d reads, and one for each matched symbol that it still
-//!   knows at the end. It stops only when those are at most d. Measuring a period p reads two
-//!   symbols for each window that it passes, in place of KMP's two, and wastes at most 2p + 2. That
-//!   follows two distances of p windows, and so is at most 2 a window. The sum is at most 5.
+//! - **Verifying** a candidate that matches k symbols makes at most k + 1 reads. If the next candidate
+//!   is at least k/4 windows on, that is at most 5 for each window between them. If it is nearer, KMP
+//!   goes on from this candidate, and the reads count as its first step.
+//! - **KMP** over d windows makes at most 2d reads, and one for each matched symbol that it still knows
+//!   at the end. It stops only when those are at most d. Measuring a period p reads two symbols for each
+//!   window that it passes, in place of KMP's two, and at most 2p + 2 more. It is tried only after KMP
+//!   has passed 2p windows, so those extra reads are at most 2 a window. The sum is at most 5 a window.
 //!
-//! So a window costs at most 9, or else 2.5 + 8, and then 5 for verifying or KMP. The last candidate
-//! or stretch of KMP may read on to the text's end, for 3m more. The total is at most
-//! 15.5w + n/128 + 10m, which is below 16n + 4m for m ≥ 2. For m = 1 the filter's one anchor makes n
-//! reads, and nothing else runs.
+//! So a window costs at most 9 reads if it is skipped, or 2.5 + 8 if it is filtered, and at most 5 more
+//! for verifying or KMP. The last candidate or stretch of KMP may read on to the text's end, for 3m
+//! more. The total is at most 15.5w + n/128 + 10m, which is below 16n + 4m for m ≥ 2. For m = 1 the
+//! filter's one anchor makes n reads, and nothing else runs.
 //!
-//! Every step of the search makes a read and takes O(1) time for each, and the gram set and KMP's
-//! table are each built at most once, in O(m). So the time is O(n + m).
+//! The search takes O(1) time for each read, and the gram set and KMP's table are each built at most
+//! once, in O(m). So the time is O(n + m).
 
 mod anchors;
 mod filter;
@@ -54,13 +56,13 @@ const MAX_FILTER_WINDOWS: usize = 1 << 16;
 /// `benches/one-call.ron`.
 const MIN_BYTES_FOR_GRAMS: usize = 1 << 16;
 
-/// The matcher to pick: a vector filter that adapts to the text, behind gram skipping for long
-/// patterns, with [`Kmp`](super::Kmp) to fall back on.
+/// The matcher to pick: a vector filter that adapts to the text, with [`Kmp`](super::Kmp) to fall back
+/// on.
 ///
-/// It takes O(n + m) time on every input and declines no pattern. It assumes no letter frequencies:
-/// the filter starts from symbols that are rare in a sample of this text, and adds the positions at
-/// which false candidates fail. The combination has no paper; the filter is that of
-/// [`SimdFilter`](super::SimdFilter).
+/// It takes O(n + m) time on every input and declines no pattern. For a long pattern, it first skips the
+/// windows that hold a gram which the pattern lacks. It assumes no letter frequencies: the filter starts
+/// from symbols that are rare in a sample of this text, and adds the positions at which false candidates
+/// fail. The combination has no paper; the filter is that of [`SimdFilter`](super::SimdFilter).
 ///
 /// ```
 /// use needlework::{Finder, algorithms::Auto};

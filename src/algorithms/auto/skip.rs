@@ -19,7 +19,8 @@ use crate::symbol::Symbol;
 const BREAK_EVEN_BYTES: usize = 96;
 /// If random grams are in the pattern more often than this, the filter alone is quicker.
 const MAX_HIT_RATE: f64 = 1.0 / 32.0;
-/// Beyond this many grams, or a step of twice as many bytes, hashing them costs more than the longer step saves.
+/// Beyond this many grams, or a step of twice as many bytes, hashing the grams costs more than the
+/// longer step saves.
 const MAX_GRAMS: usize = 2048;
 /// Enough for most slots to be empty.
 const SLOTS_PER_GRAM: usize = 128;
@@ -97,7 +98,8 @@ impl GramSet {
         self.step * size_of::<S>() * anchors >= BREAK_EVEN_BYTES
     }
 
-    /// The windows to examine after a hit: a step, rounded up to whole blocks of the filter.
+    /// How many windows to filter after a gram that may be in the pattern: a step, rounded up to whole
+    /// blocks of the filter.
     pub fn windows_per_hit<S: Symbol>(&self) -> usize {
         self.step.next_multiple_of(64 / size_of::<S>())
     }

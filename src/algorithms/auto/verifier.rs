@@ -1,4 +1,5 @@
-//! Verifying candidates, and handing over to KMP where they crowd each other.
+//! Verifying candidates, and handing over to KMP where verifying would read the same text again and
+//! again.
 
 use std::ops::ControlFlow::{self, Continue};
 
@@ -11,8 +12,8 @@ use crate::probe::Probe;
 use crate::structures::vector_filter::Block;
 use crate::symbol::Symbol;
 
-/// A candidate that matched k symbols is crowded by another within k / this many windows. The bound
-/// on reads needs it to be at most 4.
+/// After a candidate has matched k symbols, KMP takes over if the next is less than k divided by this
+/// many windows later. The bound on reads needs it to be at most 4.
 const MATCHED_PER_WINDOW: usize = 4;
 
 pub struct Verifier<'a, S> {
@@ -30,7 +31,8 @@ pub struct Verifier<'a, S> {
     pub failed: usize,
     /// The position in the pattern at which the last false candidate failed.
     pub mismatch: usize,
-    /// It doubles while KMP is called again soon after it has stopped.
+    /// How many short steps in a row make KMP stop. It doubles whenever KMP is needed again soon after
+    /// it has stopped.
     max_short_steps: usize,
     /// Built on first need: most searches never get to KMP.
     borders: Option<BorderTable>,
@@ -73,7 +75,8 @@ impl<'a, S: Symbol> Verifier<'a, S> {
             }
             probe.window(window);
             let matched = matching(self.level, self.pattern, 0, self.text, window, probe);
-            // KMP needs no filter, and so is the quicker wherever long matches are near each other.
+            // Where long matches are near each other, KMP is quicker than filtering and verifying, so it
+            // takes over at a greater distance.
             let is_long = matched * size_of::<S>() >= LONG_MATCH_BYTES;
             let gap = if is_long { 2 * matched } else { matched.div_ceil(MATCHED_PER_WINDOW) };
             (self.last, self.crowded_until) = ((window, matched), window + gap);

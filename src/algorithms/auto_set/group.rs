@@ -22,7 +22,7 @@ const GROUPS: usize = 6;
 const HASH_COST: usize = 3;
 const BRANCH_COST: usize = 12;
 const BUCKET_COST: usize = 48;
-/// The symbols that match are charged besides.
+/// For each pattern in the bucket. Each symbol that matches costs 1 more.
 const VERIFY_COST: usize = 4;
 
 /// All the patterns, end to end.
@@ -151,7 +151,7 @@ impl Group {
         *budget >= 0
     }
 
-    /// Appends the ends that may follow a key. Returns what that cost.
+    /// Appends the ends at which one of the keys may end. Returns what that cost.
     #[inline(always)]
     fn select<S: Symbol, P: Probe>(
         &self,

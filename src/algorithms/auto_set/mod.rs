@@ -1,10 +1,11 @@
 //! The default matcher for many patterns.
 //!
-//! Patterns of similar lengths form a [`group`], so that one short pattern does not slow the rest.
-//! The text is searched in chunks, by where a match would end. For each group, [`nibbles`] or
-//! [`skip`] rules out most ends, a set of hashes most of the others, and the rest are verified.
-//! All that is charged to a budget. A chunk that overspends is left to Aho-Corasick, and so is a
-//! stretch after it.
+//! Patterns of similar lengths form a [`group`], so that one short pattern does not slow the rest. A
+//! match is found by its *end*, the offset just after its last symbol, and the ends are taken in chunks.
+//! For each group, [`nibbles`] or [`skip`] rules out most ends, a set of hashes most of the others, and
+//! the rest are verified. This work is charged to a budget, which grows by about what Aho-Corasick would
+//! cost. If the budget runs out, Aho-Corasick searches a *stretch* of several chunks, starting with that
+//! one.
 //!
 //! # Why it makes at most 128n + m + 256 reads
 //!
@@ -12,10 +13,11 @@
 //!
 //! - **Ruling out** reads at most 1, 3, 7, 8, 8 and 3 symbols for each end in the six groups, and
 //!   **hashing** at most 1, 3, 7, 8, 16 and 16. That makes 81n.
-//! - **Verifying** is charged at least its reads. The budget starts at no more than 16n + 256, and
-//!   gains at most 24 for each end. It is tested before each end, which costs at most m, and a debt
-//!   is carried until it is paid. That makes 40n + m + 256.
-//! - **Aho-Corasick** reads each symbol of a stretch once, and before it at most as many again: 2n.
+//! - **Verifying** is charged at least its reads. The budget starts at no more than 16n + 256, and gains
+//!   at most 24 for each end. It is tested before each end, and one end makes at most m reads. A
+//!   negative budget is carried over to later chunks. That makes 40n + m + 256.
+//! - **Aho-Corasick** reads each symbol of a stretch once. To find its state it starts a pattern's
+//!   length early, which at most doubles that: 2n.
 //!
 //! Each of these steps takes O(1) time for each read or match. The groups and the automaton are
 //! built at most once, in O(m). So the time is O(n + m + matches), and O(n + m) for counting.
@@ -40,9 +42,10 @@ use crate::symbol::is_byte;
 // The experiments `sets` and `auto-set-worst-cases` chose these.
 /// How many ends are filtered before their matches are reported.
 const CHUNK: usize = 4096;
-/// The first stretch of Aho-Corasick. Doubling it keeps a hard text mostly with the automaton.
+/// The least length of Aho-Corasick's first stretch. Each later one is twice as long, so on a text that
+/// defeats the filters they are seldom tried again.
 const FIRST_STRETCH: usize = 8 * CHUNK;
-/// The most that the budget saves up, which also limits the matches that a chunk holds.
+/// The largest that the budget may grow, which also limits the matches that a chunk holds.
 const MAX_SAVINGS: isize = 1 << 23;
 
 /// The set matcher to pick: filters by vectors and hashes, with
@@ -155,9 +158,10 @@ impl<S: Symbol> Tables<S> {
         take: &mut dyn FnMut(Part<S>, &mut P) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (n, total) = (text.len(), self.patterns.total_length());
-        // Building the automaton is dear, so the filters may first overspend by a part of that.
+        // Building the automaton is slow, so the budget starts with a part of what that would cost.
         let mut work = Work::new((4 * total).min(16 * n) as isize + 256);
-        // A stretch must pay for reading up to its start, and for a count of each pattern.
+        // A stretch must be long enough to outweigh its fixed costs: starting a pattern's length early
+        // and, when counting, a tally for each pattern.
         let mut stretch = FIRST_STRETCH.max(4 * self.longest).max(self.patterns.len());
         let (mut next, cost_per_end) = (1, self.automaton_cost());
         while next <= n {

@@ -1,8 +1,9 @@
 //! Ruling out ends for a few short patterns of bytes, a vector of ends at a time.
 //!
-//! The patterns are dealt into eight buckets. For one of their last positions, two tables of 16
-//! bytes say which buckets allow each low and each high nibble there, and a vector shuffle looks up
-//! a whole vector of the text. An end passes if one bucket allows all the positions before it.
+//! The patterns are shared among eight buckets, one for each bit of a byte. For each of their last few
+//! positions, two tables of 16 bytes say which buckets allow each low and each high *nibble*, or half of
+//! a byte, there. A vector shuffle looks up a whole vector of the text in such a table. An end passes if
+//! one bucket allows the text's byte at every one of those positions.
 
 use std::ops::Range;
 
@@ -38,7 +39,7 @@ impl Position {
     }
 }
 
-/// The patterns' last position first.
+/// The tables of each position, going back from the patterns' last.
 #[derive(Clone)]
 pub struct Nibbles(Vec<Position>);
 

@@ -4,10 +4,10 @@ use crate::structures::gram_set::GramSet;
 use crate::structures::grams::gram_hash;
 use crate::symbol::Symbol;
 
-// The experiment `sets` chose these. The bound on reads needs a gram of at most two steps.
-/// The length of a gram, for patterns of at least some length.
+// The experiment `sets` chose these. The bound on reads needs a gram to be at most twice the step.
+/// Pairs of a least pattern length and the gram length to use from there on.
 const GRAMS: [(usize, usize); 3] = [(64, 32), (24, 16), (11, 8)];
-/// Beyond this many grams in all, or this long a step, more of them hit than the step saves.
+/// Beyond this many grams in all, or this long a step, false hits cost more than the longer step saves.
 const MAX_GRAMS: usize = 1 << 16;
 const MAX_STEP: usize = 128;
 

@@ -31,7 +31,7 @@ impl ApproximateMatcher<u8> for BioMyers {
         })
     }
 
-    /// The library names a match by its last byte.
+    /// The library gives the offset of a match's last byte, which is one less than its end.
     fn search(
         &self,
         tables: &Tables,

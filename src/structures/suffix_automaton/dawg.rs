@@ -9,13 +9,15 @@ use crate::structures::TooLong;
 use crate::structures::transitions::{NONE, State, Transitions};
 use crate::symbol::Symbol;
 
-/// The state of a prefix is its length, and that of a clone is this plus its number.
+/// A prefix's state is numbered by its length. The clones are numbered from here on, in order of
+/// creation.
 pub const FIRST_CLONE: State = 1 << 30;
 
 #[derive(Clone, Debug)]
 pub struct Dawg<S> {
     prefixes: Vec<Prefix<S>>,
-    /// All transitions of the shortest prefixes, up to the last that has more than one.
+    /// The transitions of every prefix up to the longest that has more than one. Each longer prefix has
+    /// only the transition to the next.
     branching: Transitions<S>,
     clones: Transitions<S, Factors>,
     /// For each clone, its place among all states in the order of their creation.
@@ -25,7 +27,7 @@ pub struct Dawg<S> {
 #[derive(Clone, Copy, Debug)]
 struct Prefix<S> {
     link: State,
-    /// The symbol after it. The whole word has none, and any value here.
+    /// The symbol that follows the prefix. For the whole word, the value means nothing.
     next: S,
 }
 
@@ -37,9 +39,10 @@ pub struct Factors {
 }
 
 impl<S: Symbol> Dawg<S> {
-    /// The probe hears of a read for each transition that is added, followed or redirected. That
-    /// makes at most 3n: a symbol adds one from the last prefix, and each further one but the first
-    /// takes a state off the path of links from the whole word, which a symbol lengthens by at most 1.
+    /// The probe records a read for each transition that is added, followed or redirected: at most 3n in
+    /// all. Let d be the number of states on the path of suffix links from the whole word. A symbol that
+    /// makes 2 + r reads changes d to at most d + 1 − r. As d starts at 1 and never falls below it, the
+    /// r of all the symbols add up to at most n.
     pub fn new(
         word: impl ExactSizeIterator<Item = S>,
         probe: &mut impl Probe,
@@ -103,7 +106,8 @@ impl<S: Symbol> Dawg<S> {
             let [target, clone] = [target, clone].map(|state| self.rank(state));
             Note::Text(format!("Only the shorter factors of state {target} end here, and move to its clone {clone}."))
         });
-        // A suffix leads to `target` as long as the symbol makes it too long for the link of that.
+        // A shorter suffix also leads to `target` if, with the symbol added, it is longer than every
+        // factor of `old.link`. Those transitions now lead to the clone.
         while let Some(link) = self.link(suffix)
             && self.factors(link).longest >= self.factors(old.link).longest
         {
@@ -130,7 +134,7 @@ impl<S: Symbol> Dawg<S> {
         })
     }
 
-    /// Nearly every link leads to a clone, and is soon followed.
+    /// Prefetches the state `link` if it is a clone, as nearly every link's target is.
     #[inline(always)]
     fn prefetch(&self, link: State) {
         self.clones.prefetch(link.wrapping_sub(FIRST_CLONE));
@@ -274,7 +278,7 @@ impl<S: Symbol> Dawg<S> {
     }
 }
 
-/// What the probe hears while the automaton is built.
+/// The steps and notes that the probe gets while the automaton is built.
 impl<S: Symbol> Dawg<S> {
     #[inline(always)]
     fn show_step(&self, from: State, symbol: S, to: State, probe: &mut impl Probe) {

@@ -1,8 +1,9 @@
 //! The positions at which each state's factors end.
 //!
-//! They are the lengths of the prefixes in the state's subtree of suffix links. Laid out in the
-//! order of that tree, each state's are adjacent. A prefix longer than every repeated factor is a
-//! leaf, which needs no record: it ends only at its own length. The other states are *inner*.
+//! Those positions are the lengths of the text's prefixes in the state's subtree of suffix links. The
+//! prefixes are stored in depth-first order of that tree, so each state's positions form one span. A
+//! prefix longer than every repeated factor is a *leaf*, which needs no span: it ends only at its own
+//! length. The other states are *inner*.
 
 use super::dawg::{Dawg, FIRST_CLONE, Factors};
 use crate::structures::buckets::bucket_bounds;

@@ -1,7 +1,8 @@
 //! The filter's vector code.
 //!
-//! A range of windows has a *body* of whole blocks, in which the first anchor's loads are aligned,
-//! and a ragged *edge* on each side. Only the body's loops are unrolled for each number of anchors.
+//! A range of windows has a *body* of whole blocks, in which the first anchor's loads are aligned, and
+//! on each side an *edge* of less than a block. Only the body's loops are unrolled for each number of
+//! anchors.
 
 use std::ops::Range;
 
@@ -36,7 +37,8 @@ macro_rules! unrolled {
     };
 }
 
-/// Fills `batch` from the `len` windows that start with the first candidate. Returns their end.
+/// Skips to the first candidate, and fills `batch` from the `len` windows that start there. Returns the
+/// first window after those.
 pub fn refill(
     level: Level,
     input: &Input,
@@ -303,13 +305,14 @@ fn block_bits<I: Simd, V: Lanes<I>, const K: usize>(
     bits
 }
 
-/// Fewer windows than a block.
+/// A bit for each candidate among `windows`, which are fewer than a block.
 #[inline(always)]
 fn edge<I: Simd, V: Lanes<I>>(simd: I, input: &Input, windows: Range<usize>) -> u64 {
     edge_bits::<I, V>(simd, input, windows.start) & ((1 << windows.len()) - 1)
 }
 
-/// The block at any window. A window fails if one of its anchors lies past the end of the text.
+/// A bit for each candidate in the block that starts at `first`, which need not be aligned. A window
+/// fails if one of its anchors lies past the end of the text.
 #[inline(always)]
 fn edge_bits<I: Simd, V: Lanes<I>>(simd: I, input: &Input, first: usize) -> u64 {
     let (text, n) = (input.text, input.text.len() / V::WIDTH);

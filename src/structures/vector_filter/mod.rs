@@ -1,8 +1,8 @@
 //! Testing a few pattern positions, the *anchors*, against many windows at once. A window that
 //! matches at every anchor is a *candidate*.
 //!
-//! The probe hears of each window once, up to a place that the text alone decides. So counts depend
-//! neither on the instruction set nor on where the text lies in memory.
+//! The probe records each filtered window once, and where filtering stops depends only on the symbols.
+//! So counts depend neither on the instruction set nor on where the text lies in memory.
 
 mod kernels;
 
@@ -76,9 +76,10 @@ impl Iterator for Block {
     }
 }
 
-/// The blocks of one stretch of windows.
+/// The candidates among consecutive windows, in up to 64 blocks.
 pub struct Batch {
-    /// The first window, and the first of the second block.
+    /// The first windows of the first two blocks. The first block may be short, so that the rest are
+    /// aligned.
     starts: (usize, usize),
     per_block: usize,
     bits: [u64; MAX_BLOCKS],
@@ -118,8 +119,9 @@ impl<S: Symbol> VectorFilter<'_, S> {
         self.anchors.len == self.pattern.len()
     }
 
-    /// Filters `windows` up to the first candidate, and then `bytes` more of them without a branch,
-    /// which dense candidates would mispredict. Returns the first window that it has not filtered.
+    /// Filters `windows` up to the first candidate, and then the windows that start in the next `bytes`
+    /// bytes. That second part does not branch on candidates, as frequent ones would be mispredicted.
+    /// Returns the first window that it has not filtered.
     #[inline]
     pub fn refill(
         &self,

@@ -1,9 +1,10 @@
-//! Myers's bit vectors, turned so that a word holds 64 columns of one row.
+//! Myers's bit vectors, transposed so that a word holds 64 columns of one row.
 //!
-//! The ends are shared among eight *lanes*, each with its own stretch of the text. A *block* is the
-//! next 64 columns of every lane, and its rows are computed from the top. They stop at a row whose
-//! cells are all over k, provided that the cells below it at the block's left edge are too: every
-//! way to a lower cell passes one of those.
+//! The ends are shared among eight *lanes*, each with its own stretch of the text. A *block* is the next
+//! 64 columns of every lane, and its rows are computed from the top. The *cut-off* leaves out the rows
+//! below one whose cells are all over k, provided that their cells at the block's left edge are over k
+//! too. Every path to a lower cell passes through that row or that edge, so no lower cell can be k or
+//! less.
 
 use std::ops::ControlFlow::{self, Continue};
 use std::ops::Range;
@@ -20,7 +21,7 @@ use crate::symbol::Symbol;
 
 const LANES: usize = 8;
 
-// These are estimates, and have not been swept. The experiment `approximate` measures their effect.
+// These are estimates, not tuned values. The experiment `approximate` measures their effect.
 /// How many rows are added before the cut-off is tested again.
 const MORE_ROWS: usize = 4;
 /// After this many blocks, the rows that are no longer needed are dropped. Doing so after each would
@@ -29,7 +30,7 @@ const BLOCKS_PER_TRIM: usize = 16;
 /// How far ahead each lane's text is prefetched.
 const BYTES_AHEAD: usize = 512;
 
-/// The most columns that a run takes beyond its ends.
+/// The most columns that one call of `Search::run` computes besides those of its ends.
 pub fn overhead(m: usize, k: usize) -> usize {
     LANES * (m + k + WORD_BITS)
 }
@@ -71,14 +72,15 @@ pub struct Search<'a> {
     letters: &'a Letters,
     /// One for each row that is not cut off.
     edges: Vec<Edge>,
-    /// For each letter that those rows have, the block's columns that have it.
+    /// For each letter in those rows, a bit for each column of the block whose text symbol is that
+    /// letter.
     masks: Vec<Stored>,
     /// For each lane, its ends, and the parts of the last row that may have a match.
     ends: [Range<usize>; LANES],
     suspects: [Vec<Suspect>; LANES],
 }
 
-/// Some columns of the last row, in one lane, with their bits and the cell before them as in a [`Row`].
+/// Columns of the last row, in one lane, that may have a match. The other fields are as in a [`Row`].
 struct Suspect {
     columns: Range<usize>,
     plus: u64,
@@ -87,7 +89,8 @@ struct Suspect {
 }
 
 impl Suspect {
-    /// Keeps the part from the first to the last eight columns that have a bit in `flags`.
+    /// `flags` has a bit for each group of eight columns. Drops the groups before its first set bit and
+    /// after its last.
     #[inline(always)]
     fn narrowed(self, flags: u8) -> Self {
         let Self { columns, plus, minus, left } = self;
@@ -293,11 +296,13 @@ impl<I: Simd> Row<I> {
         };
     }
 
-    /// A bit for each eight columns that may have a cell of at most k. None of their cells is less
-    /// than the one before them, less all their falls.
+    /// A bit for each group of eight columns that may have a cell of at most k. A lower bound on a
+    /// group's cells is the cell just before it, less the number of its `minus` bits.
     #[inline(always)]
     fn may_be_within(self, simd: I, k: usize) -> u64 {
-        // The margin above k goes into each lane's first byte. Kept within ±64, all the sums fit in one.
+        // The margin is how far `left` is above k + 1, clamped to ±64 so that every sum fits in a signed
+        // byte. It goes into each lane's first byte, and prefix sums then give each group's bound, less
+        // k + 1.
         let k = k as u64;
         let margin = ((self.left + 64).max(k + 1).min(k + 129) - (k + 65)) & 0xFF;
         let earlier_rises = (self.plus << 8).to_bytes().count_ones();

@@ -8,7 +8,7 @@ use super::Words;
 use crate::structures::prefetch::prefetch;
 use crate::structures::vectors::{BLOCK_BYTES, BYTES_AHEAD, Kernel, Lanes, load, run};
 
-// These are estimates, and have not been swept. The experiment `approximate` measures their effect.
+// These are estimates, not tuned values. The experiment `approximate` measures their effect.
 /// The vectors of windows that are counted together.
 const VECTORS: usize = 4;
 /// The positions between two tests of whether all the windows are over k.
@@ -18,8 +18,8 @@ pub const MAX_WINDOWS: usize = VECTORS * BLOCK_BYTES;
 /// A count must fit in a byte, so the pattern is taken in parts of this length.
 const PART: usize = 252;
 
-/// Some windows, which were compared with the pattern's first positions. On a short text, the last
-/// of them hang over its end.
+/// A record for the probe: `windows` were compared at the pattern's first `positions` positions. On a
+/// short text, the last of those windows reach past its end.
 pub struct Tried {
     pub windows: Range<usize>,
     pub positions: usize,
@@ -36,8 +36,9 @@ impl<'a> Search<'a> {
         Self { words, distances: [0; MAX_WINDOWS], tried: Vec::new() }
     }
 
-    /// Takes from `ends` up to the first vectors with a match. Returns the ends of those, their
-    /// distances, and all the work that it did.
+    /// Removes groups of ends from the front of `ends`, up to and including the first group with a
+    /// match. Returns that group's ends, their distances, and a record of all the windows that were
+    /// tried.
     pub fn run(&mut self, ends: &mut Range<usize>) -> (Range<usize>, &[usize], &[Tried]) {
         self.tried.clear();
         let (candidates, skipped) =
@@ -52,7 +53,7 @@ struct UpToMatch<'s, 'a> {
 }
 
 impl Kernel for UpToMatch<'_, '_> {
-    /// Some ends, and the number of distances before theirs.
+    /// The ends of the group with a match, and the index in `distances` of the first of them.
     type Output = (Range<usize>, usize);
 
     #[inline(always)]
@@ -61,7 +62,7 @@ impl Kernel for UpToMatch<'_, '_> {
         let Words { pattern, k, mut text, .. } = *words;
         let (m, together) = (pattern.len() / V::WIDTH, VECTORS * V::LEN);
         let windows = text.len() / V::WIDTH - m + 1;
-        // A text with too few windows gets more, which are not reported.
+        // A text with too few windows is padded with zeros. The added windows are not reported.
         let padded;
         if windows < together {
             padded = [text, &[0; MAX_WINDOWS]].concat();

@@ -1,9 +1,10 @@
 //! The default matchers with errors.
 //!
-//! Each has a vector kernel, [`edits`] or [`mismatches`], which finds the matches with a given range
-//! of ends. The text is searched in chunks. Where k is small, [`samples`] or [`pieces`] first rules
-//! out most of a chunk's ends, and the kernel gets only the rest. If that would cost over half of
-//! what the whole chunk does, the kernel gets the whole chunk, and a growing number of chunks after it.
+//! Each has a vector kernel, [`edits`] or [`mismatches`], which finds the matches with a given range of
+//! ends. The text is searched in chunks. Where k is small, [`samples`] or [`pieces`] first rules out
+//! most of a chunk's ends, and the kernel gets only the rest. If those would cost over half as much as
+//! the whole chunk, the filter has failed and the kernel gets the whole chunk. The next chunks are then
+//! not filtered: one after the first failure, and twice as many after each later one.
 
 mod edits;
 mod mismatches;
@@ -24,7 +25,7 @@ use crate::algorithms::AutoSet;
 use crate::probe::Event;
 use crate::structures::vectors::Instructions;
 
-// These are estimates, and have not been swept. The experiment `approximate` measures their effect.
+// These are estimates, not tuned values. The experiment `approximate` measures their effect.
 /// A chunk has at least this many ends, and at least this many for each symbol of a match.
 const CHUNK: usize = 1 << 18;
 const CHUNK_PER_SYMBOL: usize = 128;
@@ -62,8 +63,8 @@ pub struct AutoEdits {
     instructions: Instructions,
 }
 
-// A filter goes over n + n/128 symbols, and reads each at most 128 times, as `auto-set` may. The kernel
-// reads n, and at most 8(m + k + 64) more in each chunk.
+// The bound: a filter scans n + n/128 symbols, as chunks overlap, and reads each at most 128 times,
+// which is the bound of `auto-set`. The kernel reads n, and at most 8(m + k + 64) more in each chunk.
 default_matcher!(
     AutoEdits,
     About::new("auto-edits")
@@ -90,7 +91,8 @@ pub struct AutoMismatches {
     instructions: Instructions,
 }
 
-// The samples read n + n/128 symbols. The kernel tries n windows, and at most 256 more in each chunk.
+// The bound: the samples read n + n/128 symbols. The kernel tries n windows, and at most 256 more in
+// each chunk.
 default_matcher!(
     AutoMismatches,
     About::new("auto-mismatches")
@@ -99,7 +101,8 @@ default_matcher!(
         .bound(Bound::reads("(m + 1)(2n + 256)", |n, m| (m + 1) * (2 * n + 256)))
 );
 
-/// What a kernel works on. Its words are bytes, so that it is compiled once for each width of symbol.
+/// What a kernel works on. Pattern and text are given as bytes, so that it is compiled once for each
+/// width of symbol.
 #[derive(Clone, Copy)]
 struct Words<'a> {
     level: Level,
@@ -121,8 +124,9 @@ impl<'a> Words<'a> {
     }
 }
 
-/// Passes `kernel` all the ends that may have a match of these lengths. A call of it costs as much as
-/// `overhead` more ends. `filter` selects a chunk's ends, and returns false if it does not.
+/// Passes `kernel` ranges of ends that cover every match of `shortest` to `longest` symbols. Each call
+/// of it has a fixed cost, equal to that of `overhead` ends. `filter` selects among a chunk's ends, and
+/// returns false if it gives up or there is no filter.
 fn in_chunks<P>(
     (shortest, longest): (usize, usize),
     n: usize,
@@ -132,7 +136,7 @@ fn in_chunks<P>(
     kernel: &mut dyn FnMut(Range<usize>, &mut P) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let len = CHUNK.max(CHUNK_PER_SYMBOL * longest);
-    // The next chunk to filter, and how many are left out after the filter next fails.
+    // The number of the next chunk to filter, and how many chunks go unfiltered after the next failure.
     let (mut next_filtered, mut penalty) = (0, 1);
     for (number, first) in (shortest..=n).step_by(len).enumerate() {
         let chunk = first..(first + len).min(n + 1);

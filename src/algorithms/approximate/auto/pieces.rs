@@ -10,11 +10,13 @@ use crate::structures::grams::effective_alphabet;
 use crate::symbol::Symbol;
 
 // The experiments `filtering` and `approximate` chose these.
-/// The greatest chance that some piece occurs at a place, times the cost of verifying there.
+/// Pieces are used only if the chance that one occurs at a given offset, times the cost of verifying
+/// there, is at most this.
 const MAX_EXPECTED_COST: f64 = 0.06;
-/// Natural language repeats itself more than the number of its letters suggests.
+/// The most letters that a text is assumed to have, since natural language repeats itself more than the
+/// number of its letters suggests.
 const MAX_LETTERS: f64 = 6.0;
-/// The search is given up at one occurrence for this many ends.
+/// The filter gives up on a chunk that has more than one occurrence of a piece for this many ends.
 const ENDS_PER_OCCURRENCE: usize = 128;
 
 /// Whether the pieces would be rare enough in a text like the pattern. A call of the kernel costs as
@@ -24,7 +26,8 @@ pub fn are_rare<S: Symbol>(pattern: &[S], k: usize, overhead: usize) -> bool {
     (k + 1) as f64 / words * overhead as f64 <= MAX_EXPECTED_COST
 }
 
-/// A probe for a search in the part of the text from `offset` on. It passes on only what is counted.
+/// A probe for a search in the part of the text from `offset` on. It passes on only comparisons and
+/// reads, with their positions in the whole text.
 struct InPart<'p, P> {
     probe: &'p mut P,
     offset: usize,
@@ -44,7 +47,8 @@ impl<P: Probe> Probe for InPart<'_, P> {
     }
 }
 
-/// Adds the ends that are within k of where a piece points. Returns false if it gives up.
+/// For each occurrence of a piece, adds the ends within k of where the pattern would end with no edits.
+/// Returns false if it gives up.
 pub fn select<S: Symbol>(
     pieces: &Pieces<S>,
     (m, k): (usize, usize),

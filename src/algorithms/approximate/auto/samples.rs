@@ -1,7 +1,7 @@
 //! Ruling out ends by looking up one gram of the text at a fixed step.
 //!
-//! The step is so short that any match holds k + 1 of these samples, and so long that they do not
-//! overlap. One of them then has no error, and is a gram of the pattern.
+//! These grams are the *samples*. The step is short enough that any match holds k + 1 of them, and long
+//! enough that they do not overlap. One of them then has no error, and is a gram of the pattern.
 
 use super::selection::Selection;
 use crate::probe::Probe;
@@ -14,13 +14,13 @@ use crate::symbol::{SPREAD, Symbol};
 const GRAMS: [usize; 2] = [16, 8];
 /// With a step of fewer bytes, the kernels are quicker alone.
 const LEAST_STEP: usize = 12;
-/// The samples are looked up this many at a time, between tests of the budget.
+/// This many samples are looked up between two tests of whether the selection is still worth making.
 const BATCH: usize = 1024;
 
 #[derive(Clone)]
 pub struct Samples {
     grams: GramSet,
-    /// The same grams by another hash. A stranger that passes costs a whole verification.
+    /// The same grams under a second hash, because each false hit costs a call of the kernel.
     again: GramSet,
     step: usize,
     longest_match: usize,
@@ -44,7 +44,8 @@ impl Samples {
         Some(Self { grams, again, step: step(len), longest_match })
     }
 
-    /// Adds the ends that may follow a sample of the pattern. It stops once the selection does not pay.
+    /// Adds the ends of every match that could hold a sample which is in the pattern. It stops once the
+    /// selection costs too much.
     pub fn select<S: Symbol>(&self, text: &[S], selection: &mut Selection, probe: &mut impl Probe) {
         let Self { grams, again, step, longest_match } = self;
         // How far after a sample its match may end.

@@ -15,7 +15,8 @@ impl Selection {
         Self { chunk, ranges: Vec::new(), overhead, cost: 0 }
     }
 
-    /// Adds those of `ends` that are in the chunk. Neither of its bounds is less than the last call's.
+    /// Adds those of `ends` that are in the chunk. From call to call, neither bound of `ends` may
+    /// decrease.
     pub fn add(&mut self, ends: Range<usize>) {
         let new = ends.start.max(self.chunk.start)..ends.end.min(self.chunk.end);
         match self.ranges.last_mut().filter(|last| new.start <= last.end + self.overhead) {
