@@ -170,7 +170,7 @@ fn find_fault(
     Ok(Exit::faulty_if(fault.is_some()))
 }
 
-/// Returns a line that says where it is.
+/// Saves the worst input, and returns a line that says where it is.
 fn save(entry: &Entry, worst: &Worst, dir: &Path) -> anyhow::Result<String> {
     let n = worst.input.final_n();
     if worst.input.is_snake() {

@@ -40,7 +40,7 @@ impl Input {
         })
     }
 
-    /// Unlike the input itself, its errors have no name.
+    /// The bare reader, whose errors do not name the input.
     pub fn source(&mut self) -> impl Read {
         &mut self.source
     }

@@ -132,7 +132,7 @@ pub fn main(registry: Registry) -> ExitCode {
     limits::survive_file_size_limit();
     let parsed = Cli::from_arg_matches(&help::with_groups(Cli::command()).get_matches());
     let Cli { command } = parsed.unwrap_or_else(|error| error.exit());
-    // In a worker it is a crash of the algorithm, which the runner reports.
+    // In a worker, running out of memory is a crash of the algorithm, which the runner reports.
     if !matches!(command, Command::Worker(_)) {
         limits::exit_when_out_of_memory();
     }
@@ -185,7 +185,7 @@ fn dispatch(command: Command, registry: Registry) -> anyhow::Result<Exit> {
         }
     }?;
     match out.flush() {
-        // A fault is still a fault when nobody reads about it.
+        // A closed pipe must not replace the exit code of a fault.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(exit),
     }

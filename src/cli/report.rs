@@ -71,7 +71,7 @@ pub fn publish(run: &Run, folder: &Folder, out: &mut impl Write) -> anyhow::Resu
     if unprinted > 0 {
         writeln!(out, "The report has {unprinted} more.")?;
     }
-    // Whether it was written is judged at the end; this only keeps the two streams in order.
+    // This only keeps the output before the messages. A failure to write is reported by the last flush.
     let _ = out.flush();
     report::cautions(run).iter().for_each(say);
     say(format_args!("report: {}", folder.path().join("index.html").display()));

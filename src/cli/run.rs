@@ -121,7 +121,7 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
     Ok(Exit::faulty_if(faults > 0))
 }
 
-/// Nothing until there is enough to go by.
+/// An estimate of the time left. It is empty for the first two seconds.
 fn time_left(elapsed: Duration, done: f64) -> String {
     let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done).ok();
     let left = left.filter(|_| elapsed.as_secs() >= 2);

@@ -65,7 +65,7 @@ pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<()> {
                 out.write_all(&file)?;
             }
         }
-        // Whether it was written is judged at the end; this only keeps the two streams in order.
+        // This only keeps the output before the notes. A failure to write is reported by the last flush.
         let _ = out.flush();
         grid.notes.iter().for_each(|note| say(format_args!("note: {note}")));
         Ok(())

@@ -55,7 +55,8 @@ impl<'a> Search<'a> {
         let (mut blocks, mut first_new) = (Blocks::new(&mut input, longest), 0);
         while let Some(offset) = blocks.advance(&mut self.near.words.text)? {
             self.part(offset, first_new)?;
-            // An end in the overlap is reported already. A whole window lies in only one block.
+            // With edits, a match that ends in the overlap of two blocks is found in both, and is
+            // reported from the first. With mismatches, each match lies whole in only one block.
             if shortest < longest {
                 first_new = offset + self.near.words.text.len() as u64 + 1;
             }

@@ -185,7 +185,7 @@ fn read_whole(
     Ok(words)
 }
 
-/// If it `is_hopeless`, the pattern is not even prepared.
+/// `is_hopeless` means that no pattern fits in the text. The patterns are then not even prepared.
 fn stats(
     entry: &Entry,
     (task, input): (&Task, &dyn task::Input),

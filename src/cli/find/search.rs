@@ -14,7 +14,8 @@ use crate::lab::task::find::{BYTES, Words};
 use crate::matcher::blocks::{BLOCK, Blocks};
 use crate::structures::MAX_INDEXED;
 
-/// Whether there is no match, and preparing the pattern only to see if it is declined would be costly.
+/// Whether every pattern is longer than both the text and a block. Then nothing matches, and preparing
+/// the patterns only to see if they are declined would be costly.
 pub fn outgrows_text(words: &Words<u8>) -> bool {
     words.patterns.iter().all(|pattern| pattern.len() > words.text.len().max(BLOCK))
 }
@@ -99,7 +100,8 @@ impl<'a> Search<'a> {
             Continue(())
         })?;
         if let (Job::Count, Some(before)) = (job, before) {
-            // Taking back the counts of the rest spares a look at each match's position.
+            // The next block counts the matches from `before` on again, so those are
+            // counted and subtracted.
             let rest = self.words.text.split_off(before);
             let start = std::mem::replace(&mut self.words.text, rest);
             let mut counts = self.counts.iter_mut();
@@ -116,7 +118,7 @@ impl<'a> Search<'a> {
 
         let Some(out) = &mut self.out else { return Ok(()) };
         matches.sort_unstable();
-        // One write for many lines, as each goes through a pointer.
+        // Each write is a dynamic call, so many lines go into one.
         for some in matches.chunks(4096) {
             let (mut lines, mut digits) = (Vec::new(), itoa::Buffer::new());
             for &(start, pattern) in some {

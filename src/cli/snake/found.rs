@@ -18,11 +18,12 @@ pub struct Findings<'a> {
     pub snakes: &'a Snakes,
     pub shapes: &'a [Placement],
     pub patterns: &'a [Placement],
-    /// Where each pattern was begun, which on an outline may be in mid-edge.
+    /// The pattern's first point as it was given, which on a closed outline may be in the
+    /// middle of an edge.
     pub first_point: Point,
     pub likeness: Likeness,
     pub is_library: bool,
-    /// By position.
+    /// Sorted by position.
     pub matches: Vec<Match>,
 }
 

@@ -12,7 +12,7 @@ use crate::lab::results::{Row, Run, Sketch};
 
 /// How many sweeps along one size are plotted.
 const MAX_SWEEPS: usize = 4;
-/// With more families than this, the report leads with a map of the winners.
+/// With more families than this, the report opens with a map of the winners, and not a panel for each.
 const MAX_LEAD_PANELS: usize = 9;
 
 /// One figure in one measure.
@@ -30,7 +30,7 @@ pub type Chart = Vec<View>;
 pub struct Group<'r> {
     pub label: String,
     pub sketch: Option<&'r Sketch>,
-    /// Along each axis that varies.
+    /// One chart for each axis that varies.
     pub main: Vec<Chart>,
     /// The trade-offs on the largest case, and the sweeps at other sizes.
     pub more: Vec<Chart>,
@@ -80,7 +80,7 @@ fn view(data: &Data, request: &Request, file: Option<String>) -> Option<View> {
     })
 }
 
-/// In every measure that has values. `file` names the files of those that get any.
+/// One view for each measure that has values. `file` gives a measure's file stem, if it is to be saved.
 fn in_each_measure(data: &Data, request: &Request, file: impl Fn(&str) -> Option<String>) -> Chart {
     let one = |Measure { name, .. }: Measure| {
         view(
@@ -177,7 +177,7 @@ fn family<'r>(run: &'r Run, data: &Data, rows: &[&'r Row], stem: &str) -> Group<
     }
 }
 
-/// The family without the value of this parameter, if it has one.
+/// The family's name with this parameter's value left out, or `None` if it has no such parameter.
 fn without_parameter(record: &Record, column: &str) -> Option<String> {
     let setting = format!("{}: {}", column.trim_start_matches("family_"), record.get(column));
     let is_own = !record.get(column).is_empty() && record.row.family.contains(&setting);
@@ -218,7 +218,8 @@ fn across_families<'r>(data: &Data<'r>, stem: &mut impl FnMut(&str) -> String) -
     groups
 }
 
-/// Fixes each column that leaves several cases in a cell, at its commonest value, or its last.
+/// Adds conditions until no cell holds several cases. Each fixes a column at its commonest value, or at
+/// the last of several that are equally common.
 fn settle(data: &Data, mut request: Request) -> Request {
     let mut records = data.records.clone();
     while let Some(Ambiguous { column, .. }) =
@@ -237,7 +238,8 @@ fn settle(data: &Data, mut request: Request) -> Request {
     request
 }
 
-/// All the families of the largest domain, along the axis that the experiment sweeps most finely.
+/// The report's opening figure: the families of the alphabet with the most rows, along
+/// the axis that has the most values.
 fn lead(data: &Data) -> Option<Chart> {
     let all = || data.records.iter().copied();
     let rows_on = |alphabet: &&str| all().filter(|record| record.row.alphabet == *alphabet).count();
@@ -260,7 +262,7 @@ fn lead(data: &Data) -> Option<Chart> {
             column,
         )
         .len();
-        // A sweep across families shows less at once, so it leads only if nothing else is swept.
+        // A sweep across families shows less at once, so it is chosen only if nothing else is swept.
         (families.iter().map(in_family).max(), across, *column == "m")
     };
     let x = own.sweepable.iter().copied().max_by_key(points)?;

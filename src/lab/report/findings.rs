@@ -70,7 +70,7 @@ fn leader(ranking: &Ranking) -> Option<String> {
     }
 }
 
-/// Those that beat the leader where they ran, but missed a shared case.
+/// A sentence for each unranked algorithm that beat the leader on the cases that it did finish.
 fn partial_leaders(ranking: &Ranking) -> impl Iterator<Item = String> {
     ranking.places.iter().filter(|place| place.rank.is_none()).filter_map(|place| {
         let ratio = significant(place.relative.filter(|&ratio| ratio < 1.0)?);
@@ -145,7 +145,7 @@ fn failures(run: &Run) -> Vec<String> {
     findings
 }
 
-/// For each index, the range over all texts, each against the fastest scan there.
+/// For each text index, how many patterns it takes to beat the fastest scan, as a range over the inputs.
 fn payoffs(run: &Run) -> Vec<String> {
     let mut all = payoff::all(run);
     all.dedup_by_key(|payoff| payoff.index.key());

@@ -72,7 +72,7 @@ impl Unit {
     }
 }
 
-/// A file name's worth of `text`.
+/// `text` as part of a file name: lower-case ASCII words joined by hyphens, in at most 60 characters.
 pub fn slug(text: &str) -> String {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(60).collect()

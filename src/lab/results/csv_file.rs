@@ -12,7 +12,7 @@ const STANDARD: &str = "case,family,alphabet,n,m,patterns,algorithm,status,match
     host,cpu,unlearned_ns,calm_ns";
 const TEXT: [&str; 8] =
     ["case", "family", "alphabet", "algorithm", "note", "host", "cpu", "status"];
-/// These stay last, where a line that was cut off can be told by them.
+/// These columns come last, because a truncated line is recognised by its samples.
 const SAMPLES: [&str; 2] = ["prepare_samples_ns", "search_samples_ns"];
 
 /// The columns that a run writes.
@@ -84,7 +84,8 @@ fn check_header(line: &str, columns: &[String]) -> anyhow::Result<()> {
     }
 }
 
-/// Whether the last cell lacks a sample, or its last sample a digit, which divides it by ten.
+/// Whether the line seems truncated: it has fewer search samples than preparation samples, or its last
+/// sample is under a quarter of every other, as when it has lost a digit.
 fn ends_in_cut_samples(record: &csv::StringRecord, columns: &[String]) -> bool {
     let samples = |from_end: usize| -> Vec<u64> {
         let cell = record.get(columns.len() - from_end).unwrap_or_default();
@@ -135,7 +136,7 @@ pub fn write(columns: &[String], rows: &[Row], with_header: bool) -> anyhow::Res
     Ok(table.into_inner()?)
 }
 
-/// Keeps a spreadsheet from running a cell as a formula, by an apostrophe that reading takes off.
+/// Keeps a spreadsheet from running a cell as a formula, by a leading apostrophe. Reading removes it.
 pub fn guard(text: &str) -> String {
     let is_risky =
         text.starts_with(['\'', '\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::{Row, Run, Status};
 
-/// The least ratio of times that counts by default. Reruns differ by more than their intervals
-/// show, as each process has its own memory layout.
+/// The default for the least change in time that counts. Reruns differ by more than their intervals show,
+/// as each process has its own memory layout.
 pub const THRESHOLD_PERCENT: f64 = 20.0;
 
 pub enum Change<'a> {
@@ -25,9 +25,9 @@ pub struct Difference<'a> {
 
 pub struct Comparison<'a> {
     pub differences: Vec<Difference<'a>>,
-    /// The number of cells that both runs have.
+    /// The number of cells that both runs have. A cell is one algorithm on one case.
     pub shared: usize,
-    /// The cells whose time changed no more than the machine's own speed explains.
+    /// The number of cells whose time changed, but by no more than the machine's own speed explains.
     pub machine_moved: usize,
     /// Counts are compared only if the seeds and the data files are the same.
     pub same_inputs: bool,
@@ -90,11 +90,11 @@ pub fn compare<'a>(old: &'a Run, new: &'a Run, threshold_percent: f64) -> Compar
     comparison
 }
 
-/// The most that the machine's own speed can explain of one row's time over another's.
+/// The factor by which a busier machine may have made `slower` take longer than `faster`.
 ///
-/// The slower row's `disturbance` within its run counts even if the faster was disturbed as much,
-/// since no two neighbours hurt alike. Some searches suffer more than the calm loop does, so its
-/// shift counts twice, up to what losing half a core can do.
+/// The machine's slowdown is the ratio of the rows' `calm_ns`, or the slower row's `disturbance` within
+/// its own run if that is greater: equally disturbed rows need not be slowed equally. It is squared, as
+/// some searches suffer more than the calm loop, and capped at the cost of losing half a core.
 fn machine_share(slower: &Row, faster: &Row, disturbance: Option<&f64>) -> f64 {
     let readings = slower.number("calm_ns").zip(faster.number("calm_ns"));
     let between = readings.map_or(1.0, |(slower, faster)| slower as f64 / faster.max(1) as f64);

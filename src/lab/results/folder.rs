@@ -11,7 +11,8 @@ use crate::lab::formats::{decode_text, write_file};
 
 const ROWS: &str = "results.csv";
 const MANIFEST: &str = "run.json";
-/// Everything that a run or its report writes. The manifest goes last, so a half-moved run is still one.
+/// Everything that a run or its report writes. The manifest is moved last, so that a folder whose move
+/// was interrupted is still recognised as a run.
 const OWN: [&str; 7] = ["index.html", "summary.md", "plots", "tables", "wrong", ROWS, MANIFEST];
 
 impl Run {
@@ -126,8 +127,8 @@ impl Folder {
         Ok(())
     }
 
-    /// Brings `results.csv` into the form that rows can be added to. If that changes it, the file as
-    /// it was is kept, and its new name is returned.
+    /// Rewrites `results.csv` in the standard form, so that rows can be appended. If that changes the
+    /// file, a copy of the old one is kept, and its path is returned.
     pub fn reopen(&self, run: &Run) -> anyhow::Result<Option<PathBuf>> {
         let path = self.dir.join(ROWS);
         let old = fs::read(&path).with_context(|| path.display().to_string())?;

@@ -20,7 +20,7 @@ pub struct Manifest {
     pub data_fingerprint: String,
     #[serde(flatten)]
     pub machine: Machine,
-    /// Those of later resumptions and of merged shards.
+    /// The machines on which the run was resumed, or on which merged shards ran.
     pub other_machines: Vec<Machine>,
     /// The shards that these results hold, counted from 1. A whole run is shard 1 of 1.
     pub shards: Vec<usize>,
@@ -30,14 +30,14 @@ pub struct Manifest {
     pub cases: Vec<PlannedCase>,
     pub sketches: Vec<Sketch>,
     pub domains: Vec<Domain>,
-    /// The columns that say which case a row is of, and that a sweep can vary.
+    /// The size columns, such as n and m. They identify a case within its family, and a sweep varies one.
     pub axes: Vec<Column>,
     /// The columns that are measured, other than the answer and the time.
     pub metrics: Vec<Column>,
     /// The columns that hold a family's or an algorithm's parameter, which its name shows too.
     #[serde(default)]
     pub parameters: Vec<Column>,
-    /// What a reader must know of the inputs and of the machine.
+    /// Warnings about the inputs and the machine, which the report shows.
     #[serde(default)]
     pub notes: Vec<String>,
 }
@@ -125,9 +125,9 @@ pub struct AlgorithmInfo {
     pub prepares: Prepares,
     pub exact: bool,
     pub peer: bool,
-    /// A library that is started again after each match.
+    /// Whether it is a library that finds only a first match, and so is called again after each.
     pub restarted: bool,
-    /// Checked by count alone.
+    /// Whether it reports only a count, and so is checked by that alone.
     pub plugin: bool,
     /// The command that compiled a plugin, or that starts a program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -162,7 +162,7 @@ pub struct Column {
     pub name: String,
     pub label: String,
     pub unit: Unit,
-    /// The title of the metric's own plot, if it has one.
+    /// A title for a plot of the metric. It is only stored: the report's figures use `label`.
     pub plot: Option<String>,
     /// It differs from one run to the next, as times do.
     #[serde(default)]
@@ -202,7 +202,7 @@ pub struct PlannedCase {
     pub algorithms: Vec<String>,
 }
 
-/// A small member of a snake family.
+/// A small snake and pattern of a family, which the report draws as an illustration.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sketch {
     pub family: String,

@@ -1,4 +1,4 @@
-//! Putting shards together.
+//! Merging the shards of a run. A shard is a share of an experiment's cases, run on its own.
 
 use std::collections::HashMap;
 use std::path::PathBuf;

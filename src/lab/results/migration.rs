@@ -1,4 +1,4 @@
-//! Opening the `run.json` of the first release, which left to its reader what later ones store.
+//! Reading the first release's `run.json`, by filling in the fields that later releases added.
 
 use serde_json::{Value, json};
 

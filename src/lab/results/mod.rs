@@ -24,7 +24,7 @@ pub struct Run {
     /// The header of `results.csv`.
     pub columns: Vec<String>,
     pub rows: Vec<Row>,
-    /// What the reader must be told of the files.
+    /// Warnings about the stored files, such as a truncated last line.
     pub notes: Vec<String>,
 }
 
@@ -38,7 +38,8 @@ impl Run {
         }
     }
 
-    /// Makes room for the rows of `other`, which may come from a later version or have been edited.
+    /// Adds the columns and notes that only `other` has. It may be of a later version, or
+    /// have been edited.
     pub fn add_columns_of(&mut self, other: &Self) {
         fn add<T: Clone>(own: &mut Vec<T>, others: &[T], name: fn(&T) -> &String) {
             for (index, other) in others.iter().enumerate() {
@@ -75,7 +76,7 @@ impl Run {
         own.map(|case| (case.shard, lacking(case))).collect()
     }
 
-    /// The rows in which an algorithm that claims to be exact was wrong, or any crashed.
+    /// The rows in which an exact algorithm was wrong, or in which any algorithm crashed.
     pub fn faults(&self) -> impl Iterator<Item = &Row> {
         self.rows.iter().filter(|row| match row.status {
             Status::Wrong => self.manifest.algorithm(&row.algorithm).is_none_or(|info| info.exact),
@@ -83,7 +84,8 @@ impl Run {
         })
     }
 
-    /// The rows whose calm loop was over 20% slower than its best on the same CPU, with that ratio.
+    /// The rows whose `calm_ns` is over 1.2 times the least on the same CPU, each with that ratio.
+    /// `calm_ns` is the time of the calm loop, which is fixed work that shows how busy the machine is.
     pub fn disturbed(&self) -> HashMap<(&str, &str), f64> {
         let readings =
             || self.rows.iter().filter_map(|row| Some((row, row.number("calm_ns")? as f64)));

@@ -86,9 +86,9 @@ pub struct Row {
     pub cells: BTreeMap<String, String>,
 }
 
-/// An interval that reaches further than this from the median makes a cell noisy.
+/// A row is noisy if an end of its interval is further from the median than this share of the median.
 const NOISY: f64 = 0.05;
-/// A search that is this many times slower on a scrambled branch predictor was learned.
+/// If scrambling the branch predictor makes a search this many times slower, it had learned the input.
 const LEARNED: f64 = 1.25;
 
 impl Row {
@@ -118,7 +118,7 @@ impl Row {
         Some((limit("total_ns_low").min(time), limit("total_ns_high").max(time)))
     }
 
-    /// Its time includes starting a process and reading the input, so only its like compare with it.
+    /// Whether its time includes starting a process and reading the input. Such rows are ranked apart.
     pub fn is_whole_process(&self) -> bool {
         self.cells.get(TIMING).is_some_and(|timing| timing.trim() == Timing::WholeProcess.name())
     }

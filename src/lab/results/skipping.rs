@@ -1,10 +1,10 @@
-//! After a timeout, an algorithm is spared the larger cases of that family.
+//! After a timeout, an algorithm is not run on the larger cases of that family.
 
 use super::{Manifest, Row, Status};
 
 /// Marks `row` as skipped if its algorithm timed out on a smaller case among `earlier`.
 pub fn skip_after_timeout(row: &mut Row, earlier: &[Row], manifest: &Manifest) -> bool {
-    // This falls again as m nears n, so a longer pattern is not always a larger case.
+    // The naive algorithm's worst case. It falls as m nears n, so a longer pattern may be an easier case.
     let most_comparisons = |row: &Row| {
         let (n, m) = (u128::from(row.size("n")), u128::from(row.size("m")));
         m * (n.saturating_sub(m) + 1)

@@ -1,4 +1,4 @@
-//! Summaries that assume nothing about the shape of the noise.
+//! Statistics that assume nothing about the distribution of the noise.
 
 fn sorted(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();

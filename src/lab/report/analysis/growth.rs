@@ -11,12 +11,12 @@ pub struct Growth<'r> {
     pub row: &'r Row,
     pub in_n: Option<Fit>,
     pub in_m: Option<Fit>,
-    /// Says how, if its search grows as nm or as n².
+    /// If its search grows as nm or as n², a phrase that gives the evidence.
     pub quadratic: Option<String>,
 }
 
 pub struct Fit {
-    /// Of the total time. `None` across different CPUs.
+    /// The exponent of the total time. `None` if the rows were measured on different CPUs.
     pub time: Option<f64>,
     pub reads: Option<f64>,
 }
@@ -65,7 +65,7 @@ fn sweeps_along<'r>(run: &'r Run, rows: &[&'r Row], axis: &str) -> Vec<Sweep<'r>
 fn quadratic(run: &Run, rows: &[&Row]) -> Option<String> {
     [("m", 0.6), ("n", 1.6)].into_iter().find_map(|(axis, least_exponent)| {
         sweeps_along(run, rows, axis).iter().find_map(|Sweep { rows, .. }| {
-            // Reads have no noise, so any step will do. Times need a wide one.
+            // Reads have no noise, so any two sizes will do. Times need sizes a factor of two apart.
             let (cost, unit, high, least_step) = match rows[0].number("reads") {
                 Some(_) => ("reads", "reads", 20.0, 1.0),
                 None if mixes_cpus(rows) => return None,

@@ -5,7 +5,7 @@ use super::sweeps::sizes;
 use super::{by_case, group_by};
 use crate::lab::results::{Prepares, Row, Run};
 
-/// How many of the fastest scanning algorithms each index is held against.
+/// How many of the fastest scanning algorithms each index is compared with.
 const RIVALS: usize = 2;
 
 pub struct Payoff<'r> {

@@ -6,24 +6,24 @@ use super::{by_algorithm, by_case, domain_label, group_by};
 use crate::lab::results::statistics::geometric_mean;
 use crate::lab::results::{Row, Run, Status};
 
-/// Times this close are a tie, however narrow their intervals: a rerun moves them as much.
+/// Times within this factor tie, however narrow their intervals, as a rerun can move them that much.
 pub const TIE: f64 = 1.05;
 
 pub struct Winners<'r> {
     /// The fastest, and those that tie with it.
     pub rows: Vec<&'r Row>,
-    /// The next fastest's time over the fastest's.
+    /// The time of the fastest that does not tie, over the winner's.
     pub margin: Option<f64>,
 }
 
-/// Whether a row may win. An algorithm that is wrong on one input has won nothing on another.
-/// Whole processes contend only in rankings of their own.
+/// The timed rows that may win a case. An algorithm that was wrong or crashed anywhere in the run is left
+/// out. So are whole processes, which have rankings of their own.
 pub fn contenders(run: &Run) -> impl Iterator<Item = &Row> + Clone {
     let barred = &failed_algorithms(run) | &whole_processes(run);
     run.rows.iter().filter(move |row| row.time().is_some() && !barred.contains(&*row.algorithm))
 }
 
-/// The programs that are timed from outside, or were never timed.
+/// The programs whose times include starting the process, and the programs that have no time at all.
 pub fn whole_processes(run: &Run) -> HashSet<&str> {
     let is_apart = |rows: &Vec<&Row>| {
         let is_program =
@@ -44,7 +44,7 @@ pub fn by_speed(mut rows: Vec<&Row>) -> Vec<&Row> {
     rows
 }
 
-/// `case` holds contenders.
+/// `case` has the contenders' rows on one case.
 pub fn winners<'r>(case: &[&'r Row]) -> Winners<'r> {
     let rows = by_speed(case.to_vec());
     let times = |row: &Row| row.time().zip(row.interval()).unwrap_or_default();
@@ -60,9 +60,9 @@ pub struct Ranking<'r> {
     pub domain: String,
     pub are_processes: bool,
     pub cases: usize,
-    /// The cases that some contender finished. Only one that finished them all is ranked.
+    /// The number of cases that some contender finished. Only one that finished them all is ranked.
     pub ranked_on: usize,
-    /// The cases that every contender finished.
+    /// The number of cases that every contender finished.
     pub common: usize,
     /// The ranked ones first, fastest first.
     pub places: Vec<Place<'r>>,
@@ -76,7 +76,7 @@ pub struct Place<'r> {
     /// The same on the common cases, over the time of the fastest on those.
     pub on_common: Option<f64>,
     pub finished: usize,
-    /// Ties included.
+    /// The number of cases that it won, ties included.
     pub wins: usize,
     pub failed: bool,
 }

@@ -1,4 +1,4 @@
-//! The rows of a family that differ on one axis only.
+//! Sweeps. A sweep is the rows of one family that differ on one axis only.
 
 use std::collections::BTreeSet;
 
@@ -34,14 +34,14 @@ impl Sweep<'_> {
         self.rows.iter().map(|row| row.size(&self.axis.name)).collect::<BTreeSet<_>>().len()
     }
 
-    /// Its axis, and m if that follows n.
+    /// The axes that vary: its own, and m too in a sweep over n with m = n.
     pub fn varying(&self) -> Vec<&str> {
         let m_varies = self.rows.iter().any(|row| row.size("m") != self.rows[0].size("m"));
         [&*self.axis.name].into_iter().chain(m_varies.then_some("m")).collect()
     }
 }
 
-/// The family's sweeps of at least two points: the longest first, and of those the largest.
+/// The family's sweeps of at least two points: those with most points first, then those of larger sizes.
 pub fn sweeps<'r>(run: &'r Run, family: &[&'r Row], axis: &'r Column) -> Vec<Sweep<'r>> {
     let mut rows = family.to_vec();
     rows.retain(|row| row.number(&axis.name).is_some());

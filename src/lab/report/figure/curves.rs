@@ -11,7 +11,7 @@ use crate::lab::report::plot::{Axis, Content, Curve, Figure, Mark, Panel, Style}
 use crate::lab::report::query::{Block, Dimension, Grid, Series};
 use crate::lab::results::Unit;
 
-/// Among more series, a page gives only the name of one that recedes, which keeps it small.
+/// With more series than this, only the leaders' points get tooltips, which keeps the page small.
 const MAX_WITH_TIPS: usize = 32;
 
 pub fn figure(grid: &Grid, look: &Look) -> Result<Figure> {
@@ -170,14 +170,14 @@ fn marks(
                 plain
             }
         }));
-        // Nothing lies between two names.
+        // An axis of names has no values between them, so the line is broken after each point.
         marks.extend(x.has_names.then_some(None));
     }
     (marks, reasons)
 }
 
-/// Forgets a series that lies wholly on the bad side of all the others, and so far off that they
-/// would share less than a third of the axis.
+/// Removes a series from those that set the y range, if all its values are far worse than all the
+/// others', and the others would then share less than a third of the axis.
 fn drop_an_outlier(heights: &mut BTreeMap<&str, Vec<f64>>, y: AxisLook, more_is_better: bool) {
     let badness = |value: f64| if y.is_log { value.ln() } else { value } * if more_is_better { -1.0 } else { 1.0 };
     let span = |values: &Vec<f64>| {

@@ -1,4 +1,5 @@
-//! Choosing the series that a figure draws in full, and making its legend.
+//! Choosing a figure's leaders, and making its legend. The leaders are the series that are drawn in their
+//! own styles. The others are drawn in thin grey.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -7,7 +8,7 @@ use crate::lab::report::plot::{Key, Style};
 use crate::lab::report::query::{Grid, Series};
 use crate::lab::report::units::{listed, plural};
 
-/// With more series than there are colours, this many lead.
+/// The number of leaders, if there are more series than colours.
 const LEADERS: usize = 8;
 
 /// Each series once, in order, unless it has nothing to show and nothing went wrong.
@@ -20,7 +21,8 @@ pub fn all_series(grid: &Grid) -> Vec<&Series> {
     all.filter(|series| !is_blank(series) && seen.insert(&series.name)).collect()
 }
 
-/// Those that are `favoured` or best somewhere come first, and then those that come nearest.
+/// Prefers the series that are `favoured` or best in some cell, and then those that are nearest to the
+/// best, summed over all cells.
 pub fn leaders<'g>(grid: &'g Grid, look: &Look, favoured: &[&str]) -> HashSet<&'g str> {
     let mut merits: HashMap<&str, (bool, f64)> = HashMap::new();
     for block in &grid.blocks {
@@ -52,7 +54,7 @@ pub fn leaders<'g>(grid: &'g Grid, look: &Look, favoured: &[&str]) -> HashSet<&'
     names.into_iter().take(look.leaders.map_or(usual, usize::from)).collect()
 }
 
-/// `remarks` has why points of a series are not drawn.
+/// `remarks` gives, for each series, the reasons why some of its points are not drawn.
 pub fn legend(
     grid: &Grid,
     leaders: &HashSet<&str>,

@@ -100,7 +100,7 @@ impl AxisLook {
         value > 0.0 || !self.is_log
     }
 
-    /// A linear axis of a measure starts at zero, so that heights compare.
+    /// A linear axis of a measure starts at zero, so that heights are in proportion to values.
     pub fn starting_at_zero(self) -> Self {
         let starts = !self.is_log && self.limits[1].is_none_or(|high| high > 0.0);
         Self { limits: [self.limits[0].or(starts.then_some(0.0)), self.limits[1]], ..self }

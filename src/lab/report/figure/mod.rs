@@ -82,7 +82,8 @@ impl Request {
         Ok((figure, grid.notes))
     }
 
-    /// The command that draws it from within the run's folder, as far as a report uses the options.
+    /// The command that draws this figure from within the run's folder. It has only the options that a
+    /// report's own requests use.
     pub fn command(&self, file: &str) -> String {
         let kind =
             clap::ValueEnum::to_possible_value(&self.kind).filter(|_| self.kind != Kind::Curves);
@@ -98,7 +99,7 @@ impl Request {
     }
 }
 
-/// As one word for a shell.
+/// Quotes `word`, if need be, so that a shell reads it as one argument.
 pub fn quoted(word: &str) -> String {
     let is_plain =
         !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "=-_./".contains(c));

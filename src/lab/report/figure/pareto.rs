@@ -46,7 +46,7 @@ pub fn figure(across: &Grid, grid: &Grid, look: &Look) -> Result<Figure> {
         }
         spots.push(own);
     }
-    // Using no memory is the best there is, so a log axis gets a place for zero.
+    // A log axis has no zero, but using no memory is the best result. Zero is drawn left of all the rest.
     let positive = spots.iter().flatten().map(|spot| spot.1.x).filter(|&x| x > 0.0);
     let zero = positive.reduce(f64::min).unwrap_or(4.0) / 4.0;
     spots
@@ -108,7 +108,8 @@ pub fn figure(across: &Grid, grid: &Grid, look: &Look) -> Result<Figure> {
     Ok(look.figure(grid, format!("{} against {}", y.label, x.label), [x, y], panels, legend))
 }
 
-/// From the best x on. Each sign makes its measure one in which less is better.
+/// The spots that no other beats on both measures, best x first. Failed algorithms and whole processes
+/// are left out. Each sign is 1 if less of its measure is better, and else -1.
 fn front<'s, 'g>(
     spots: &'s [(&'g Series, Mark)],
     x_sign: f64,

@@ -14,7 +14,7 @@ use super::tables::Section;
 use super::units::slug;
 use crate::lab::results::Run;
 
-/// A longer table would make the page slow, and is whole in its files.
+/// The most lines of a table that the page shows, as more would make it slow. Its files have them all.
 const MAX_LINES: usize = 1500;
 
 pub fn page(
@@ -135,7 +135,7 @@ fn group(group: &Group) -> anyhow::Result<Markup> {
     })
 }
 
-/// The other views wait in templates, which cost a browser no layout.
+/// Shows the first view. The others are in `template` elements, which a browser does not lay out.
 fn figure(chart: &Chart) -> Markup {
     let view = |view: &View| {
         let [least, most] = [0.95, 2.0].map(|scale| (scale * view.scene.width).round());

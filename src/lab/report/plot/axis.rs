@@ -59,7 +59,7 @@ impl Axis {
         Self { label: label.into(), is_log, low, high, ticks, has_names: false }
     }
 
-    /// From 0 at its low end to 1 at its high one.
+    /// The place of `value` along the axis, from 0 at the low end to 1 at the high end.
     pub fn share(&self, value: f64) -> f64 {
         let place =
             |value: f64| if self.is_log { value.max(f64::MIN_POSITIVE).ln() } else { value };

@@ -14,7 +14,7 @@ pub struct Figure {
     pub footnote: String,
     /// In points, of which an inch has 72.
     pub width: f64,
-    /// Of one panel's frame.
+    /// The height of one panel's frame, if the user has set it.
     pub height: Option<f64>,
 }
 
@@ -47,7 +47,7 @@ pub struct Mark {
     /// A few letters beside it.
     pub label: Option<String>,
     pub is_hollow: bool,
-    /// What a page says when it is pointed at.
+    /// Its tooltip on the page.
     pub tip: String,
 }
 

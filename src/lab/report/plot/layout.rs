@@ -10,7 +10,7 @@ const LINE: f64 = 1.3 * TEXT;
 const TITLE: f64 = 9.0;
 const NARROWEST_PANEL: f64 = 115.0;
 const LONGEST_Y_LABEL: f64 = 108.0;
-/// The length of a key's line.
+/// The length of the sample line in an entry of the legend.
 const SAMPLE: f64 = 18.0;
 
 /// Lines one under another, from the top of the first.
@@ -173,7 +173,8 @@ fn with_fitting_ticks(axis: &Axis, length: f64) -> Axis {
     axis
 }
 
-/// Takes over the labels of axes that have names, as those need wrapping. Returns the lines under the frame.
+/// Adds the labels of axes that have names to `items`, wrapped. Returns how many lines of
+/// text lie under the frame.
 fn add_names(plot: &mut Plot, room_on_the_left: f64, items: &mut Vec<Item>) -> usize {
     let (frame, mut most_lines) = (plot.frame, 1);
     for (value, name) in plot.x.ticks.iter().filter(|_| plot.x.has_names) {

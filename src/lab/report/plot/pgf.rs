@@ -132,7 +132,7 @@ fn axis(plot: &Plot) -> String {
 }
 
 fn curve(plot: &Plot, Curve { name, style, marks }: &Curve) -> String {
-    // TeX cannot reckon with a point far beyond the frame.
+    // A point far beyond the frame would overflow TeX's arithmetic.
     let is_near = |mark: &Mark, y: f64| {
         plot.x.share(mark.x).abs() < 20.0
             && plot.y.share(y).abs() < 20.0

@@ -18,7 +18,7 @@ pub struct Scene {
     pub height: f64,
     pub title: String,
     pub plots: Vec<Plot>,
-    /// Each with the series that it is the key of, if it is one.
+    /// Items that belong together. A group that is an entry of the legend has its series' name.
     pub groups: Vec<(Option<String>, Vec<Item>)>,
 }
 
@@ -75,7 +75,7 @@ pub enum Item {
         text: String,
         style: Style,
     },
-    /// What a page says when this spot is pointed at.
+    /// A tooltip on the page.
     Tip {
         at: Spot,
         text: String,

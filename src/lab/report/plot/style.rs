@@ -6,8 +6,8 @@ const COLOURS: [u32; 10] = [
     0x999933,
 ];
 
-/// Outlines around the origin, with y downwards. The numbers of colours, markers and dashes share
-/// no factor, so 630 styles differ.
+/// Outlines around the origin, with y downwards. The numbers of colours, markers and dashes share no
+/// factor, so they combine in many ways: the first 270 styles all differ.
 const MARKERS: [&[(i8, i8)]; 9] = [
     &[(-2, -5), (2, -5), (5, -2), (5, 2), (2, 5), (-2, 5), (-5, 2), (-5, -2)],
     &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
@@ -19,7 +19,7 @@ const MARKERS: [&[(i8, i8)]; 9] = [
     &[(0, -7), (2, -2), (7, 0), (2, 2), (0, 7), (-2, 2), (-7, 0), (-2, -2)],
     &[(6, 0), (-4, -6), (-4, 6)],
 ];
-/// The points in a unit of those outlines.
+/// The length of a unit of those outlines, in points.
 const MARKER_UNIT: f64 = 0.45;
 
 /// Lengths of line and gap in turn, in points.
@@ -50,7 +50,7 @@ impl Style {
         Self { colour, marker: Some(index % MARKERS.len()), dash, width: 1.0 }
     }
 
-    /// Where runs stand side by side, the dash tells the run.
+    /// Where several runs are shown together, each run has its own dash.
     pub fn in_run(self, run: Option<usize>) -> Self {
         Self { dash: run.map_or(self.dash, |run| DASHES[run % 4]), ..self }
     }

@@ -18,7 +18,7 @@ fn points(spots: impl IntoIterator<Item = Spot>) -> String {
 }
 
 impl Scene {
-    /// A page's figure also says what each point is, and which series each part belongs to.
+    /// With `for_page`, it also has tooltips, and each part names the series that it belongs to.
     pub fn svg(&self, for_page: bool) -> String {
         let (width, height) = (short(self.width), short(self.height));
         let group = |series: Option<&str>, is_key: bool, items: &[Item]| {
@@ -134,7 +134,7 @@ fn curve(plot: &Plot, Curve { style, marks, .. }: &Curve) -> Vec<Item> {
             )
         };
         let (low, high) = (along(|mark| Some(mark.band?.0)), along(|mark| Some(mark.band?.1)));
-        // One point alone gets a bar, and a short stroke for its bound or for its bare line.
+        // A lone point is widened, so that its band, its bound and its line can still be seen.
         let widen = |spots: Vec<Spot>, by: f64| {
             if let [(x, y)] = spots[..] { vec![(x - by, y), (x + by, y)] } else { spots }
         };

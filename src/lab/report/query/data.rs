@@ -72,12 +72,12 @@ impl<'r> Record<'r> {
 pub struct Data<'r> {
     pub records: Vec<Record<'r>>,
     pub runs: Vec<&'r Run>,
-    /// The parameters' columns, after the axes.
+    /// The columns that a figure can vary: the size axes, and then the numeric parameters.
     pub sweepable: Vec<&'r str>,
 }
 
 impl<'r> Data<'r> {
-    /// Each run comes after its label.
+    /// Each of `runs` is a label and the run that it names.
     pub fn new(runs: &[(&'r str, &'r Run)]) -> Self {
         let (mut records, mut styles, mut sweepable) = (Vec::new(), HashMap::new(), Vec::new());
         for (run_number, &(run_label, run)) in runs.iter().enumerate() {
@@ -145,8 +145,8 @@ pub fn values<'r>(records: impl IntoIterator<Item = Record<'r>>, column: &str) -
     values
 }
 
-/// The listed order. If the colours do not go round, the algorithms that come nearest to winning
-/// get them first, as those are the ones that figures draw.
+/// The order in which algorithms get styles: as listed, or fastest first if there are more algorithms
+/// than colours. Figures draw the fastest ones, which then have different colours.
 fn style_order(run: &Run) -> Vec<&str> {
     let mut order = Vec::from_iter(run.manifest.algorithms.iter().map(|info| &*info.name));
     if order.len() > Style::COLOURS {

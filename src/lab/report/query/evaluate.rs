@@ -112,7 +112,7 @@ impl Query {
         })
     }
 
-    /// `cells_of` gives a row's cells, and is told whether the row stands beside every value of a parameter.
+    /// `cells_of` gives a row's cells. Its flag says that the row is shown at every value of a parameter.
     fn all_series(
         &self,
         data: &Data,
@@ -214,7 +214,7 @@ fn divide(all: &mut BTreeMap<Key, Series>, baseline: &str) {
     }
 }
 
-/// The facet's index is the last of each cell's.
+/// Splits the series into one block for each value of the facet, whose index is the last in a cell's key.
 fn blocks(mut all: Vec<Series>, facet: Option<&Dimension>) -> Vec<Block> {
     for series in
         all.iter_mut().filter(|series| series.points.values().any(|point| point.is_process))

@@ -13,9 +13,9 @@ pub struct Grid {
     pub measure: Measure,
     pub axes: Vec<Dimension>,
     pub facet: Option<Dimension>,
-    /// One for each value of the facet, or else one in all.
+    /// One for each value of the facet, the column that splits the result into panels. Without it, one.
     pub blocks: Vec<Block>,
-    /// What all its cases share, and what a reader must know of them.
+    /// A subtitle: what all its cases share, and any warning about how they were measured.
     pub context: String,
     /// What was left out.
     pub notes: Vec<String>,
@@ -45,9 +45,9 @@ pub struct Series {
 
 #[derive(Clone)]
 pub struct Point {
-    /// The error is why there is none.
+    /// The value, or the reason why there is none.
     pub amount: Result<Amount, &'static str>,
-    /// Which of a group was best.
+    /// If the series is the best of a group, the label of the member that was best here.
     pub mark: Option<String>,
     pub is_estimate: bool,
     pub is_process: bool,
@@ -90,7 +90,7 @@ impl Dimension {
 }
 
 impl Point {
-    /// Lower is better. A whole process or a faulty algorithm comes after all the others.
+    /// A sort key, lowest for the best. Whole processes come after the rest, and failed algorithms last.
     pub(super) fn rank(&self, measure: &Measure) -> Option<(u8, f64)> {
         let value = self.amount.ok()?.value;
         Some((
@@ -101,7 +101,8 @@ impl Point {
 }
 
 impl Block {
-    /// The numbers of the series that are best in a cell, ties too, and their lead over the next.
+    /// The indices of the best series in a cell and of those that tie with it, and the factor by which
+    /// the best beats the first that does not tie.
     pub fn winners(&self, cell: &[usize], measure: &Measure) -> (Vec<usize>, Option<f64>) {
         let entry = |(number, series): (usize, &Series)| {
             let point = series.points.get(cell).filter(|point| !point.has_failed)?;

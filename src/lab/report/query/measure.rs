@@ -121,7 +121,7 @@ impl Measure {
         if self.is_ratio { short(value) + "×" } else { self.unit.tick(value) }
     }
 
-    /// The error is why there is none.
+    /// The row's value of this measure, or the reason why it has none.
     pub fn of(&self, Record { row, run, .. }: &Record) -> Result<Amount, &'static str> {
         match row.status {
             Status::Ok => {}

@@ -135,7 +135,7 @@ impl Query {
         self.rename.iter().find(|(old, _)| old == name).map(|(_, new)| new.clone())
     }
 
-    /// The options that give this query, as far as a report uses them.
+    /// The options `--where` and `--facet` of this query. A report's own queries use no others.
     pub fn arguments(&self) -> Vec<String> {
         let conditions =
             self.conditions.iter().map(|(column, value)| ("--where", format!("{column}={value}")));

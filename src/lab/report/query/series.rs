@@ -15,7 +15,7 @@ pub struct Membership {
     pub series: String,
     /// The series' place in the order, or `None` if it is only the baseline.
     pub place: Option<usize>,
-    /// What tells it from the others, if the series is the best of several.
+    /// If the series is the best of a group, the short label that tells this member from the others.
     pub mark: Option<String>,
 }
 
@@ -25,8 +25,8 @@ pub struct Memberships<'r> {
 }
 
 impl Memberships<'_> {
-    /// The number of each series' style. An algorithm keeps its own. A series of several takes its
-    /// first member's, unless another series has that colour and one is free.
+    /// The number of each series' style. An algorithm keeps its own. A series made of several algorithms
+    /// takes the lowest of theirs, unless another series has that colour and a colour is still free.
     pub fn styles(&self, records: &[Record]) -> HashMap<&str, usize> {
         let mut claims = BTreeSet::new();
         for record in records {
@@ -60,8 +60,9 @@ fn series_name(record: &Record, columns: &[&str]) -> String {
     if others.is_empty() { stem.into() } else { format!("{stem}({others})") }
 }
 
-/// What is left of a name without the start and the end that it shares with the others, as long as
-/// that is a number: 4 for `hc4` or `wfr(q=4)`. Otherwise it is the whole name.
+/// A short label for a member of `group`: the number that ends its name, such as 4 for
+/// `hc4` or `wfr(q=4)`. It is the whole name if there is no number, or if another
+/// numbered member has another stem.
 fn mark(name: &str, group: &[&str]) -> String {
     fn split(name: &str) -> (&str, &str) {
         let inner = name.trim_end_matches(')');
@@ -111,7 +112,8 @@ impl Query {
         let mut names = Vec::from_iter(groups.iter().map(|&(name, _)| name));
         names.extend(algorithms.iter().filter(|name| group(name).is_none()));
 
-        // A group stands where its first member would, and a member stays only if --only names it.
+        // A group takes its first member's place in the order. A member is shown too only
+        // if --only names it.
         let in_groups = |name: &'_ str| {
             Vec::from_iter(
                 groups.iter().filter(|(_, members)| members.contains(&name)).map(|group| group.0),
@@ -155,7 +157,7 @@ impl Query {
                 });
             }
         }
-        // A baseline with a fixed parameter serves every value of that parameter.
+        // A baseline such as `wfr(q=2)` is the baseline at every value of q, even if q is on an axis.
         let is_fixed =
             |name: &&&str| baseline == [**name] && name.contains('(') && own[**name] != **name;
         let fixed = algorithms.iter().find(is_fixed).copied();

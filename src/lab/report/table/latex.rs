@@ -18,7 +18,8 @@ const WIDEST_CELL: usize = 24;
 pub const CHARACTER_MACRO: &str =
     r"\providecommand{\needleworkchar}[2]{\ifdefined\Umathcode#1\else{\tiny U+#2}\fi}%";
 
-/// The size only ever shrinks, so that the parts of one table look alike.
+/// Sets each part in the largest font that fits. A later part is never set larger, so that the parts of
+/// one table look alike.
 const FIT_MACRO: &str = r"\providecommand{\needleworktry}[2]{\ifdim\wd0>\linewidth
   \def\needleworksize{#1\tabcolsep=.35em\relax}\sbox0{\needleworksize#2}\fi}%
 \providecommand{\needleworkfit}[1]{\par\sbox0{\needleworksize#1}%

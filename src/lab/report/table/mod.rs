@@ -13,7 +13,7 @@ pub struct Table {
     pub caption: String,
     pub columns: Vec<String>,
     pub lines: Vec<Line>,
-    /// It is one block of several, and this says which.
+    /// If the table is one block of several, the title of that block.
     pub heading: Option<String>,
 }
 
@@ -26,7 +26,7 @@ pub struct Line {
 #[derive(Clone, Default)]
 pub struct Cell {
     pub text: String,
-    /// What it sorts by. Such cells are set flush right.
+    /// The value that it is sorted by. A column with such a cell is aligned to the right.
     pub number: Option<f64>,
     /// Set small and high after the text.
     pub superscript: String,

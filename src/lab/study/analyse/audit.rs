@@ -1,4 +1,5 @@
-//! Holding the automaton to real runs. They differ if the algorithm has state that it hides.
+//! Checking the automaton against real runs. They differ if the algorithm has state that
+//! it does not report.
 
 use anyhow::{Result, bail, ensure};
 
@@ -55,7 +56,8 @@ pub fn windows(
     Ok(())
 }
 
-/// Compares the whole cost on many texts of `n` symbols, as an algorithm may end in its own way.
+/// Compares the total cost on many texts of `n` symbols, as an algorithm may treat a
+/// text's end specially.
 pub fn endings(
     automaton: &Automaton,
     subject: &mut Subject,
@@ -83,7 +85,8 @@ fn random_text(alphabet: &Alphabet, len: usize, random: &mut Random) -> Vec<u8> 
     (0..len).map(|_| alphabet.letters[random.below(alphabet.letters.len())]).collect()
 }
 
-/// Takes every edge with the same chance, and so reaches states that a random text seldom does.
+/// A text that follows a random walk in which a state's edges are equally likely. It reaches states that
+/// a random text seldom does.
 fn tour(automaton: &Automaton, len: usize, random: &mut Random) -> Vec<u8> {
     let mut state = 0;
     let next_edge = || {

@@ -66,7 +66,7 @@ impl Automaton {
         path
     }
 
-    /// What a path draws of a text of `len` symbols.
+    /// The letters that a path draws in a text of `len` symbols, with `None` where it draws none.
     pub fn drawn(&self, path: impl IntoIterator<Item = usize>, len: usize) -> Vec<Option<u8>> {
         let (mut text, mut window) = (vec![None; len], 0);
         for edge in path.into_iter().map(|edge| &self.edges[edge]) {

@@ -12,7 +12,7 @@ use super::automaton::Automaton;
 use crate::lab::study::Count;
 use crate::matcher::Unsupported;
 
-/// In additions, and in numbers held at once. They take about ten seconds and 800 MB.
+/// The most additions, and the most numbers held at once. They take about ten seconds and 800 MB.
 const MAX_WORK: f64 = 4e10;
 const MAX_HELD: f64 = 1e8;
 

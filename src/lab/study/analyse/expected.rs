@@ -13,7 +13,7 @@ use crate::matcher::Unsupported;
 const TOLERANCE: f64 = 1e-13;
 /// A state keeps this share of its own value, or the values of a periodic chain would never meet.
 const KEPT: f64 = 0.2;
-/// In edges followed. It takes several seconds.
+/// The most edges to follow in all rounds together, which takes several seconds.
 const MAX_WORK: usize = 4_000_000_000;
 const MAX_ROUNDS: usize = 1_000_000;
 

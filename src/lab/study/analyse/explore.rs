@@ -15,7 +15,7 @@ use crate::matcher::Unsupported;
 
 pub const MAX_STATES: usize = 1_000_000;
 const MAX_EDGES: usize = 3_000_000;
-/// In events and text symbols. It takes several seconds.
+/// The most events and text symbols in all runs together, which take several seconds.
 const MAX_WORK: usize = 2_000_000_000;
 
 /// How far from its start a window may look.
@@ -23,7 +23,7 @@ pub fn reach(m: usize) -> usize {
     2 * m + 8
 }
 
-/// The symbols from some way before the window on, and what the algorithm carries.
+/// The known symbols from `behind` places before the window on, and the numbers carried into the window.
 type State = (Vec<Option<u8>>, Vec<usize>);
 
 /// What one run showed of the window that is being explored.
@@ -46,7 +46,8 @@ struct Explorer<'a, 's> {
     behind: usize,
     automaton: Automaton,
     numbers: HashMap<State, usize>,
-    /// The state that is being explored, the start of its window, and how many come before that.
+    /// The state that is being explored, the start of its window, and the number of
+    /// windows before that one.
     state: usize,
     window: usize,
     depth: usize,

@@ -1,8 +1,8 @@
 //! An algorithm's exact costs on one pattern.
 //!
 //! For a fixed pattern and a small alphabet, most matchers are finite automata over the text.
-//! [`explore`] finds that [`automaton`] by running the real code, and [`audit`] holds it to real runs
-//! on long texts. The [`expected`] cost, the [`worst`] cost and the [`distribution`] follow from it.
+//! [`explore`] finds that [`automaton`] by running the real code, and [`audit`] checks it against real
+//! runs on long texts. The [`expected`] cost, the [`worst`] cost and the [`distribution`] follow from it.
 
 mod audit;
 mod automaton;

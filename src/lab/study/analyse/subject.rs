@@ -19,7 +19,7 @@ pub struct Subject<'a> {
     pub work: usize,
 }
 
-/// What the algorithm did from one shift to the next. It starts with a window at 0.
+/// What the algorithm did from one shift to the next. A run's first window is at 0.
 #[derive(Clone, Copy)]
 pub struct Window<'a> {
     pub start: usize,
@@ -79,7 +79,7 @@ impl Window<'_> {
         self.count.of(counts)
     }
 
-    /// A lone 0 is the same as nothing.
+    /// The numbers that the algorithm carried into this window. A lone 0 is the same as none.
     pub fn carried(self) -> Vec<usize> {
         match self.carried {
             [(_, 0)] => Vec::new(),

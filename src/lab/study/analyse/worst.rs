@@ -1,8 +1,8 @@
 //! The greatest ratio of cost to shift over the automaton's cycles, in whole numbers.
 //!
-//! A cycle beats the ratio p/q if the sum of q·cost − p·shift over its edges is positive. The search
-//! for longest paths of Bellman and Ford either runs into such a cycle, which gives the next ratio,
-//! or settles, which proves that there is none.
+//! A cycle beats the ratio p/q if the sum of q·cost − p·shift over its edges is positive. With those
+//! weights, the Bellman–Ford search for longest paths either finds such a cycle, which gives the next
+//! ratio to beat, or converges, which proves that there is none.
 
 use std::cmp::Ordering;
 use std::fmt;

@@ -16,10 +16,10 @@ use crate::lab::measure::worker::{FirstFailure, Worker};
 use crate::lab::results::Status;
 use crate::lab::study::batch;
 
-/// Each hang leaves a thread spinning.
+/// A hung thread cannot be stopped, so checking ends after this many.
 const MAX_HUNG_THREADS: usize = 8;
 
-/// For each example its failure if it has one, or else how the whole batch ended.
+/// Each example's failure, if it has one. The `Err` is a crash or a timeout of the whole batch.
 type Verdicts = Result<Vec<Option<Outcome>>, Outcome>;
 
 pub struct Examiner<'a, E> {
@@ -80,15 +80,15 @@ impl<'a, E: Example> Examiner<'a, E> {
         Ok(outcome.filter(|outcome| outcome.status != Status::Unsupported))
     }
 
-    /// The outcome of each example that does not pass, up to the first that ends the worker. If a series ends the worker though no example
-    /// does so alone, that is the `Err`.
+    /// The outcome of each example, or `None` if it passes, up to the first crash or timeout. The `Err`
+    /// is a crash on the whole batch that no example causes alone.
     pub fn each(&mut self, examples: &[E]) -> Result<Verdicts> {
         let failure = match (self.batch(examples, time_limit(examples, self.entry))?, examples) {
             (Ok(outcomes), _) => return Ok(Ok(outcomes)),
             (Err(failure), [_]) => return Ok(Ok(vec![Some(failure)])),
             (Err(failure), _) => failure,
         };
-        // The later ones wait, as they may all end the worker too.
+        // Finds the example at fault, and stops there, as the later ones may all crash or hang too.
         let mut outcomes = Vec::new();
         for example in examples {
             let outcome = self.one(example, time_limit(from_ref(example), self.entry))?;

@@ -58,7 +58,7 @@ pub trait Example: Clone + PartialEq + Serialize + DeserializeOwned + Send + 'st
         String::from_utf8_lossy(&text).lines().map(String::from).collect()
     }
 
-    /// Whether the probe heard of every text symbol that mattered, as far as that can be tested.
+    /// Whether the algorithm reported every text symbol that affected it, as far as that can be tested.
     fn reports_its_reads(&self, _: Trial) -> Result<bool> {
         Ok(true)
     }

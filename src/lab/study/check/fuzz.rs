@@ -1,8 +1,8 @@
 //! Looking for a wrong answer for as long as the user allows, in rounds of two kinds.
 //!
 //! A round of *structure* examines small random inputs of the kinds that the suite has. A round of
-//! *volume* looks for absent patterns in a long random text, as fast as the algorithm can: a hash of
-//! 30 bits that is not verified gives way after about 2³⁰ windows, whatever its constants are.
+//! *volume* looks for absent patterns in a long random text, as fast as the algorithm can: a hash of 30
+//! bits that is not verified gives a false match after about 2³⁰ windows, whatever its constants are.
 
 use std::ops::ControlFlow::Continue;
 use std::sync::Mutex;
@@ -28,7 +28,7 @@ pub const SERVICE: &str = "volume";
 const STRUCTURE_SYMBOLS: usize = 60_000;
 /// A round of volume has this many patterns, and a text of this length.
 const VOLUME: (usize, usize) = (16, 1 << 20);
-/// The first rounds are all of structure, and after them one in this many.
+/// The first `FIRST_ROUNDS` rounds are of structure, and after them one in `STRUCTURE_EVERY` is.
 const FIRST_ROUNDS: u64 = 32;
 const STRUCTURE_EVERY: u64 = 3;
 
@@ -39,7 +39,7 @@ pub struct Settings {
     pub seed: u64,
 }
 
-/// What the rounds have come to.
+/// The numbers of rounds and of text symbols so far.
 #[derive(Default)]
 pub struct Effort {
     pub rounds: AtomicU64,
@@ -50,8 +50,8 @@ pub fn serve(registry: &Registry) -> ! {
     batch::serve(registry, |entry, &(seed, m): &(u64, usize)| first_found(entry, seed, m))
 }
 
-/// Runs rounds on every core while `goes_on` says so of the next one's number. Returns the fault of
-/// the earliest round that has one, shrunk.
+/// Runs rounds on every core for as long as `goes_on` accepts the next round's number. Returns the fault
+/// of the earliest round that has one, shrunk.
 pub fn find_fault(
     entry: &Entry,
     settings: &Settings,

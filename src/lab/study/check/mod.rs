@@ -67,11 +67,11 @@ pub struct Passed {
     pub searches: usize,
     /// The searches that it declined.
     pub declined: usize,
-    /// If it declined most of the suite, what it was given in their place.
+    /// If it declined most of the suite, how much, and which pattern lengths it was given instead.
     pub(crate) narrow: Option<tally::Narrow>,
 }
 
-/// Why a check did not pass. Both `Display` and `Debug` show the whole story, so `unwrap` does too.
+/// Why a check did not pass. `Display` and `Debug` both show the full message, so `unwrap` does too.
 #[derive(thiserror::Error)]
 #[error("{message}")]
 pub struct CheckError {
@@ -113,10 +113,10 @@ impl std::fmt::Debug for CheckError {
 
 /// Runs the conformance suite on the named algorithm, in this process, for use in a test.
 ///
-/// It checks positions, their order, stopping early, counting, the declared bound and the honesty of the
-/// probe, on every alphabet that the algorithm takes. A wrong answer, a panic or a hang is shrunk
-/// to a minimal input. A hung thread cannot be stopped and an abort cannot be caught; the `check`
-/// command uses a worker process, and has neither limit.
+/// It checks positions, their order, stopping early, counting, the declared bound, and that every read is
+/// reported to the probe, on every alphabet that the algorithm takes. A wrong answer, a panic or a hang
+/// is shrunk to a minimal input. A hung thread cannot be stopped and an abort cannot be caught; the
+/// `check` command uses a worker process, and has neither limit.
 ///
 /// ```
 /// # use needlework::algorithms::Horspool as MyMatcher;
@@ -157,7 +157,7 @@ pub fn solves(entry: &Entry, name: Option<&str>) -> bool {
     })
 }
 
-/// Returns only if `service` is none of the suites'.
+/// Serves as the worker of the suite that has this `service`. Returns only if there is no such suite.
 pub fn serve(service: &str, registry: &Registry) {
     if let Some(suite) = SUITES.iter().find(|suite| suite.service == service) {
         (suite.serve)(registry);

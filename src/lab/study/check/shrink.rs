@@ -69,7 +69,7 @@ pub fn shrink<E: Example>(
     }
     let is_minimal = shrinker.can_go_on();
     let best = Counterexample { example: shrinker.best, outcome: shrinker.outcome, is_minimal };
-    // Each step had one short try, so the last gets a second with the full time.
+    // While shrinking, each example had a tenth of the time limit. The last is confirmed with all of it.
     if outcome.status != Status::Wrong && !examiner.is_exhausted() {
         let again = examiner.one(&best.example, time_limit(from_ref(&best.example), entry))?;
         if again.is_none_or(|again| again.status != outcome.status) {

@@ -1,4 +1,4 @@
-//! Taking an algorithm through examples, past its failures, and keeping what came of them.
+//! Running an algorithm on the examples, going on after a failure, and collecting the results.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -13,16 +13,16 @@ use crate::lab::results::Status;
 
 /// Examples go to the algorithm in batches of about this many symbols.
 const BATCH_SYMBOLS: usize = 50_000;
-/// A length of pattern that ends the worker is not tried again. After this many such lengths, only
-/// shorter ones than all of them are. A hang takes seconds, and counts for half of this.
+/// A pattern length that caused a crash or a hang is not tried again. After this many such failures, only
+/// patterns shorter than all of those are tried. A hang takes seconds, so it counts as half this many.
 const MAX_FATAL_LENGTHS: usize = 8;
-/// A failure on a longer pattern may be a limit on the length, which halving finds quickly.
+/// A failure on a pattern longer than this may come from a limit on the length, which bisection finds.
 const LONG: usize = 256;
-/// It is worth saying that an algorithm is right below its failures if they start above this.
+/// The verdict says "right up to m = …" only if that length is over this.
 const SHORT: usize = 8;
 /// An algorithm that declines most of the suite is offered each length up to this.
 const OFFERED_LENGTHS: usize = 300;
-/// Some of the lengths that it takes then get this many examples each.
+/// How many of the lengths that it takes then get more examples, and how many each of them gets.
 const TAKEN_LENGTHS: (usize, usize) = (12, 400);
 
 /// An algorithm that declines most of the suite.
@@ -37,7 +37,7 @@ pub struct Tally<'a, E> {
     examiner: Examiner<'a, E>,
     scope: Scope<'a>,
     passed: Passed,
-    /// One of each status.
+    /// The smallest failure of each status.
     failures: Vec<Counterexample<E>>,
     /// A crash that no example causes alone.
     crash_in_series: Option<Outcome>,
@@ -147,7 +147,8 @@ impl<'a, E: Example> Tally<'a, E> {
         Ok(())
     }
 
-    /// The shortest of the plain examples that fail, if they fail at `m` and not at a [`LONG`] length.
+    /// If the simplest examples fail at `m` but pass at [`LONG`], bisects for the length at which they
+    /// start to fail, and returns the example of that length.
     fn length_limit(&mut self, m: usize, status: Status) -> Result<Option<Counterexample<E>>> {
         let mut failure_at = |m: usize| -> Result<Option<Counterexample<E>>> {
             for example in E::of_length(m, 2) {
@@ -171,7 +172,8 @@ impl<'a, E: Example> Tally<'a, E> {
         Ok(shortest.filter(|shortest| shortest.outcome.status == status))
     }
 
-    /// Passing a few searches would show little, so an algorithm that declined most gets more.
+    /// If the algorithm declined most searches, finds the pattern lengths that it takes, and tests it
+    /// more on those. Passing only a few searches would show little.
     pub fn try_the_lengths_it_takes(&mut self) -> Result<()> {
         let Passed { searches, declined, .. } = self.passed;
         if declined <= searches {

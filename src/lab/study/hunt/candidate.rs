@@ -1,7 +1,7 @@
 //! A pattern and a repeated block of text, and the moves from one to the next.
 //!
-//! Flipping single letters stalls early. Worst cases are made of runs, periods and pieces of the
-//! pattern, so most moves are too.
+//! Changing only single letters soon reaches a local maximum. Worst cases are made of runs, periods and
+//! pieces of the pattern, so most moves work on those.
 
 use std::fmt;
 
@@ -72,7 +72,8 @@ fn cycled(word: &[u8], from: usize, len: usize) -> Vec<u8> {
 
 impl Candidate {
     pub fn random(settings: &Settings, random: &mut Random) -> Self {
-        // Each has its own share of the first letter, so that some start with long runs.
+        // Each candidate draws its own share of the letter `a`, so that some have long
+        // runs from the start.
         let (plain, block_len) = (random.fraction(), random.between(1, 2 * settings.m));
         let mut word = |len: usize| {
             (0..len)
@@ -103,7 +104,7 @@ impl Candidate {
         [snake(&self.text(n - 1), false), snake(&self.pattern, self.starts_upright())]
     }
 
-    /// The direction in a pattern's first letter has no other use, so it chooses this.
+    /// Whether the pattern's first segment is vertical. Its first letter's up or down decides that.
     fn starts_upright(&self) -> bool {
         (self.pattern[0] - b'a') % 2 == 1
     }

@@ -23,11 +23,12 @@ use crate::matcher::Unsupported;
 
 /// The longest pattern. A quadratic algorithm takes seconds on the final text of this one.
 pub const MAX_M: usize = 1024;
-/// The walks that advance together, so that one message to the worker carries them all.
+/// The number of annealing walks. They advance together, so one message to the worker carries them all.
 const WALKS: usize = 16;
 /// The moves of a walk before it starts again.
 const COOLING_STEPS: u64 = 300;
-/// The relative loss that is often accepted, at the start and at the end of a walk.
+/// The temperature at the start and at the end of a walk. A move that loses this share of the score is
+/// accepted with probability 1/e.
 const TEMPERATURES: (f64, f64) = (0.08, 0.004);
 
 pub struct Settings {
@@ -56,7 +57,7 @@ pub struct Worst {
     pub input: Candidate,
     pub measure: Measure,
     pub steps: u64,
-    /// The score on the final text, or how the input ended the algorithm.
+    /// The score on the final text, or the crash or timeout that the input caused.
     pub score: Result<f64, Outcome>,
     pub best_family: Option<(&'static str, f64)>,
     /// A wrong answer or a broken bound on the final text.
@@ -90,7 +91,7 @@ pub fn serve(registry: &Registry) -> ! {
     })
 }
 
-/// `progress` hears the steps so far and the best score.
+/// `progress` is called with the number of steps so far and the best score.
 pub fn hunt(
     entry: &Entry,
     settings: &Settings,
@@ -159,7 +160,8 @@ impl Hunter<'_> {
         Ok(self.score(std::slice::from_ref(candidate), length)?.pop().flatten())
     }
 
-    /// The count that the algorithm's bound limits, or else the first measure that it has.
+    /// The measure that was asked for, or else the first of these that gives a score above 0: the count
+    /// that the algorithm's bound limits, comparisons, reads, and time.
     fn choose_measure(&mut self) -> anyhow::Result<()> {
         let entry = self.entry;
         let declared = entry
@@ -223,7 +225,8 @@ impl Hunter<'_> {
             let scores = self.score(&moves, length)?;
             for ((walk, next), score) in walks.iter_mut().zip(moves).zip(scores) {
                 let Some(score) = score else { continue };
-                // A short text only estimates the score, so a record is confirmed on a longer one.
+                // A short text only estimates the score, so a new best score is confirmed
+                // on a longer one.
                 if score > walk.record.max(best_score) {
                     walk.record = score;
                     let confirmed = self.score_one(&next, Length::Confirming)?.unwrap_or(0.0);
@@ -245,7 +248,8 @@ impl Hunter<'_> {
         }
     }
 
-    /// A short text, unless it scores far off a long one, as it does if the algorithm adapts as it goes.
+    /// The length of text on which the walks are scored. It is short, unless the counts on short and long
+    /// texts mostly differ, as they do if the algorithm adapts during a search.
     fn choose_length(&mut self) -> anyhow::Result<Length> {
         let inputs = self.first_inputs();
         let short = self.score(&inputs, Length::Quick)?;
@@ -268,7 +272,8 @@ impl Hunter<'_> {
         inputs
     }
 
-    /// For comparison only: the search never sees the families.
+    /// The costliest of the built-in worst-case families. It is only for comparison: the
+    /// hunt never uses them.
     fn best_family(&mut self) -> anyhow::Result<Option<(&'static str, f64)>> {
         let is_snake = self.settings.is_snake();
         let m = self.settings.m - if is_snake { 3 } else { 0 };

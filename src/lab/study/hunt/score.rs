@@ -71,7 +71,7 @@ pub fn score(
     let (m, block) = (candidate.m(), candidate.block.len());
     let len = length.of_text(m).min(candidate.final_n());
     if length == Length::Quick && measure != Measure::Time {
-        // The steady state: what whole blocks add, once the search has settled.
+        // Subtracting the cost of a shorter text leaves that of whole blocks, without the search's start.
         let settled = (2 * m).next_multiple_of(block) + m;
         let added = len.next_multiple_of(2 * block);
         return Ok(cost(settled + added)?

@@ -26,7 +26,7 @@ pub struct Traces {
     text: Vec<String>,
     /// The words that the algorithms search for.
     patterns: Vec<Pattern>,
-    /// By a symbol's code.
+    /// Each symbol's label, by its code.
     labels: BTreeMap<u64, String>,
     /// The points of the snake and of the pattern. Segment i is the text's symbol i.
     drawing: Option<[Vec<Point>; 2]>,

@@ -40,7 +40,7 @@ impl Traces {
         let prepared = finder.prepare_shape(&snake, &mut Off)?;
         let (searched, ways) = (finder.searched(&snake, &prepared), Vec::from_iter(finder.ways()));
 
-        // An outline's search goes on into a second lap.
+        // On a closed outline a match may wrap around, so the search goes on past the last turn.
         let laps = snake.turns().iter().cycle().take(snake.turns().len().max(searched.len() + 1));
         all.text = laps.map(label).chain(snake.tail().map(|tail| tail.to_string())).collect();
         all.title = encoding(&pattern);
@@ -129,7 +129,8 @@ fn occurrences(entry: &Entry, snakes: &Snakes) -> Result<BTreeSet<(usize, bool)>
     Ok(found)
 }
 
-/// The test of one way's ends from the segment `at` on, and the match if they fit.
+/// The steps that show the test of the pattern's two end segments, in one direction, from the segment
+/// `at` on. A match follows if they fit.
 fn test(
     way: &Way,
     at: usize,

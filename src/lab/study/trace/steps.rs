@@ -1,4 +1,4 @@
-//! Turning what the probe heard into steps for people.
+//! Turning the probe's events and notes into the steps that a trace shows.
 
 use std::collections::HashMap;
 use std::ops::ControlFlow::Continue;
@@ -17,7 +17,7 @@ pub const MAX_EVENTS: usize = 5000;
 pub struct Step {
     #[serde(flatten)]
     pub action: Action,
-    /// What the algorithm has learnt by it.
+    /// What the algorithm noted at this step.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub facts: Vec<Fact>,
 }
@@ -78,7 +78,7 @@ pub enum Fact {
         name: &'static str,
         value: String,
     },
-    /// Its entries are left out while they stay the same.
+    /// `entries` is `None` if they have not changed since the table was last shown.
     Table {
         name: &'static str,
         entries: Option<Vec<i64>>,

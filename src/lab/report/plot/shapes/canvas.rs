@@ -31,7 +31,7 @@ pub struct Canvas<B: DrawingBackend> {
 impl<B: DrawingBackend> Canvas<B> {
     /// Writes one line from its top left corner, cut short at `width`.
     pub fn write(&self, words: &str, place: (i32, i32), size: u32, width: u32) -> Drawn<B> {
-        // The library's sizes are heights of a line, which are this many ems.
+        // plotters divides a font's size by 1.24 when it writes SVG.
         let line = text::wrap(words, f64::from(size) / 1.24, width.into(), 1).concat();
         self.area.draw_text(&line, &text::font(size.into()).color(&RGBColor(34, 34, 34)), place)
     }

@@ -24,7 +24,7 @@ const MAX_TILES: usize = 100;
 const CLOSE_UP_SEGMENTS: usize = 300;
 
 pub struct Outline {
-    /// As its file counts it.
+    /// The shape's number in its file.
     pub number: usize,
     pub points: Vec<Spot>,
     pub found: Vec<Found>,

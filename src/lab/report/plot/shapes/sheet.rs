@@ -17,7 +17,7 @@ const TOP: usize = 76;
 pub struct ClassSheet<'a> {
     pub shapes: &'a [Shape],
     pub placements: &'a [Placement],
-    /// The numbers of each one's members, largest first.
+    /// The indices of each class's shapes, with the largest class first.
     pub classes: &'a [Vec<usize>],
 }
 

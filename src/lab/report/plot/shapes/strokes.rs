@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 type Pixel = (i32, i32);
-/// From its least to its greatest corner.
+/// A rectangle or a segment, as its least and its greatest corner.
 type Block = (Pixel, Pixel);
 
 /// The most rectangles for one set of segments.
 const MAX_RECTANGLES: usize = 3000;
 
-/// Lines `width` pixels wide if they are few. What is too fine for that shows as areas.
+/// Rectangles that draw the segments `width` pixels wide. If that takes too many, they cover the squares
+/// that the segments touch, on the finest grid that needs few enough.
 pub fn rectangles(segments: Vec<Block>, width: i32) -> Vec<Block> {
     let lines = joined(segments);
     if lines.len() <= MAX_RECTANGLES {

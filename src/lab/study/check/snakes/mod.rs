@@ -1,4 +1,4 @@
-//! Examples of the snake problem. Each keeps every rule of the judge, and does so as it shrinks.
+//! Examples of the snake problem. Each obeys all the rules of the judge format, even while it is shrunk.
 
 mod suite;
 
@@ -47,7 +47,7 @@ impl Line {
         [self.start].into_iter().chain(after_steps)
     }
 
-    /// `None` unless the judge could give it.
+    /// `None` unless it is valid in the judge format.
     fn shape(&self) -> Option<Shape> {
         let is_near = |(x, y): Point| x.unsigned_abs().max(y.unsigned_abs()) <= JUDGE_COORDINATE;
         let shape =
@@ -60,7 +60,8 @@ impl Line {
         self.steps.iter_mut().chain([&mut self.start]).for_each(|(x, y)| (*x, *y) = (-*y, *x));
     }
 
-    /// What comes after a cut at the start stays where it is.
+    /// Removes `size` steps from `at` on. After a cut at the start, the rest of the line
+    /// stays where it is.
     fn cut(&mut self, at: usize, size: usize) {
         if at == 0 {
             self.start = self.points().take(size + 1).last().unwrap_or(self.start);
@@ -131,7 +132,7 @@ impl Example for SnakeAndPattern {
 }
 
 impl Shrinker<'_, '_, SnakeAndPattern> {
-    /// Cuts from each line, and then from both at once, which a match needs if it is to last.
+    /// Cuts from each line alone, and then from both at once, as a match may survive only that.
     fn cut_segments(&mut self) -> Result<()> {
         let len = |example: &SnakeAndPattern, which: usize| example.0[which].steps.len();
         for size in falling_sizes(len(&self.best, 0).max(len(&self.best, 1))) {

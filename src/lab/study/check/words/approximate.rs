@@ -89,7 +89,8 @@ fn damaged_copies(random: &mut Random, m: usize, k: usize) -> Input {
     (text, vec![pattern])
 }
 
-/// So few copies in a long text that a filter pays, one of them at each end.
+/// Three damaged copies far apart in a long random text, with one at each end. Matches are then rare
+/// enough for an algorithm to use its filter.
 fn among_strangers(random: &mut Random, m: usize, k: usize) -> Input {
     let (pattern, mut text) = (random_word(random, 20, m), Vec::new());
     for gap in [random.between(4000, 8000), random.between(4000, 8000), 0] {

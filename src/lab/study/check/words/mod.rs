@@ -1,4 +1,4 @@
-//! Examples that are words, which each task with a spelling turns into its own input.
+//! Examples that are words. Each task's `Spelling` turns their letters into its own kind of input.
 
 mod approximate;
 mod audit;
@@ -19,13 +19,14 @@ use crate::lab::study::notation::{compact, letter};
 use crate::lab::task::find::{BYTES, Letters, Words};
 use crate::lab::task::{Input, Spelling, Task};
 
-/// The audit keeps every event, so it is for texts up to this length.
+/// The longest text on which reads are audited, as the audit keeps every event in memory.
 const MAX_AUDITED: usize = 3000;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Spelt {
     task: &'static Task,
-    /// A symbol is its letter times this, which puts the differences in other bytes.
+    /// Each letter is multiplied by this to give its symbol, so that wide symbols differ
+    /// in other bytes too.
     multiplier: u64,
     errors: usize,
     text: Vec<u32>,
@@ -113,7 +114,7 @@ impl Example for Spelt {
         (self.text.len(), self.patterns.iter().map(Vec::len).collect())
     }
 
-    /// Nothing stands between a program and its input, so it is spared the empty word.
+    /// A program is not given an empty word, as no `Engine` handles that case for it.
     fn is_valid(&self, entry: &Entry) -> bool {
         let has_empty_word = self.patterns.iter().chain([&self.text]).any(Vec::is_empty);
         let allows_errors =

@@ -47,8 +47,8 @@ pub fn of_length(random: &mut Random, m: usize) -> Input {
     (text, patterns)
 }
 
-/// A text that is long enough for a matcher to adapt to it, in which stretches that resemble the
-/// pattern lie between runs of a stranger.
+/// A text that is long enough for a matcher to adapt to it. Stretches that resemble the pattern lie
+/// between runs of `#`.
 pub fn long_text(random: &mut Random, m: usize) -> Input {
     let (piece, patterns) = of_length(random, m);
     let mut text = Vec::new();

@@ -72,13 +72,14 @@ pub fn settings(name: &str, entry: &Entry) -> Vec<(&'static Task, u64)> {
         .collect()
 }
 
-/// Zero ends a string in C, and is what lies beyond the text of a plugin.
+/// Renames a to 0 and b to 1. Zero ends a string in C, and is what lies beyond the text of a plugin.
 fn with_zeros((mut text, mut patterns): Input) -> Input {
     text.iter_mut().chain(patterns.iter_mut().flatten()).for_each(|letter| *letter -= A);
     (text, patterns)
 }
 
-/// A program starts anew for each pattern, so it gets only some of a group's, still in order.
+/// A random sample of a group, in order. A program starts anew for each pattern, so all
+/// would be too slow.
 fn share_for_a_program(inputs: &[Input], random: &mut Random) -> Vec<Spelt> {
     const SHARE: usize = 80;
     let all = inputs
@@ -109,7 +110,8 @@ pub fn all_words(letters: u32, longest: u32) -> impl Iterator<Item = Word> {
     (0..=longest).flat_map(move |len| words_of(letters, len))
 }
 
-/// Patterns of one length go together, so that declining one length spoils no other.
+/// All short patterns and texts. An input's patterns have one length, so that an algorithm that declines
+/// one length is still checked on the others.
 fn exhaustive(letters: u32, longest_pattern: u32, longest_text: u32) -> Vec<Input> {
     let with_patterns = |text: Word| {
         (0..=longest_pattern).map(move |m| (text.clone(), words_of(letters, m).collect()))
@@ -134,7 +136,7 @@ fn known_faults() -> Vec<Input> {
         .into()
 }
 
-/// The sizes of machine words and vectors.
+/// Patterns and offsets around the sizes of machine words and vectors.
 fn boundaries() -> Vec<Input> {
     let mut inputs = Vec::new();
     for m in [7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129] {
@@ -154,7 +156,7 @@ fn boundaries() -> Vec<Input> {
     inputs
 }
 
-/// No byte value is free to be a sentinel.
+/// Inputs that use every byte value, so that none can serve as a sentinel.
 fn all_letters(random: &mut Random) -> Vec<Input> {
     let mut text: Word = (0..256).chain(0..256).collect();
     random.shuffle(&mut text[256..]);
