@@ -11,7 +11,7 @@ use crate::lab::results::Prepares;
 use crate::lab::task::Task;
 use crate::matcher::{About, BadParameter};
 
-/// What a competitor can report, beyond the steps that [`About`] tells of.
+/// What a competitor can report. Whether it counts its steps is stated in its [`About`].
 #[derive(Clone, Copy)]
 pub struct Abilities {
     /// It gives positions, and not only their number.
@@ -35,22 +35,22 @@ pub enum Origin {
     CommandLine(Foreign),
 }
 
-/// A plugin or a program. It has a worker to itself.
+/// A plugin or a program. Each runs in a worker process that no other algorithm uses.
 #[derive(Clone, Default)]
 pub struct Foreign {
-    /// What tells a worker of it.
+    /// The command-line arguments that add it to a worker's registry.
     pub arguments: Vec<OsString>,
     /// The files that it is made of. A run can be resumed only while they are unchanged.
     pub files: Vec<PathBuf>,
     /// The command that compiled the plugin, without its files, or that starts the program.
     pub command: Option<String>,
-    /// What the plugin's compiler calls itself.
+    /// The first line that the plugin's compiler prints for `--version`.
     pub compiler: Option<String>,
     /// Why it cannot run at all.
     pub unusable: Option<String>,
 }
 
-/// One for each type of input.
+/// An algorithm's competitors, one for each type of input that it takes.
 pub type Competitors = Vec<Arc<dyn Competitor>>;
 type Tuner = dyn Fn(&[(&str, u64)]) -> Result<Competitors, BadParameter> + Send + Sync;
 
@@ -86,7 +86,7 @@ impl Entry {
         }
     }
 
-    /// With these parameters set, and in its name.
+    /// A copy with these parameters set and added to its name, as in `hash-q(q=4)`.
     pub fn tuned(&self, parameters: &[(&str, u64)]) -> Result<Self> {
         if parameters.is_empty() {
             return Ok(self.clone());

@@ -43,7 +43,7 @@ pub fn entry<A: Algorithm + Clone + Send + Sync + 'static>(
     Entry { tune: Arc::new(tune), ..entry }
 }
 
-/// A solver, and the name of its task if the input's type does not tell.
+/// A solver, and the name of its task if several tasks share the type of input.
 struct InProcess<S, I>(S, Option<&'static str>, PhantomData<fn(&I)>);
 
 impl<I: Input, S: Solver<I>> InProcess<S, I> {

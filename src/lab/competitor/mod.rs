@@ -1,4 +1,4 @@
-//! How a rival runs, and what it can report. Each kind of competitor has a file or a folder.
+//! How an algorithm is run, and what it can report. Each kind of competitor has a file or a folder.
 
 mod entry;
 pub mod in_process;
@@ -18,7 +18,8 @@ pub use self::recorder::Recorder;
 use crate::lab::task::{Input, Lengths, Match, Task};
 use crate::matcher::Unsupported;
 
-/// An algorithm at work on one task, with its types erased. It declines with an [`Unsupported`].
+/// An algorithm at work on one task, with its types erased. To decline an input, a method returns the
+/// error [`Unsupported`].
 pub trait Competitor: Send + Sync {
     fn takes(&self, task: &Task) -> bool;
 
@@ -27,7 +28,8 @@ pub trait Competitor: Send + Sync {
         Ok(())
     }
 
-    /// Promises that every later call has these texts, and no longer pattern.
+    /// Tells it that every later call has these same texts, and no pattern longer than the longest
+    /// here. A plugin can then copy its texts once.
     fn hold(&self, _: &dyn Input) {}
 
     /// Reads the texts, so that the next search finds them in the cache.
@@ -35,7 +37,8 @@ pub trait Competitor: Send + Sync {
         input.memory().into_iter().for_each(read_into_cache);
     }
 
-    /// What it returns also serves another text, unless the algorithm indexes the text.
+    /// Builds what `search` needs. The result also serves the same patterns in another text, unless it
+    /// holds something made from the text, such as an index.
     fn prepare(&self, _: &dyn Input) -> Result<Box<dyn Any>> {
         Ok(Box::new(()))
     }
@@ -50,7 +53,8 @@ pub trait Competitor: Send + Sync {
         found: Sink,
     ) -> Result<()>;
 
-    /// Prepares and searches under a probe. Returns the lengths that its bound applies to.
+    /// Prepares and searches while the recorder counts the steps. Returns the lengths that the
+    /// algorithm's declared bound applies to.
     fn observe(&self, _: &dyn Input, _: Job, _: &mut Recorder, _: Sink) -> Result<Lengths> {
         Err(Unsupported::new("it does not report its steps").into())
     }
@@ -80,7 +84,8 @@ pub enum Job {
 
 /// Measures a competitor's phases. The defaults measure nothing.
 pub trait Meter {
-    /// Starts a phase. A clock returns the nanoseconds since the last one started.
+    /// Ends the current phase and starts this one. A meter that measures time returns the nanoseconds
+    /// of the phase that ended.
     fn enter(&mut self, _: Phase) -> f64 {
         0.0
     }
@@ -88,10 +93,12 @@ pub trait Meter {
     /// A search is about to read this memory.
     fn before_search(&mut self, _: &[&[u8]]) {}
 
-    /// Corrects a phase's time by what the competitor's own clock says.
+    /// Adds `ns`, which may be negative, to a phase's time. A competitor that has a clock of its own
+    /// corrects the measured time with it.
     fn add_ns(&mut self, _: Phase, _ns: f64) {}
 
-    /// What is being timed is a whole process, with its start and its input.
+    /// Notes that the time is that of a whole process, including its start and the reading of its
+    /// input.
     fn times_a_process(&mut self) {}
 }
 
@@ -124,7 +131,8 @@ pub enum Phase {
     Untimed,
 }
 
-/// How often each phase runs in one pass, so that it is long enough for the clock.
+/// How often each phase runs in one pass, so that it lasts long enough to be timed. A pass is one call
+/// of `Competitor::repeat`.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Repeats {
     pub prepare: u32,
@@ -135,7 +143,7 @@ impl Repeats {
     pub const ONCE: Self = Self { prepare: 1, search: 1 };
 }
 
-/// An answer in brief, whatever the order of its matches. Every timed search gives one.
+/// A hash of an answer that does not depend on the order of its matches. Every timed search gives one.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checksum {
     findings: u64,

@@ -13,9 +13,9 @@ pub struct Recorder {
     pub left_to_keep: usize,
     /// The length of `events`, shared so that a sink can tell which ones came before a match.
     pub kept: Rc<Cell<usize>>,
-    /// Each of these comes with the number of events before it.
+    /// The values passed to `carry`, each paired with the number of events before it.
     pub carried: Vec<(usize, usize)>,
-    /// `None` if notes are not wanted.
+    /// The notes, each paired with the number of events before it. `None` if they are not wanted.
     pub notes: Option<Vec<(usize, Note)>>,
 }
 

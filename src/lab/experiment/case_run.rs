@@ -19,9 +19,10 @@ use crate::lab::results::statistics::MIN_SAMPLES;
 use crate::lab::results::{Prepares, Row, Status, skip_after_timeout};
 
 const ROUNDS: usize = 20;
-/// A longer search has more branches than a predictor can learn.
+/// A pass that takes longer than this has more branches than a branch predictor can learn.
 const LEARNABLE: Duration = Duration::from_millis(1);
-/// About how many plain passes the check, the metrics and the least samples take together.
+/// The check, the metrics and the minimum number of samples together take about as long as this many
+/// passes.
 const PASSES_IN_FULL: u32 = 12;
 /// The share of a case's time that examining usually takes.
 const EXAMINING: f64 = 0.35;
@@ -33,7 +34,8 @@ struct Runner<'a> {
     sample_time: Duration,
 }
 
-/// `earlier` has the rows of the cases before. `progress` hears what share of the case is done.
+/// `earlier` has the rows of the cases before. `progress` is called with the share of the case that is
+/// done.
 pub fn measure(
     plan: &Plan,
     case: &Case,
@@ -83,8 +85,9 @@ impl<'a> Runner<'a> {
         Ok(cell)
     }
 
-    /// Tries ever more patterns, until it can tell how many `cell_ms` allows. Patterns differ more
-    /// than samples do, so it keeps them all if there is time for the check and one sample.
+    /// Examines the algorithm on more and more of the patterns, until it can estimate how many
+    /// `cell_ms` allows. Times differ more between patterns than between samples, so it keeps all the
+    /// patterns if there is time for the check and one sample.
     fn examine_on_affordable_patterns(&mut self, cell: &mut Cell<'a>) -> Result<()> {
         let (all, mut tried) = (self.case.patterns(), 1);
         loop {
@@ -124,7 +127,8 @@ impl<'a> Runner<'a> {
         for round in 1..=ROUNDS {
             // A new order in each round, so that no algorithm always follows the same one.
             random.shuffle(&mut cells);
-            // Where calm is scarce, a few calm samples are worth more than many disturbed ones.
+            // If this case has waited for calm for longer than its whole sampling time, it takes only
+            // the minimum of samples. A few calm samples are worth more than many disturbed ones.
             if waiting_time - calm.waiting_time() > self.sample_time * cells.len() as u32 {
                 cells
                     .iter_mut()
@@ -168,6 +172,7 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
+    /// For a quick algorithm, measures how much longer it takes with the branch predictor scrambled.
     fn unlearn(&mut self, cell: &mut Cell<'a>) -> Result<()> {
         let is_learnable = |pass: Duration| pass < LEARNABLE && 40 * pass < cell.time_left;
         let is_wanted =
@@ -200,7 +205,7 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// By time, where a sample takes at least `slice`.
+/// The share of the sampling that is done, measured in time. A sample takes at least `slice`.
 fn share_sampled(cells: &[&mut Cell], slice: Duration) -> f64 {
     let time = |samples: fn(&Cell) -> usize| -> f64 {
         let each =

@@ -24,7 +24,7 @@ pub struct Cell<'a> {
     pub wanted_samples: usize,
     pub samples: Vec<Sample>,
     pub unlearned_ns: Option<f64>,
-    /// What `cell_ms` leaves it.
+    /// How much of `cell_ms` it has left.
     pub time_left: Duration,
 }
 

@@ -19,8 +19,9 @@ use crate::lab::registry::Registry;
 pub const MAX_CASES: usize = 100_000;
 const DAY_MS: u64 = 24 * 3600 * 1000;
 
-/// Its JSON is hashed to tell whether a stored run is of the same experiment. So the fields keep
-/// their order, and a new one is left out while it has its default.
+/// An experiment file. Its JSON form is hashed to tell whether a stored run is of the same experiment.
+/// So the fields must keep their order, and a new field must not be serialised while it has its
+/// default.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Experiment {
@@ -48,10 +49,10 @@ pub struct Experiment {
     /// The name to use in messages.
     #[serde(skip)]
     pub file: String,
-    /// Where each of `algorithms` stands in the file.
+    /// The file and line of each of `algorithms`, for messages.
     #[serde(skip)]
     pub algorithm_places: Vec<String>,
-    /// Doubts about the file that do not stop it from running.
+    /// Warnings about the file that do not stop it from running.
     #[serde(skip)]
     pub notes: Vec<String>,
 }

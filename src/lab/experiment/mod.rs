@@ -32,8 +32,8 @@ use crate::lab::family::Case;
 use crate::lab::measure::calm::Calm;
 use crate::lab::results::{Folder, Run};
 
-/// Takes up the run in `folder`, if it is of this very experiment. With `repeat_disturbed`, the rows
-/// that a busy machine spoiled are to be measured again.
+/// Loads the run in `folder` to continue it, and fails unless it is of the same experiment. With
+/// `repeat_disturbed`, the rows that a busy machine spoiled are dropped, to be measured again.
 pub fn resume(plan: &Plan, folder: &Folder, repeat_disturbed: bool) -> anyhow::Result<Run> {
     let mut run = Run::load(folder.path())?;
     let (stored, wanted, dir) = (&run.manifest, &plan.manifest, folder.path().display());
@@ -63,8 +63,9 @@ pub fn resume(plan: &Plan, folder: &Folder, repeat_disturbed: bool) -> anyhow::R
     Ok(run)
 }
 
-/// Measures the rows that `run` lacks, and stores each case's as it ends. `progress` hears the
-/// current case, and an estimate of the share of the work that is done.
+/// Measures the rows that `run` lacks, and stores each case's rows as soon as that case ends.
+/// `progress` is called with the current case's name, and an estimate of the share of the work that is
+/// done.
 pub fn complete(
     plan: &Plan,
     folder: &Folder,

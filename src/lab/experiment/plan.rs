@@ -60,8 +60,9 @@ impl<'r> Plan<'r> {
             ensure!(applies, "{file}: `{name}` applies to none of its cases");
         }
 
-        // An algorithm that was asked for by name gets a row even where it does not apply, unless
-        // its rows would only say that it is for another model.
+        // An algorithm that was asked for by name gets a row even on a case that it does not apply to.
+        // The exception is an experiment with models: an algorithm that solves another of its tasks
+        // gets no row on this case.
         let by_name = experiment.algorithms.is_some() || !only.is_empty();
         let tasks =
             Vec::from_iter(distinct(cases.iter().map(|case| case.task), |task| task.alphabet));
@@ -184,7 +185,8 @@ fn choose_algorithms(
     Ok(entries)
 }
 
-/// A parameter's column has its name if that is free, and else `family_` or `algorithm_` before it.
+/// The numeric parameters of the family and of the algorithm, by column. A column has the parameter's
+/// name if no other column has it, and else that name with the prefix `family_` or `algorithm_`.
 fn parameters(case: &Case, entry: &Entry, is_free: impl Fn(&str) -> bool) -> Vec<(String, u64)> {
     let of_family = case.family.arguments.iter().filter_map(|(name, value)| {
         Some((if is_free(name) { name.clone() } else { format!("family_{name}") }, value.as_u64()?))
@@ -216,7 +218,7 @@ fn input_notes(cases: &[Case], registry: &Registry) -> anyhow::Result<Vec<String
     Ok(distinct(notes, String::clone).collect())
 }
 
-/// A hash of `text`, and of the files' contents as far as any case reads them.
+/// A hash of `text`, and of the first `MAX_SIZE` bytes of each file.
 fn fingerprint(text: &str, files: impl Iterator<Item = PathBuf>) -> anyhow::Result<String> {
     let mut hash = Xxh64::new(0);
     hash.update(text.as_bytes());

@@ -11,7 +11,7 @@ use crate::lab::formats::write_file;
 use crate::lab::results::Row;
 use crate::lab::task::{self, save_files};
 
-/// A larger input is left to the experiment file, which generates it again.
+/// A larger input is not saved. The experiment file generates it again.
 const MAX_SAVED_SYMBOLS: usize = 4 << 20;
 const MAX_SAVED_PATTERNS: usize = 100;
 
@@ -57,7 +57,8 @@ pub fn experiment(title: &str, settings: &str, algorithms: &[String], workload: 
     )
 }
 
-/// The workload whose only case is `case`, from any folder.
+/// The text of a workload whose only case is `case`. Its paths are absolute, so it works from any
+/// folder.
 fn workload(case: &Case) -> String {
     let family = case.family.show(|argument| match argument {
         Value::String(file) => format!("{:?}", case.data.join(file).to_string_lossy()),

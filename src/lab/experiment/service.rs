@@ -23,7 +23,7 @@ const MAX_MATCHES: usize = 1 << 28;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Tries whether the algorithm can run at all.
+    /// Tests whether the algorithm can run at all.
     Open {
         algorithm: String,
     },
@@ -44,7 +44,7 @@ pub struct Setup {
     pub case: Case,
     pub job: Job,
     pub cache: Cache,
-    /// In bytes. `None` leaves room for any sound algorithm.
+    /// The memory limit in bytes. `None` stands for `default_memory`.
     pub memory: Option<u64>,
     /// The right counts, if another worker has already found them.
     pub counts: Option<Vec<i64>>,
@@ -68,7 +68,8 @@ pub struct Calibration {
     pub checksum: Checksum,
     pub repeats: Repeats,
     pub first: Sample,
-    /// The most that a pass should take, going by the checked run.
+    /// The checked run's time plus an allowance for evicting the cache. Later deadlines are based on
+    /// it.
     pub elapsed: Duration,
     pub has_metrics: bool,
 }
@@ -192,7 +193,8 @@ fn measure<'a>(
     })
 }
 
-/// Room for the hungriest sound algorithm, so that only a runaway meets it.
+/// A limit that is enough for any correct algorithm, so that only one that allocates without end
+/// reaches it.
 fn default_memory(case: &Case, matches: usize) -> u64 {
     let [n, m, patterns] = task::AXES.map(|axis| case.sizes[axis] as u64);
     let ample = (2 << 30) + 256 * n + patterns * ((128 << 10) + 4096 * m) + 64 * matches as u64;

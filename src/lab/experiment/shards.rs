@@ -32,17 +32,20 @@ impl FromStr for Shard {
     }
 }
 
-/// In nanoseconds. It goes by sizes alone, so that every host guesses alike.
+/// A rough estimate of a case's time in nanoseconds. It uses no measurement, so that every host divides
+/// the cases in the same way.
 pub fn guess_cost(experiment: &Experiment, case: &Case, entries: &[&Entry]) -> u128 {
     let algorithms = entries.iter().filter(|entry| entry.takes(case.task)).count() as u128;
-    // About nine passes at a few nanoseconds a symbol, and dearer if some go quadratic.
+    // About nine passes at a few nanoseconds a symbol. The factor log m allows for the algorithms that
+    // become quadratic.
     let [n, m, patterns] = task::AXES.map(|axis| case.sizes[axis] as u128);
     let work_ns = 30 * n * patterns * u128::from(1 + m.ilog2());
     let most_ns = experiment.cell_ms.map_or(u128::MAX, |ms| u128::from(ms) * 1_000_000);
     1 + algorithms * most_ns.min(u128::from(experiment.sample_ms) * 1_000_000 + work_ns)
 }
 
-/// Deals the cases, dearest first, each to the shard with the least so far.
+/// Returns each case's shard. The costliest case is assigned first, and each goes to the shard with the
+/// least cost so far.
 pub fn assign(
     experiment: &Experiment,
     cases: &[Case],

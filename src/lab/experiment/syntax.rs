@@ -29,7 +29,8 @@ impl<'t> Source<'t> {
         Self { file, text, lines: LineIndex::new(text), notes: RefCell::default() }
     }
 
-    /// Here and below, `part` is a slice of the text.
+    /// Parses `part`. In all these methods it must be a slice of the file's text, as its address gives
+    /// the line and column of an error.
     pub fn read<T: Deserialize<'t>>(&self, part: &'t str) -> Result<T> {
         let dialect = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
         dialect.from_str(part).map_err(|error| {
@@ -41,7 +42,8 @@ impl<'t> Source<'t> {
         })
     }
 
-    /// A number, a range, or a list of those. `[10,000]` would be two, which nobody means.
+    /// Reads a number, a range, or a list of those. It refuses `[10,000]`, which RON would read as two
+    /// numbers.
     pub fn read_numbers(&self, part: &'t str) -> Result<Vec<u64>> {
         let items: Vec<&RawValue> = match part.starts_with(['[', 'S']) {
             true => self.read::<Option<_>>(part)?.unwrap_or_default(),

@@ -1,4 +1,4 @@
-//! The workers that hold one case: one for each foreign competitor, and one for all the others.
+//! The workers for one case: one for each plugin or program, and one for all the other algorithms.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry::{Occupied, Vacant};
@@ -15,7 +15,8 @@ use crate::lab::measure::worker::Worker;
 
 /// What the workers that run at one time may hold in all, in bytes.
 const MAX_MEMORY: u64 = 4 << 30;
-/// Each takes three of the runner's open files.
+/// The most plugins' and programs' workers that run at one time. Each takes three of the runner's open
+/// files.
 const MAX_RUNNING: u64 = 64;
 
 pub struct Workers<'a> {
@@ -32,7 +33,8 @@ pub struct Workers<'a> {
 impl<'a> Workers<'a> {
     pub fn new(experiment: &'a Experiment, case: &'a Case) -> Self {
         let memory = physical_memory().map_or(MAX_MEMORY, |bytes| MAX_MEMORY.min(bytes / 4));
-        // It has the text, its plugin's copy, and perhaps one more with fewer patterns.
+        // A worker holds the text, its plugin's copy of that, and perhaps a third copy in an input with
+        // fewer patterns.
         let each = 3 * case.sizes["n"] as u64 + (16 << 20);
         let most_running = (memory / each).clamp(1, MAX_RUNNING) as usize;
         Self {
@@ -49,7 +51,8 @@ impl<'a> Workers<'a> {
     pub fn of(&mut self, entry: &'a Entry) -> Result<&mut Worker> {
         let key = entry.worker_arguments();
         if entry.is_from_command_line() && !self.running.contains(&key) {
-            // The turns come in a random order, so it is the newest that makes room.
+            // The algorithms take their turns in a random order, so stopping the newest worker is as
+            // good as stopping any other.
             if self.running.len() == self.most_running {
                 self.running.pop().and_then(|newest| self.all.get_mut(newest)).map(Worker::stop);
             }

@@ -88,7 +88,7 @@ impl Workload {
             .fold(1, usize::saturating_mul)
     }
 
-    /// Smaller cases come first, so that a timeout can spare the larger.
+    /// Smaller cases come first, so that an algorithm that times out can skip the larger ones.
     pub fn cases(&self, registry: &Registry, seed: u64, data: &Path) -> Result<Vec<Case>> {
         let empty =
             |name: &str| format!("`{name}` is an empty list, so there is nothing to measure");
@@ -172,7 +172,7 @@ impl<T: Serialize> Serialize for Object<'_, T> {
     }
 }
 
-/// The form in `run.json`, where a family is what serde makes of an enum's variant.
+/// The form in `run.json`. The family is written as serde would write an enum variant of that name.
 impl Serialize for Workload {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (mut fields, name) = (serializer.serialize_map(None)?, self.family.name.clone());

@@ -1,7 +1,8 @@
 //! Patterns that are like a text, but do not occur in it.
 //!
-//! Each is a part of the text in which a few symbols are replaced by others from the text. Where
-//! nearly all such words occur, the patterns are drawn from all the absent words over its letters.
+//! Each is a part of the text in which a few symbols are replaced by others from the text. If that
+//! gives too few, because nearly all such words occur, the rest are drawn from all the absent words
+//! over the text's letters.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::Continue;
@@ -89,7 +90,8 @@ fn add_absent<S: Symbol + Ord + Default>(
     absent.extend(candidates.filter(|(_, occurs)| !occurs).map(|(word, _)| word).take(lacking));
 }
 
-/// Of `all` the words of m `letters`, each read as a number in that base, those that do not occur.
+/// The words of length m over `letters` that do not occur. Each is given as a number whose digits are
+/// its letters' indices. `all` is the number of words of that length.
 fn absent_codes<S: Ord>(words: &Words<S>, letters: &[S], m: usize, all: usize) -> Vec<u32> {
     let mut occurs = vec![m == 0; all];
     for (_, piece) in words.pieces() {

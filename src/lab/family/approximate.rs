@@ -1,8 +1,8 @@
-//! Hard words for matching with errors. In the exact model they have k = 0.
+//! Hard words for matching with up to k errors. In the exact model, k is 0.
 
 use super::{Case, Family, Generated, Random, Result};
 
-/// From m, n and k, a pattern and a text.
+/// Makes a pattern and a text from m, n and k.
 type Make = fn(usize, usize, usize, &mut Random) -> (Vec<u8>, Vec<u8>);
 
 pub struct HardWithErrors(&'static str, Make);
@@ -22,23 +22,24 @@ impl Family for HardWithErrors {
     }
 
     fn generate(&self, case: &Case) -> Result<Generated> {
-        // A word that becomes a snake is shorter than its pattern, and may have no more than k letters.
+        // When the word is to become a snake, it has one letter fewer than the snake has turns. So k
+        // may equal its length, and is reduced here.
         let k = case.errors().min(case.m() - 1);
         let (pattern, text) = self.1(case.m(), case.n(), k, &mut case.random());
         Ok(Generated::words(text, vec![pattern; case.patterns()]))
     }
 }
 
-/// (abc)* in (abc)* with k strangers in m letters on average, so that many windows just match and
-/// many just fail, and none can be given up early.
+/// (abc)* in (abc)*, where on average k in every m letters of the text are replaced by z. So many
+/// windows only just match, many only just fail, and those in step with the period are rejected late.
 fn noisy_period(m: usize, n: usize, k: usize, random: &mut Random) -> (Vec<u8>, Vec<u8>) {
     let letter = |i: usize| b"abc"[i % 3];
     let noisy = |i: usize| if random.below(m) < k { STRANGER } else { letter(i) };
     ((0..m).map(letter).collect(), (0..n).map(noisy).collect())
 }
 
-/// A random pattern over four letters, in copies of it that each have k + 1 strangers at random
-/// places. A filter passes most of them, and verifying fails late.
+/// A random pattern over four letters, in copies of it that each have k + 1 random letters replaced by
+/// z. A filter lets most of the copies through, and verifying them fails late.
 fn near_misses(m: usize, n: usize, k: usize, random: &mut Random) -> (Vec<u8>, Vec<u8>) {
     let pattern = Vec::from_iter((0..m).map(|_| b'a' + random.below(4) as u8));
     let (mut text, mut places) = (Vec::with_capacity(n + m), Vec::from_iter(0..m));
@@ -52,7 +53,8 @@ fn near_misses(m: usize, n: usize, k: usize, random: &mut Random) -> (Vec<u8>, V
     (pattern, text)
 }
 
-/// a^(m-k-1) b^(k+1) in a^n. Nothing matches, but the pieces that have no b do everywhere.
+/// a^(m-k-1) b^(k+1) in a^n. Nothing matches, but a filter that searches for parts of the pattern finds
+/// each part without a b at every position.
 fn pieces_everywhere(m: usize, n: usize, k: usize, _: &mut Random) -> (Vec<u8>, Vec<u8>) {
     ([vec![b'a'; m - k - 1], vec![b'b'; k + 1]].concat(), vec![b'a'; n])
 }

@@ -1,4 +1,4 @@
-//! One point of a sweep: a family with its parameters, a task, and sizes.
+//! A case, which describes one input: a family with its parameters, a task, and one value of each size.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use crate::lab::task::{self, Input, Sizes, Task};
 
 const MAX_PATTERNS: usize = 1_000_000;
 
-/// A family as an experiment writes it.
+/// A family's name and arguments, as in `Random(sigma: 4)`.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Written {
     pub name: String,
@@ -92,7 +92,8 @@ impl Case {
         self.data.join(file.expect("the family declares this file"))
     }
 
-    /// Random numbers that depend on the seed, the family and n. So a sweep over m has one text.
+    /// Random numbers that depend on the seed, the family, its parameters and n, but not on m. So a
+    /// family can give the same text for every m.
     pub fn random(&self) -> Random {
         Random::new(self.seed, &format!("{}/{}", self.family, self.sizes["n"]))
     }
@@ -174,7 +175,7 @@ impl Case {
             .filter(|&axis| self.sizes.contains_key(axis))
     }
 
-    /// The column `family`. Cases that differ in it are never drawn as one curve.
+    /// The value of the column `family`. Cases that differ in it are never drawn as one curve.
     pub(crate) fn family_label(&self) -> String {
         match &self.patterns_from {
             PatternsFrom::Family => self.family.to_string(),
@@ -182,7 +183,8 @@ impl Case {
         }
     }
 
-    /// Doubts that do not stop it from running.
+    /// Warnings about the family's input and the file of patterns. They do not stop the case from
+    /// running.
     pub(crate) fn notes(&self, family: &dyn Family) -> Vec<String> {
         let of_list = self.pattern_list().into_iter().flatten().flat_map(|list| list.notes());
         let all = family.notes(self).into_iter().chain(of_list);
@@ -273,7 +275,7 @@ fn models(exact: &Task) -> impl Iterator<Item = (&'static str, &'static Task)> {
     })
 }
 
-/// A hint at the model that has this axis, if there is one.
+/// The end of an error message, which names a model that has this axis. It is empty if none has.
 fn model_with(axis: &str, task: &'static Task) -> String {
     let having = models(task.exact()).find(|(_, task)| task.own_axes.contains(&axis));
     having.map_or(String::new(), |(name, _)| format!(" without a `model` such as {name}"))

@@ -94,12 +94,14 @@ pub trait Family: Send + Sync + 'static {
         &[]
     }
 
-    /// The least [`Case::m`] at which the family is what its name says.
+    /// The least [`Case::m`] for which the family can make its input. With 0, the family also states
+    /// that its text does not depend on m, so that patterns from a file may be longer than the text.
     fn shortest_pattern(&self) -> usize {
         1
     }
 
-    /// The value of `"n"` or `"m"` if a workload leaves it out. Only the case's parameters are set.
+    /// The value of `"n"` or `"m"` if a workload leaves it out. The case's sizes may not be set yet, so
+    /// use only its parameters.
     fn default_size(&self, axis: &str, case: &Case) -> Result<Option<usize>> {
         let _ = (axis, case);
         Ok(None)
@@ -111,7 +113,8 @@ pub trait Family: Send + Sync + 'static {
         Ok(())
     }
 
-    /// Doubts about a case that do not stop it from running. The user and the report are told.
+    /// Warnings about a case that do not stop it from running. They are printed, and shown in the
+    /// report.
     fn notes(&self, case: &Case) -> Vec<String> {
         let _ = case;
         Vec::new()
@@ -127,7 +130,7 @@ pub struct Generated(Material);
 
 enum Material {
     Letters(Letters),
-    /// Patterns from a file are put in upper case too.
+    /// Words in upper case. Patterns that are read from a file are converted to match.
     UpperCase(Words<u8>),
     Input(Box<dyn Input>),
 }

@@ -16,13 +16,13 @@ pub enum PatternsFrom {
     /// The family's own, or else cut from the text at random.
     #[default]
     Family,
-    /// Like the text, but not in it.
+    /// Patterns that resemble the text, but do not occur in it.
     Absent,
-    /// One on each line.
+    /// A file with one pattern on each line.
     File(String),
 }
 
-/// Why a text has no pattern of the kind that is asked for. It ends only that case.
+/// Why a text has no pattern of the kind that is asked for. That case is skipped, and the run goes on.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct NoPattern(pub String);
@@ -37,7 +37,8 @@ impl Case {
         list.map(Some).with_context(|| path.display().to_string())
     }
 
-    /// With a file, `patterns` takes its first lines, and m is the longest of those.
+    /// If the patterns come from a file, sets `patterns` and m from it. `patterns` is the number of its
+    /// patterns that are used, from the first on, and m is the length of the longest of those.
     pub(super) fn take_sizes_from_list(&mut self) -> Result<()> {
         let Some(PatternList { patterns: all, .. }) = self.pattern_list()? else { return Ok(()) };
         let wanted = *self.sizes.entry("patterns".into()).or_insert(all.len());
@@ -52,7 +53,7 @@ impl Case {
         Ok(())
     }
 
-    /// Gives the words the case's patterns, unless those are yet to be cut.
+    /// Replaces the patterns of `words` if the case asks for absent ones, or for those of a file.
     pub(super) fn choose_patterns<S: Symbol + Ord + Default + From<u8>>(
         &self,
         words: &mut Words<S>,
@@ -69,10 +70,11 @@ impl Case {
         Ok(())
     }
 
-    /// Every place in every text is as likely as any other.
+    /// Cuts the patterns from the texts at random. Every place in every text is equally likely.
     pub(super) fn cut_patterns(&self, input: &mut dyn Input) -> Result<()> {
         let (m, mut random, mut total) = (self.sizes["m"], self.cuts(), 0);
-        // Each text's number of places becomes the number of its first place among all.
+        // Turns the numbers of places into prefix sums, so that `firsts` numbers each text's first
+        // place.
         let mut firsts = input.places(m);
         for places in &mut firsts {
             total += std::mem::replace(places, total);
@@ -90,6 +92,7 @@ impl Case {
         Ok(())
     }
 
+    /// The random numbers for choosing patterns, and for planting errors in them.
     pub(super) fn cuts(&self) -> Random {
         Random::new(self.seed, &format!("cuts/{}/{}", self.sizes["n"], self.sizes["m"]))
     }

@@ -36,7 +36,7 @@ fn random(size: usize, taken: usize, random: &mut Random) -> Vec<u32> {
 
 /// Always the element opposite the front, which costs the most.
 fn farthest(size: usize, taken: usize, _: &mut Random) -> Vec<u32> {
-    // The queue is `near` and then `far`, so half a rotation is a swap.
+    // The queue is `near` followed by `far`, so rotating it by half its length swaps the two.
     let mut near: VecDeque<u32> = VecDeque::new();
     let mut far: VecDeque<u32> = (1..=size as u32).collect();
     let take = || {

@@ -63,7 +63,7 @@ impl Family for Sequences {
     }
 }
 
-/// Goes on while `wants_more`.
+/// Passes each record to `wants_more`, until that returns false.
 fn read_records(path: &Path, mut wants_more: impl FnMut(&[u8]) -> bool) -> Result<()> {
     files::size(path)?;
     let read =
@@ -73,7 +73,7 @@ fn read_records(path: &Path, mut wants_more: impl FnMut(&[u8]) -> bool) -> Resul
     read.with_context(|| path.display().to_string())
 }
 
-/// It stops counting once they are over the limit.
+/// The number of letters in the file. Counting stops once it is over `MAX_SIZE`.
 fn count_letters(path: &Path) -> Result<usize> {
     static KNOWN: Known<usize> = Mutex::new(BTreeMap::new());
     remembered(&KNOWN, path, || {
@@ -123,7 +123,7 @@ impl Family for Shapes {
     }
 }
 
-/// The shapes, and what the reader assumed.
+/// The shapes, and notes on what was assumed in reading the file.
 fn read_shapes(path: &Path) -> Result<(Vec<Shape>, Vec<String>)> {
     let name = path.display().to_string();
     shapes::refuse_size(files::size(path)? as u64).context(name.clone())?;
@@ -135,7 +135,7 @@ fn read_shapes(path: &Path) -> Result<(Vec<Shape>, Vec<String>)> {
     Ok((layer.shapes, notes))
 }
 
-/// The number of points, and what the reader assumed.
+/// The number of points, and notes on what was assumed in reading the file.
 fn survey(path: &Path) -> Result<(usize, Vec<String>)> {
     static KNOWN: Known<(usize, Vec<String>)> = Mutex::new(BTreeMap::new());
     remembered(&KNOWN, path, || {
@@ -146,7 +146,8 @@ fn survey(path: &Path) -> Result<(usize, Vec<String>)> {
 
 type Known<T> = Mutex<BTreeMap<PathBuf, T>>;
 
-/// Planning asks about a file for each of its cases, and reading it can take seconds.
+/// Caches the result of `read` by path. Planning asks about a file once for each of its cases, and
+/// reading it can take seconds.
 fn remembered<T: Clone>(
     known: &Known<T>,
     path: &Path,

@@ -7,7 +7,8 @@ use anyhow::ensure;
 use super::files::{self, Corpus};
 use super::{Case, Family, Generated, NoPattern, Result};
 
-/// A file's bytes, and different words of it, of 2 to m letters.
+/// The text is a file's bytes. The patterns are distinct words of 2 to m letters, chosen from it at
+/// random.
 pub struct Vocabulary;
 
 impl Family for Vocabulary {
@@ -50,7 +51,7 @@ impl Family for Vocabulary {
 /// Patterns against a text of the one letter a.
 pub struct HardSet {
     name: &'static str,
-    /// From m and a pattern's number, that pattern.
+    /// Makes a pattern from m and the pattern's number.
     pattern: fn(usize, usize) -> Vec<u8>,
 }
 
@@ -70,8 +71,8 @@ impl Family for HardSet {
     }
 }
 
-/// A run of a's, with the pattern's number in four other letters in its middle. Every window passes
-/// every filter on a pattern's start or end.
+/// A run of a's whose middle four letters spell the pattern's number in base 25, from b to z. So a
+/// filter that tests only a pattern's start or end lets every position of the text through.
 fn shared_ending(m: usize, number: usize) -> Vec<u8> {
     let mut pattern = vec![b'a'; m];
     for (place, letter) in pattern[m.saturating_sub(4) / 2..].iter_mut().take(4).enumerate() {

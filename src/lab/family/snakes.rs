@@ -1,4 +1,7 @@
-//! Families of snakes, none of which touches itself. The functions here count segments.
+//! Families of snakes, none of which touches itself.
+//!
+//! In the generators here, m and n count segments. Each is one less than the case's size, which counts
+//! points.
 
 use anyhow::ensure;
 
@@ -10,7 +13,8 @@ use crate::snake::{Encoder, Point, Shape, Turn};
 pub struct SnakeFamily(&'static str, Make);
 
 enum Make {
-    /// From their numbers of segments, a pattern and a snake. Then a test of m, and what it asks for.
+    /// The function that makes a pattern and a snake from their numbers of segments, a test of whether
+    /// the case's m suits it, and that requirement in words.
     Pair(fn(usize, usize, &mut Random) -> (Shape, Shape), fn(usize) -> bool, &'static str),
     /// A snake to cut patterns from.
     Snake(fn(usize, &mut Random) -> Shape),
@@ -96,7 +100,8 @@ fn equal_steps(m: usize, n: usize, _: &mut Random) -> (Shape, Shape) {
     (repeating_steps(&[1], m), repeating_steps(&[1], n))
 }
 
-/// Equal steps, with pattern ends of two shorter lengths, so that the directions differ.
+/// Equal steps, but the pattern's end segments have two different, shorter lengths. So the pattern
+/// differs from its reversal.
 fn uneven_ends(m: usize, n: usize, _: &mut Random) -> (Shape, Shape) {
     (
         staircase([1].into_iter().chain(std::iter::repeat_n(3, m - 2)).chain([2])),
@@ -104,7 +109,7 @@ fn uneven_ends(m: usize, n: usize, _: &mut Random) -> (Shape, Shape) {
     )
 }
 
-/// A pattern with no inside, in a random snake: only the ends decide.
+/// A pattern of two segments, in a random snake. It has no inner segment, so only the ends decide.
 fn one_corner(m: usize, n: usize, source: &mut Random) -> (Shape, Shape) {
     (repeating_steps(&[2, 3], m), random(n, 4, source))
 }
@@ -147,7 +152,8 @@ fn hilbert(n: usize, _: &mut Random) -> Shape {
     part(&encoder.finish().expect("the curve has a length"), 0, n)
 }
 
-/// Each pair of bits, from the lowest, places the curve so far in one quarter of a square twice its size.
+/// The curve's point after `step` unit steps. Each pair of bits of `step`, from the lowest, places the
+/// curve so far in one quarter of a square twice its size.
 fn hilbert_point(step: usize) -> Point {
     (0..16).fold((0, 0), |(x, y), level| {
         let side = 1 << level;

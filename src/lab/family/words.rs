@@ -1,4 +1,7 @@
 //! Families of words.
+//!
+//! In the comments, a^k is k letters a, and (x)* is x repeated to the length that is needed. "P in T,
+//! against A" means that the pattern is P, the text is T, and the input is hard for A.
 
 use anyhow::ensure;
 
@@ -15,7 +18,7 @@ const C: Letter = b'c';
 pub struct WorstCase {
     pub name: &'static str,
     pub shortest_pattern: usize,
-    /// From m and n, a pattern and a text.
+    /// Makes a pattern and a text from m and n.
     pub make: fn(usize, usize) -> Pair,
 }
 
@@ -95,7 +98,8 @@ fn late_flip(m: usize, n: usize) -> Pair {
     (pattern, repeated(&[A, B], n))
 }
 
-/// a^(k-1) b a^(k-1) in a^(k-1) (a b a^(k-1))*, against Boyer-Moore. An even m drops the first a.
+/// a^(k-1) b a^(k-1) in a^(k-1) (a b a^(k-1))*, where k = m/2 + 1, against Boyer-Moore. If m is even,
+/// the pattern's first a is dropped.
 fn cole(m: usize, n: usize) -> Pair {
     let k = m / 2 + 1;
     let mut text = vec![A; k - 1];
@@ -103,14 +107,16 @@ fn cole(m: usize, n: usize) -> Pair {
     (marked(m, &[m - k]), text)
 }
 
-/// x = a^(k-1) b a^k b in x*, against Apostolico-Giancarlo. An even m lengthens the second run.
+/// x = a^(k-1) b a^k b in x*, where k = (m - 1)/2, against Apostolico-Giancarlo. If m is even, the
+/// second run has one more a.
 fn crochemore_lecroq(m: usize, n: usize) -> Pair {
     let pattern = marked(m, &[(m - 1) / 2 - 1, m - 1]);
     let text = repeated(&pattern, n);
     (pattern, text)
 }
 
-/// A prefix of the Fibonacci word, in copies of it that end in c: KMP's longest delay on a symbol.
+/// A prefix of the Fibonacci word, in copies of it whose last letter is replaced by c. On each c, KMP
+/// makes the most comparisons that it can make on one text symbol.
 fn fibonacci(m: usize, n: usize) -> Pair {
     let (mut word, mut previous_len) = (vec![A, B], 1);
     while word.len() < m {
@@ -123,22 +129,23 @@ fn fibonacci(m: usize, n: usize) -> Pair {
     (word, text)
 }
 
-/// The text a b^(n-1), whose suffix automaton has the most states, and its own start.
+/// The text is a b^(n-1), whose suffix automaton has the most states. The pattern is its prefix.
 fn most_states(m: usize, n: usize) -> Pair {
     let mut text = vec![B; n];
     text[0] = A;
     (text[..m].to_vec(), text)
 }
 
-/// The text a b^(n-2) c, whose suffix automaton has the most transitions, and its own end.
+/// The text is a b^(n-2) c, whose suffix automaton has the most transitions. The pattern is its suffix.
 fn most_transitions(m: usize, n: usize) -> Pair {
     let (_, mut text) = most_states(m, n);
     text[n - 1] = C;
     (text[n - m..].to_vec(), text)
 }
 
-/// A prefix of the Thue-Morse word, in copies of it with the first 1,024 letters flipped. From
-/// that length on, every polynomial hash modulo 2⁶⁴ with an odd base confuses the two.
+/// A prefix of the Thue-Morse word, in copies of it with the first 1,024 letters flipped. If m is at
+/// least 1,024, every polynomial hash modulo 2⁶⁴ with an odd base gives the pattern and a copy the same
+/// value.
 fn thue_morse(m: usize, n: usize) -> Pair {
     let pattern: Vec<Letter> = (0..m).map(|i| A + (i.count_ones() % 2) as Letter).collect();
     let mut block = pattern.clone();
@@ -146,7 +153,8 @@ fn thue_morse(m: usize, n: usize) -> Pair {
     (pattern, repeated(&block, n))
 }
 
-/// a^m in (b a^(m-1))*. From m = 65, every such hash with an even base confuses the two.
+/// a^m in (b a^(m-1))*. If m is at least 65, every polynomial hash modulo 2⁶⁴ with an even base gives
+/// the pattern and b a^(m-1) the same value.
 fn even_base(m: usize, n: usize) -> Pair {
     (vec![A; m], repeated(&marked(m, &[0]), n))
 }

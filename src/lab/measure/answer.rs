@@ -78,7 +78,7 @@ impl<'a> Answer<'a> {
         Some(format!("{verb} {}", trial.input.describe(*found)))
     }
 
-    /// Its start, for people to read.
+    /// The start of the answer, as text for a message.
     pub fn show(&self, trial: Trial) -> String {
         const SHOWN: usize = 12;
         let is_plain = trial.input.is_ordered() && trial.input.pattern_count() == 1;

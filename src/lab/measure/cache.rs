@@ -1,4 +1,4 @@
-//! Taking a search's text from memory, and not from the cache.
+//! Cold-cache timing, in which each search must fetch its text from main memory.
 
 use std::hint::black_box;
 use std::sync::LazyLock;
@@ -22,14 +22,15 @@ pub enum Cache {
     Cold,
 }
 
-/// A meter that stops before each search, while the search's text leaves the cache.
+/// A meter that pauses the measurement before each search, and evicts the search's text from the cache.
 pub struct Evicting<'m> {
     meter: &'m mut dyn Meter,
     phase: Phase,
     evicts_everything: bool,
 }
 
-/// An index must come from memory as its text does, and only it knows where it lies.
+/// Whether the whole cache must be emptied. An index must be cold too, but its addresses are not known
+/// here. And `flush`, which evicts given addresses, works only on x86-64.
 fn evicts_everything(entry: &Entry) -> bool {
     entry.prepares == Prepares::Text || !cfg!(target_arch = "x86_64")
 }
@@ -60,7 +61,8 @@ impl Meter for Evicting<'_> {
     }
 }
 
-/// Declines a trial that cannot be made cold. Else returns the most that evicting adds to a pass.
+/// A generous estimate of the time that evicting adds to a pass. It declines a trial that cannot be run
+/// with a cold cache.
 pub fn eviction_time(trial: Trial) -> Result<Duration> {
     if trial.cache == Cache::Warm {
         return Ok(Duration::ZERO);
@@ -75,7 +77,8 @@ pub fn eviction_time(trial: Trial) -> Result<Duration> {
     Ok(Duration::from_nanos(8 * (bytes * trial.input.pattern_count()) as u64))
 }
 
-/// Several times the largest cache, as a cache keeps some of what it had when a stream passes.
+/// Data to read in order to empty the cache. It is several times the size of the largest cache, as a
+/// cache keeps some of its old contents when a stream of data passes through it.
 static BALLAST: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let size = |level: usize| {
         let path = format!("/sys/devices/system/cpu/cpu0/cache/index{level}/size");
@@ -85,7 +88,7 @@ static BALLAST: LazyLock<Vec<u8>> = LazyLock::new(|| {
     vec![1; (4 * largest).min(1 << 30)]
 });
 
-/// Each part is read twice, so that the cache takes it for worth keeping.
+/// Each part is read twice, as a cache may not evict older data for data that is read only once.
 fn overrun_the_cache() {
     for part in BALLAST.chunks(4 << 20).flat_map(|part| [part, part]) {
         black_box(part.iter().step_by(LINE).fold(0, |sum, byte| sum ^ byte));

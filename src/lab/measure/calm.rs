@@ -1,8 +1,10 @@
-//! Telling when the CPU is disturbed, by timing a fixed loop.
+//! Telling whether other work is slowing the CPU, by timing a fixed loop. One such time is a reading.
+//! The CPU is calm while the readings are near their best, and disturbed otherwise.
 //!
-//! A busy sibling thread, as on most virtual machines, slows some algorithms by half and others
-//! hardly at all, so interleaving alone cannot keep their ratios. Passes are judged by this loop
-//! and never by their own time, so an algorithm's own variation is not filtered out.
+//! A busy sibling hardware thread, which is common on virtual machines, slows some algorithms by half
+//! and others hardly at all. So letting the algorithms take turns is not enough to keep the ratios of
+//! their times true. Passes are judged by this loop and never by their own time, so an algorithm's own
+//! variation is not filtered out.
 
 use std::collections::VecDeque;
 use std::hint::black_box;
@@ -12,9 +14,11 @@ use super::cores::move_to_next_core;
 
 /// A reading this many times the usual calm one means a disturbance.
 const TOLERANCE: f64 = 1.1;
-/// After this many samples, a machine that has stayed slower counts as calm again.
+/// The number of readings that are kept. A machine that stays slower for this many counts as calm
+/// again.
 const REMEMBERED: usize = 2000;
-/// So does one that is still slower after a wait this long.
+/// The longest that one sample waits for calm. If the machine is still slower then, its present speed
+/// counts as calm.
 const LONGEST_SPELL: Duration = Duration::from_secs(20);
 
 /// The nanoseconds that the fixed loop takes just now. The first try may be slow only because other
@@ -43,10 +47,11 @@ pub struct Calm {
 }
 
 impl Calm {
-    /// Takes readings first, for ten sampling times or a second: even a disturbed spell has calm moments.
+    /// Takes the first readings, on one core after another, for ten times `sample_time` but at most a
+    /// second. Only the best of each batch is kept, as even a busy machine has calm moments.
     ///
-    /// The whole budget for `cells` cells is there from the start. Dealt out bit by bit, it would
-    /// be spent in the very spells that it is meant to outlast.
+    /// The whole waiting time for `cells` cells is available from the start. If each cell had only its
+    /// own share, that share would run out during any long disturbance.
     pub fn survey(sample_time: Duration, cells: usize) -> Self {
         let started = Instant::now();
         let duration = (10 * sample_time).min(Duration::from_secs(1));
@@ -60,7 +65,8 @@ impl Calm {
         }
     }
 
-    /// Notes a sample, and how much longer it took than it would have on a calm machine.
+    /// Records a sample's reading, and how much longer the sample took than it would have on a calm
+    /// machine.
     pub fn note(&mut self, reading: f64, waited: Duration) {
         if waited >= LONGEST_SPELL && reading > self.limit() {
             self.readings.clear();
@@ -80,7 +86,8 @@ impl Calm {
         self.budget.min(LONGEST_SPELL)
     }
 
-    /// The highest reading that is calm, going by the best twentieth of those noted.
+    /// The highest reading that counts as calm: `TOLERANCE` times the 5th percentile of the kept
+    /// readings.
     pub fn limit(&self) -> f64 {
         let mut readings = Vec::from(self.readings.clone());
         readings.sort_by(f64::total_cmp);

@@ -11,10 +11,10 @@ use super::cache::Cache;
 use crate::lab::competitor::{Checksum, Meter, Phase, Repeats};
 use crate::symbol::SPREAD;
 
-/// A phase is repeated until it takes this long, several hundred readings of the clock.
+/// A phase is repeated until it takes this long, which is the cost of several hundred clock readings.
 const MIN_PHASE_NS: f64 = 20_000.0;
 
-/// A pass that takes this long is hardly slower for being the first.
+/// A pass that takes this long needs no warm-up, as being the first hardly slows it.
 pub const LONG_PASS: Duration = Duration::from_millis(20);
 
 /// The time of one preparation and of one search.
@@ -70,8 +70,9 @@ impl Meter for Stopwatch {
     }
 }
 
-/// It changes with the machine's load, so each pass finds it anew. It is the least mean of a few
-/// batches, as one span alone is shorter than some clocks can show.
+/// The time that the stopwatch measures when there is no work. It changes with the machine's load, so
+/// each pass measures it again. It is the least mean of a few batches, as a single span is shorter than
+/// some clocks can resolve.
 fn empty_span_ns() -> f64 {
     const BATCH: usize = 16;
     let stopwatch: &mut dyn Meter = &mut Stopwatch::start(0.0);
@@ -110,7 +111,7 @@ pub fn calibrate(trial: Trial) -> Result<(Repeats, Pass)> {
         }
     };
     let (mut used, mut pass) = (Repeats::ONCE, time(trial, Repeats::ONCE)?);
-    // The first pass was cold, which matters only to a quick one.
+    // The first pass had no warm-up. That distorts only a short pass, so only a short one is redone.
     if pass.elapsed < Duration::from_millis(1) {
         used = repeats(pass, used);
         pass = time(trial, used)?;
@@ -118,8 +119,9 @@ pub fn calibrate(trial: Trial) -> Result<(Repeats, Pass)> {
     Ok((repeats(pass, used), pass))
 }
 
-/// How much longer a search takes right after the branch predictor is scrambled than right after
-/// the same search. Caches stay warm. Repeating a small input hides this much of its real cost.
+/// How much longer a search takes right after the branch predictor is scrambled than right after the
+/// same search. The caches stay warm. A predictor can learn the branches of a small input that is
+/// searched repeatedly, and this estimates the time that the learning saves.
 pub fn unlearned_search_ns(trial: Trial, repeats: Repeats) -> Result<f64> {
     let mut extra = [0.0; 5];
     for (round, extra) in extra.iter_mut().enumerate() {

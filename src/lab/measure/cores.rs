@@ -1,7 +1,8 @@
-//! Leaving a disturbed core. Each has its own neighbour, so another is often calm.
+//! Moving off a core that other work is slowing. That work is usually on the core's sibling hardware
+//! thread, so another core is often calm.
 
-/// Moves this thread to the next core that it may use, and leaves the scheduler free to move it on.
-/// It stays in its package, as memory is slower from another. `None` if it cannot move.
+/// Moves this thread to the next core that it may use, without pinning it there. It stays in the same
+/// CPU package, as its memory is slower to reach from another. Returns `None` if it cannot move.
 #[cfg(target_os = "linux")]
 pub fn move_to_next_core() -> Option<()> {
     use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};

@@ -1,4 +1,5 @@
-//! What a process asks of the operating system. Where it cannot, only timeouts protect a run.
+//! Resource limits, and other settings that a process asks of the operating system. On a system that
+//! lacks the limits, only timeouts protect a run.
 #![allow(unsafe_code, reason = "calls to the C library")]
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};

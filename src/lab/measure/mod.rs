@@ -1,7 +1,8 @@
-//! Checking, counting and timing one competitor on one input, and a process to do it in safely.
+//! Checking, counting and timing one competitor on one input, and the worker process that does so.
 //!
-//! [`sequence::examine`] checks the answer and takes the [`metric`]s. Only a competitor that passes
-//! is put on the [`clock`], one [`sample`] at a time.
+//! [`sequence::examine`] checks the answer and takes the [`metric`]s. Only a competitor whose answer is
+//! right is then timed by the [`clock`]. A pass is one timed preparation and search, each repeated if
+//! it is short, and a [`sample`] is the median of some passes.
 
 mod answer;
 pub mod cache;

@@ -9,7 +9,7 @@ use crate::lab::competitor::program;
 use crate::lab::results::Status;
 use crate::matcher::Unsupported;
 
-/// Any status but `Ok` travels as an error, so that `?` ends the measurement.
+/// An outcome whose status is not `Ok` is returned as an error, so that `?` ends the measurement.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Outcome {
     pub status: Status,

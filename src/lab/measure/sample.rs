@@ -11,11 +11,13 @@ use super::{Outcome, Trial, calm};
 use crate::lab::competitor::{Checksum, Repeats};
 use crate::lab::results::Status;
 
-/// After the slice, this many calm passes will do. A long pass is tried only this often.
+/// Once `slice` has passed, this many calm passes are enough. If one pass is longer than `slice`, this
+/// many are enough even if none was calm.
 const ENOUGH_PASSES: usize = 3;
-/// Readings at the ends of a pass this long say too little of it to be worth another try.
+/// A pass this long is not repeated for being disturbed, as the calm readings before and after it say
+/// too little about the time between them.
 const TOO_LONG_TO_JUDGE: Duration = Duration::from_millis(100);
-/// A core that has been disturbed for this long is left.
+/// The thread moves to another core once its own has been disturbed for this long.
 const TIME_TO_MOVE: Duration = Duration::from_millis(5);
 
 /// How one sample is taken.
@@ -51,7 +53,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// Takes the calm loop's second reading, and refuses a pass that has another answer.
+    /// Takes the calm loop's reading after the pass. Fails if the pass's checksum is not `right`.
     pub fn of(pass: Pass, reading_before: f64, right: Checksum) -> Result<Self> {
         let calm_ns = reading_before.max(calm::reading());
         let fault =
@@ -61,10 +63,11 @@ impl Sample {
     }
 }
 
-/// The median of the calm passes, so that neither a cold first pass nor an interrupt decides it.
+/// The median of the calm passes, or of all the passes if none was calm. So neither a cold first pass
+/// nor an interrupt decides it.
 ///
-/// While it waits for calm, it goes on with short passes, or reads the text. An idle wait lets the
-/// caches go cold, and the next pass can then take five times as long.
+/// While it waits for calm, it keeps running passes if they are short, and else keeps reading the text.
+/// An idle wait lets the caches go cold, and the next pass can then take five times as long.
 pub fn sample(trial: Trial, sampling: Sampling) -> Result<Sample> {
     let is_calm = |reading: f64| reading <= sampling.calm_limit;
     let mut passes: Vec<Sample> = Vec::new();

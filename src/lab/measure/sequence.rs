@@ -12,12 +12,12 @@ use super::{Answer, Outcome, Trial};
 use crate::lab::competitor::Finding;
 use crate::lab::results::Status;
 
-/// An algorithm is stopped once it has reported this many matches too many.
+/// An algorithm is stopped once it has reported this many more matches than the right answer has.
 const MAX_EXTRA_MATCHES: usize = 1 << 16;
 
 /// Checks the answer, and takes the metrics that `metrics` chooses, given how long the checked run
-/// took. In a worker, `timeout` holds for the preparation and for each search. Returns the outcome
-/// so far, and the most that a later pass should take.
+/// took. In a worker, `timeout` applies to the preparation and to each search separately. Returns the
+/// outcome so far, and the checked run's time plus an allowance for evicting the cache.
 pub fn examine(
     trial: Trial,
     right: &Answer,
@@ -63,10 +63,10 @@ fn answer(trial: Trial, limit: usize, on_step: &mut dyn FnMut()) -> Result<Answe
     Ok(Answer { matches: matches.into(), counts })
 }
 
-/// Holds each of a series of steps to a timeout.
+/// Applies a timeout to each of a series of steps: the preparation, and then each search.
 struct Watchdog {
     timeout: Duration,
-    /// The runner is not told of every step, so its deadline is this much later.
+    /// The runner's deadline is not renewed at every step, so it is this much longer than the timeout.
     slack: Duration,
     told: Instant,
     step_started: Instant,

@@ -12,7 +12,8 @@ use crate::queue::{bfs, deque, fenwick};
 use crate::snake::{eight_pass, naive};
 
 impl Registry {
-    /// All the built-in algorithms and peers. [`Registry::default`] has none.
+    /// All the built-in algorithms, and the peers, which are other libraries' matchers.
+    /// [`Registry::default`] has none.
     pub fn builtin() -> Self {
         let mut registry = Self::default()
             .matcher(Naive)

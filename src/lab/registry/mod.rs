@@ -1,4 +1,4 @@
-//! Names to algorithms and families.
+//! Looking up algorithms and families by name.
 
 mod catalogue;
 pub mod values;
@@ -32,13 +32,13 @@ use crate::symbol::Symbol;
 /// }
 /// ```
 ///
-/// What you add under a built-in name takes that name over, so that a name which a later release
-/// adds breaks nothing. Adding one of your own names twice panics.
+/// An algorithm or family that you add under a built-in name replaces the built-in one, so a name that
+/// a later release adds cannot break your code. Adding one of your own names twice panics.
 #[derive(Clone, Default)]
 pub struct Registry {
     entries: Vec<Entry>,
     own_families: Vec<Arc<dyn Family>>,
-    /// The built-in names that have been taken over.
+    /// The names of the built-in algorithms that have been replaced.
     replaced: Vec<String>,
 }
 

@@ -18,7 +18,8 @@ use crate::probe::{Event, Probe};
 use crate::snake::Shape;
 use crate::symbol::Symbol;
 
-/// One model's task on each alphabet. `$words` takes the words from the exact task's input.
+/// Makes the tasks of one model, one for each alphabet. `$words` is the function that turns the exact
+/// task's input into words.
 macro_rules! tasks {
     ($errors:ident, $name:literal) => {
         [
@@ -70,7 +71,8 @@ pub fn task(errors: Errors) -> &'static Task {
     if errors == Errors::Edits { &EDITS[0] } else { &MISMATCHES[0] }
 }
 
-/// A pattern has `spare` fewer symbols than m says.
+/// Requires `errors` to be given, and to be less than the pattern's number of symbols. That is m minus
+/// `spare`, as a snake of m points has only m - 2 turns.
 fn refuse_errors(sizes: &mut Sizes, spare: usize) -> Result<()> {
     let k = *sizes.get("errors").context("this model needs `errors`, as in `errors: [1, 3]`")?;
     let symbols = sizes.get("m").map_or(usize::MAX, |m| m.saturating_sub(spare));
@@ -82,7 +84,7 @@ fn words<S: Symbol + Ord + Default>(input: Box<dyn Input>) -> Words<S> {
     input.into_type()
 }
 
-/// Each shape is a piece.
+/// The shapes' turns as words. Each shape becomes one piece of the text.
 fn turns(snakes: Box<dyn Input>) -> Words<u32> {
     let Snakes { shapes, patterns, .. } = snakes.into_type();
     let word = |shape: &Shape| bytemuck::cast_slice(shape.turns()).to_vec();
@@ -94,6 +96,7 @@ fn turns(snakes: Box<dyn Input>) -> Words<u32> {
     words
 }
 
+/// An input in which a match may have up to `k` errors.
 pub struct Near<S> {
     pub words: Words<S>,
     pub errors: Errors,
@@ -135,7 +138,7 @@ fn by_counting<S: Eq>(
 ) -> ControlFlow<()> {
     text.windows(pattern.len()).enumerate().try_for_each(|(start, window)| {
         let mut distance = 0;
-        // Whole parts are counted with no branch.
+        // Within a chunk, the mismatches are counted without a branch.
         let parts = window.chunks(32).zip(pattern.chunks(32));
         let is_near = parts.into_iter().all(|(own, wanted)| {
             distance += own.iter().zip(wanted).filter(|(a, b)| a != b).count();
@@ -145,8 +148,9 @@ fn by_counting<S: Eq>(
     })
 }
 
-/// Visits each end within k edits, with its distance. The table is filled a row at a time, in strips
-/// of the text, and a strip ends at its first row that has no cell of at most k.
+/// Visits the end and the distance of each match with at most k edits. The edit-distance table is
+/// filled a row at a time, for one strip of the text after another. A strip is abandoned at its first
+/// row with no cell of at most k, as no later row can have one.
 fn by_table<S: Eq>(
     pattern: &[S],
     k: usize,
@@ -156,7 +160,7 @@ fn by_table<S: Eq>(
     let longest = pattern.len() + k;
     let width = (4 * longest).max(512);
     for first in (0..text.len()).step_by(width) {
-        // No match is longer, so nothing before this start matters.
+        // No match is longer than `longest`, so one that ends after `first` starts here or later.
         let start = first.saturating_sub(longest);
         let strip = &text[start..text.len().min(first + width)];
         let mut row = vec![0u32; strip.len() + 1];

@@ -1,7 +1,8 @@
 //! The string search behind the reference answers, in O(n + total length + matches) steps once the
 //! patterns are sorted.
 //!
-//! It is an Aho-Corasick automaton, written apart from the algorithm of that name on purpose.
+//! It is an Aho-Corasick automaton. It shares no code with the algorithm of that name, so that a fault
+//! in one cannot hide a fault in the other.
 
 use std::ops::{ControlFlow, Range};
 
@@ -13,8 +14,8 @@ pub struct Dictionary<'p, T> {
     sorted: Vec<u32>,
     labels: Vec<T>,
     nodes: Vec<Node>,
-    /// The steps taken so far from the shallowest nodes: for each byte, a column of `tabled` nodes.
-    /// An entry is one more than the next node, or 0.
+    /// A cache of the transitions from the first `tabled` nodes, which are the shallowest. For each
+    /// byte it has `tabled` entries. An entry is the next node plus one, or 0 if it is not yet known.
     table: Vec<u32>,
     tabled: usize,
     longest: usize,
@@ -26,11 +27,12 @@ const LANES: usize = 6;
 #[derive(Default)]
 struct Node {
     children: Range<u32>,
-    /// The part of `sorted` that ends here. Until the node is built, the part that passes through it.
+    /// The range of `sorted` with the patterns that end at this node. Until its children are added, it
+    /// is the range of all the patterns that start with this node's string.
     patterns: Range<u32>,
-    /// The node of the longest proper suffix that has one.
+    /// The node of the longest proper suffix of this node's string that is in the trie.
     suffix: u32,
-    /// The same among the nodes at which a pattern ends, or else the root.
+    /// The node of the longest proper suffix that is a whole pattern, or the root if there is none.
     ending_suffix: u32,
 }
 
@@ -39,7 +41,7 @@ fn indices(range: &Range<u32>) -> Range<usize> {
 }
 
 impl<'p, T: Copy + Ord + Default> Dictionary<'p, T> {
-    /// `text_len` is how much it will search, which decides how large a table pays.
+    /// `text_len` is the number of symbols that will be searched. A longer text gets a larger `table`.
     pub fn new(patterns: &'p [Vec<T>], text_len: usize) -> Self {
         let mut sorted: Vec<u32> = (0..patterns.len() as u32).collect();
         sorted.sort_by_key(|&number| &patterns[number as usize]);
@@ -112,16 +114,19 @@ impl<'p, T: Copy + Ord + Default> Dictionary<'p, T> {
         self.table[entry] - 1
     }
 
-    /// Visits the pattern's number and the start of every occurrence, in no fixed order. `as_byte`
-    /// gives different bytes to as many symbols as it can, and those are searched more quickly.
+    /// Visits the pattern's number and the start of every occurrence, in no fixed order.
+    ///
+    /// `as_byte` may map a symbol to a byte that no other symbol maps to. The transitions on such
+    /// symbols are cached, which is quicker.
     pub fn search(
         &mut self,
         text: &[T],
         as_byte: impl Fn(T) -> Option<u8>,
         mut visit: impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        // Each step waits for the one before, so several parts of a long text are walked at once.
-        // A part's walk starts early enough to be in the right node when it gets there.
+        // Each transition depends on the one before, so the CPU cannot overlap them. A long text is
+        // therefore split into `LANES` parts, which are walked in step. Each walk starts `longest`
+        // symbols before its part, so that it is in the right node when the part begins.
         let part = text.len() / LANES * usize::from(text.len() / LANES > self.longest);
         let mut nodes: [u32; LANES] = std::array::from_fn(|lane| {
             let before = &text[(lane * part).saturating_sub(self.longest)..lane * part];

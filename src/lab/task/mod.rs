@@ -1,5 +1,7 @@
 //! The problems that algorithms compete on. Each has a file, with its input, its right answer, its
 //! labels, and the way that an algorithm solves it.
+//!
+//! Throughout, n is the size of the text and m the size of a pattern.
 
 pub mod approximate;
 mod dictionary;
@@ -36,7 +38,7 @@ pub fn all() -> impl Iterator<Item = &'static Task> + Clone {
     ALL.iter().copied().flatten()
 }
 
-/// The axes of every task. An axis is a size that a workload can sweep.
+/// The axes that every task has. An axis is a size that an experiment can vary.
 pub const AXES: [&str; 3] = ["n", "m", "patterns"];
 
 /// What a report calls an axis.
@@ -53,10 +55,12 @@ pub type Drawing = [Vec<Point>; 2];
 /// A problem on one alphabet.
 pub struct Task {
     pub name: &'static str,
-    /// As experiments write it, and then `+` and its model if it has one. No other task has the same.
+    /// The task's unique key: the alphabet as experiments write it, followed by `+` and the model's
+    /// name if it has a model, as in `U8+Edits`.
     pub alphabet: &'static str,
-    /// What a report calls the inputs, and what it puts after a family's name.
+    /// What a report calls the inputs, such as "bytes".
     pub label: &'static str,
+    /// What a report puts after a family's name, such as " on bytes".
     pub suffix: &'static str,
     /// The type of its [`Input`].
     pub input: fn() -> TypeId,
@@ -65,14 +69,16 @@ pub struct Task {
     pub shortest_pattern: usize,
     /// Fills in the sizes that have a default, and refuses those that make no sense.
     pub complete: fn(&mut Sizes) -> anyhow::Result<()>,
-    /// If it has one, the families of words and the conformance suite serve it too.
+    /// Present if words can be turned into its inputs. The families of words and the conformance suite
+    /// then serve this task too.
     pub spelling: Option<Spelling>,
-    /// Only a task whose inputs can be drawn has one.
+    /// Gives the points for a picture of an input. It is `None` if the inputs cannot be drawn.
     pub sketch: Option<fn(&dyn Input) -> Drawing>,
     pub model: Option<Model>,
 }
 
-/// A looser kind of match on another task's inputs, whose families serve this task too.
+/// A looser kind of match, such as one with errors. A task with a model takes its inputs from the
+/// families of the `exact` task, and converts them with `adapt`.
 pub struct Model {
     /// As experiments write it.
     pub name: &'static str,
@@ -96,7 +102,8 @@ impl Task {
         self.model.as_ref().map_or(self, |model| model.exact)
     }
 
-    /// The input for this task, from one for the exact task, if its patterns are to stay as they are.
+    /// Converts an input of the exact task into one of this task that allows `errors` errors. The
+    /// patterns are not changed.
     pub fn with_errors(&self, exact: Box<dyn Input>, errors: usize) -> Box<dyn Input> {
         let Some(model) = &self.model else { return exact };
         (model.adapt)(exact, &Sizes::from([("errors".into(), errors)]), None)
@@ -109,9 +116,11 @@ pub struct Spelling {
     pub largest_letter: u64,
     /// How much n and m exceed the numbers of letters.
     pub padding: usize,
-    /// The conformance suite multiplies letters by each of these, so that they differ in other bytes.
+    /// The conformance suite runs once for each of these and multiplies the letters by it, so that wide
+    /// symbols also differ in their high bytes.
     pub multipliers: &'static [u64],
-    /// What a reader must know to make the input from its letters.
+    /// How the letters become the input, for the report of a failed check. It is empty if they are
+    /// simply the symbols.
     pub remark: &'static str,
 }
 
@@ -131,7 +140,7 @@ pub struct Lengths {
     pub patterns: Vec<usize>,
 }
 
-/// Receives matches until it breaks.
+/// Receives matches until it returns `Break`.
 pub type Visit<'a> = &'a mut dyn FnMut(Match) -> ControlFlow<()>;
 
 /// Is called as each search begins, with the memory that holds its text.
@@ -147,7 +156,7 @@ pub trait Input: Any {
 
     fn pattern_count(&self) -> usize;
 
-    /// The most errors that a match may have, on which a bound may depend.
+    /// The most errors that a match may have. An algorithm's declared bound may depend on it.
     fn errors(&self) -> usize {
         0
     }
@@ -161,7 +170,7 @@ pub trait Input: Any {
     /// in that code would pass as correct.
     fn reference(&self, visit: Visit) -> ControlFlow<()>;
 
-    /// A match in words.
+    /// Describes a match for a message, as in "pattern 0 at 17".
     fn describe(&self, found: Match) -> String;
 
     /// What a match adds to its pattern's count, and to the column `matches`.
@@ -184,25 +193,27 @@ pub trait Input: Any {
         self.lengths().texts.iter().map(|len| (len + 1).saturating_sub(m)).collect()
     }
 
-    /// Takes as its patterns the parts of size `m` at these places: a text's number, and a start.
+    /// Replaces the patterns with copies of the parts of size `m` at these places. Each place is a
+    /// text's number and a start in that text.
     fn cut_patterns(&mut self, _places: &[(usize, usize)], _m: usize) {}
 
     /// Cuts each text into ones of this length and a shorter last one, if the task has that axis.
     fn cut_into_pieces(&mut self, _len: usize) {}
 
-    /// A copy with only the patterns that have these numbers, if the task has several.
+    /// A copy with only the patterns that have these numbers. It is `None` if the task never has more
+    /// than one pattern.
     fn with_patterns(&self, _numbers: &[usize]) -> Option<Box<dyn Input>> {
         None
     }
 }
 
 impl dyn Input {
-    /// Panics unless the input is an `I`, which a competitor makes sure of by the tasks it takes.
+    /// Panics unless the input is an `I`. A competitor is only given inputs of the tasks that it takes.
     pub fn of_type<I: Input>(&self) -> &I {
         (self as &dyn Any).downcast_ref().expect("the input is of the competitor's task")
     }
 
-    /// The same, for an input that is used up.
+    /// The same, but it takes ownership of the input.
     pub fn into_type<I: Input>(self: Box<Self>) -> I {
         *(self as Box<dyn Any>).downcast().expect("the input is of the exact task")
     }
@@ -225,7 +236,7 @@ impl dyn Input {
         Some(matches)
     }
 
-    /// A file with the right count for each pattern on a line.
+    /// A file with one line for each pattern, which holds its right count.
     pub fn answer_file(&self) -> InputFile<'_> {
         let write = |out: &mut dyn Write| {
             self.right_counts().iter().try_for_each(|count| writeln!(out, "{count}"))
@@ -276,7 +287,8 @@ pub trait Solver<I: Input> {
         counts.into_iter().for_each(counted);
     }
 
-    /// The lengths of the words that the algorithm itself sees, to which its bound applies.
+    /// The lengths of the texts and patterns that the algorithm itself sees, to which its declared
+    /// bound applies. They differ from the input's if the solver encodes it first.
     fn searched(&self, input: &I, _: &Self::Prepared) -> Lengths {
         input.lengths()
     }

@@ -1,5 +1,6 @@
-//! Taking m given elements from a rotating queue of n. The answer has a match for each: its
-//! position is the element's place in the order, and its detail the rotation that fetches it.
+//! Taking m given elements, in a given order, from a rotating queue of n. The answer has one match for
+//! each element. Its position is the element's index in that order, and its detail is the rotation that
+//! brings the element to the front.
 
 use std::any::TypeId;
 use std::ops::ControlFlow::{self, Continue};
@@ -49,7 +50,8 @@ impl Input for Order {
         1
     }
 
-    /// Counts the elements that remain below a position in a segment tree.
+    /// Finds each rotation from the numbers of elements that remain before the target and before the
+    /// front. A segment tree over the original positions counts the elements that have been taken.
     fn reference(&self, visit: Visit) -> ControlFlow<()> {
         let leaves = (self.size() as usize + 1).next_power_of_two();
         let mut taken = vec![0u32; 2 * leaves];

@@ -1,8 +1,8 @@
 //! A plugin's own copies of its input.
 //!
-//! Such code often writes a sentinel past the text, or reads a little before it. So each copy has
-//! zero margins, and is as good as new for every call. A long text is copied only once: all but
-//! its ends is write-protected, and needs no restoring unless a write is caught there.
+//! C matchers often write a sentinel past the text, or read a little before it. So each copy has
+//! margins of zeros, and is restored before every call. A long text is copied only once. All but its
+//! ends is write-protected, and that part needs no restoring unless a write to it is caught.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -13,7 +13,8 @@ use crate::lab::task::find::Words;
 
 /// Bytes of margin on each side, beyond twice the pattern's length.
 const MARGIN: usize = 4096;
-/// The same between the pieces of one text, where clearing it all would crowd the cache.
+/// The margin that is cleared for each piece of a text after the first. Clearing all of `MARGIN` each
+/// time would push other data out of the cache.
 const NEAR_MARGIN: usize = 64;
 /// A shorter piece is copied for every call.
 pub const LONG: usize = 64 << 10;
@@ -42,7 +43,8 @@ impl Copies {
         }
     }
 
-    /// The next copies get their whole margins cleared.
+    /// Makes the next call of `of` clear the whole margins. The calls after it clear only
+    /// `NEAR_MARGIN`.
     pub fn clear_margins(&mut self) {
         self.margin = MARGIN;
     }
@@ -54,7 +56,7 @@ impl Copies {
     }
 }
 
-/// A word that starts on a page, as code with aligned vector loads expects.
+/// A copy of a word that starts at a page boundary, as code with aligned vector loads expects.
 #[derive(Default)]
 struct Padded {
     bytes: Vec<u8>,

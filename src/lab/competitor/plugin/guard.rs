@@ -6,7 +6,8 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
-/// Each guard has one of these for good, so that the handler can read it without a lock.
+/// A guard's memory. Regions are never freed or reused, so the signal handler can read them without a
+/// lock.
 #[derive(Default)]
 pub struct Region {
     start: AtomicUsize,
@@ -90,7 +91,9 @@ mod system {
         unsafe { libc::mprotect(start, region.len.load(SeqCst), access) == 0 }
     }
 
-    /// On return the instruction runs again. Any other fault then goes to the earlier handler.
+    /// Makes the region that was written to writable. On return, the faulting instruction runs again.
+    /// For a fault outside all regions it restores the earlier handlers, which then get the repeated
+    /// fault.
     extern "C" fn on_fault(_: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
         // SAFETY: the system passes a valid `info`.
         let address = unsafe { (*info).si_addr() }.addr();

@@ -1,9 +1,10 @@
 //! The two conventions by which a file written for SMART times its own phases.
 //!
-//! Its macros `END_PREPROCESSING` and `END_SEARCHING` each store a number of milliseconds. In the
-//! classic convention they write through the pointers `pre_time` and `run_time`, and keep their
-//! readings behind the pointer `_timer`. SMART's own `main` sets all three, so here we must. In
-//! the rewrite they write to the variables `_pre_time` and `_search_time`.
+//! Its macros `END_PREPROCESSING` and `END_SEARCHING` each store a number of milliseconds, which is
+//! called a mark here. In classic SMART they write through the pointers `pre_time` and `run_time`, and
+//! keep their clock readings behind the pointer `_timer`. SMART's own `main` sets these three pointers,
+//! so this module must set them instead. In the rewrite of SMART, the macros write to the variables
+//! `_pre_time` and `_search_time`.
 
 use std::time::Duration;
 
@@ -47,8 +48,9 @@ impl Marks {
         Some(Self { prepare_ms, search_ms })
     }
 
-    /// Makes a timed call, and divides its time between the phases. The marks never change the
-    /// total. `prepare_ns` is what a rehearsal found, if there was one.
+    /// Makes a timed call, and divides its time between the phases. The marks never change the total.
+    /// `prepare_ns` is the time that `rehearse` returned, if any, and is then used in place of the
+    /// marks.
     pub fn time<T>(
         &self,
         prepare_ns: Option<f64>,
@@ -67,15 +69,16 @@ impl Marks {
         result
     }
 
-    /// Makes an untimed call. If it is so short that taking off the cost of its readings would
-    /// leave mostly error, returns its preparation's time. The timed calls can then do without a
-    /// running clock.
+    /// Makes an untimed call, and returns its preparation's time if it took less than `SHORT_CALL`. In
+    /// so short a call, subtracting the estimated cost of the clock readings would leave mostly error.
+    /// So the timed calls run with the plugin's clock stopped, and use this time instead.
     pub fn rehearse<T>(&self, call: impl FnOnce() -> T) -> Option<f64> {
         self.clear(false);
         let started = timers::now();
         call();
         let total = timers::now().saturating_sub(started);
-        // The file's own span holds fewer readings than all that is outside its search.
+        // The preparation's own mark is preferred. It spans fewer clock readings than the total less
+        // the search does, and so has less error.
         let prepare_ns = self.read_ns(self.prepare_ms).or(self.prepare_ns(total.as_nanos() as f64));
         prepare_ns.filter(|_| total < SHORT_CALL)
     }

@@ -1,8 +1,10 @@
 //! Algorithms in C or C++, loaded from shared libraries. They give only a count.
 //!
-//! [`sources`] finds and compiles them. Each call gets padded [`copies`] of its input. A file that
-//! is written for SMART tells its preparation from its search by [`marks`], and reads cheap
-//! [`timers`] to do so.
+//! [`sources`] finds and compiles them. Each call gets padded [`copies`] of its input.
+//!
+//! SMART is a research tool with a large collection of string matchers in C. A file that is written for
+//! it has [`marks`], which are macros that time its preparation and its search. The clocks that they
+//! read are replaced by cheaper [`timers`].
 #![allow(unsafe_code, reason = "loads and calls foreign code")]
 
 mod copies;
@@ -35,10 +37,12 @@ type SearchFunction = unsafe extern "C" fn(*mut u8, c_int, *mut u8, c_int) -> c_
 /// The function's name in C, and in C++ without `extern "C"`.
 const FUNCTION_NAMES: [&str; 3] = ["search", "_Z6searchPhiS_i", "_Z6searchPKhiS0_i"];
 
-/// The least of this many counts, as the first is slowed by the pattern before.
+/// The number of untimed calls that measure a short preparation. The least time is used, as the first
+/// call is slowed by the search for the previous pattern.
 const REHEARSALS: usize = 3;
 
-/// Only a worker process ever loads the `library`. It may lie in `folder`, which lasts as long.
+/// Only a worker process ever loads the `library`. If it was compiled into the temporary `folder`, the
+/// entry keeps that folder from being removed.
 fn entry(name: &str, library: &Path, foreign: Foreign, folder: Option<Arc<TempDir>>) -> Entry {
     let about = About::new("plugin").family("plugin").source("a shared library").uncounted();
     let (loaded, copies) = Default::default();
@@ -71,7 +75,8 @@ struct Loaded {
     _library: Library,
 }
 
-/// The library's own symbols come first, as a global such as `index` or `y1` is also libc's.
+/// With glibc, the library's own symbols take precedence, as it may have a global such as `index` or
+/// `y1` that libc defines too.
 unsafe fn open_library(path: &Path) -> Result<Library, libloading::Error> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     let flags = libc::RTLD_LAZY | libc::RTLD_LOCAL | libc::RTLD_DEEPBIND;

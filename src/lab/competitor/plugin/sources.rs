@@ -29,7 +29,7 @@ pub struct Source {
     pub is_required: bool,
 }
 
-/// The files that one argument stands for. A folder's get NAME as a prefix.
+/// The files that one argument stands for. In a folder, each file's name gets NAME as a prefix.
 pub fn list(argument: &Path) -> Result<Vec<Source>> {
     let named = argument.to_str().and_then(|text| text.split_once('='));
     let (name, path) = match named.filter(|_| !argument.exists()) {
@@ -134,7 +134,8 @@ fn first_error(messages: &str) -> &str {
         .unwrap_or("the compiler gives no reason")
 }
 
-/// The files in the compiler's rule for `make`, which escapes names as a shell does.
+/// The files that a source includes. They are read from the `make` rule that the compiler wrote, which
+/// escapes names as a shell does.
 fn included_files(rule: &Path) -> Vec<PathBuf> {
     let words = fs::read_to_string(rule).ok().and_then(|rule| shlex::split(&rule));
     words.into_iter().flatten().map(PathBuf::from).filter(|path| path.is_file()).collect()

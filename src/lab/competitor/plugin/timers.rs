@@ -10,8 +10,9 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// Later readings in one call are no marks. They are true and count as work, so that a wait for
-/// the clock ends.
+/// Only this many readings in one call are taken to be marks. Later ones advance even if the clock is
+/// stopped, and their cost stays in the time. Otherwise a plugin that waits for the clock to advance
+/// would never end.
 const MAX_MARKS: u64 = 64;
 
 static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
@@ -19,7 +20,7 @@ static IS_STOPPED: AtomicBool = AtomicBool::new(false);
 static READINGS: AtomicU64 = AtomicU64::new(0);
 static READING_PICOSECONDS: AtomicU64 = AtomicU64::new(0);
 
-/// Comes before each call.
+/// Resets the count of readings, and stops or starts the clock. It must precede each call of a plugin.
 pub fn reset(is_stopped: bool) {
     READINGS.store(0, Relaxed);
     IS_STOPPED.store(is_stopped, Relaxed);
@@ -49,7 +50,7 @@ pub fn now() -> Duration {
         return Duration::ZERO;
     }
     let spent = Duration::from_nanos(earlier * READING_PICOSECONDS.load(Relaxed) / 1000);
-    // The second keeps it from falling below zero.
+    // The added second keeps the difference from falling below zero.
     ORIGIN.elapsed() + Duration::from_secs(1) - spent.min(Duration::from_secs(1))
 }
 

@@ -1,4 +1,4 @@
-//! Running a program once, so that nothing of it is left afterwards.
+//! Running a program once, so that none of its processes or input files is left afterwards.
 //!
 //! On Unix it leads a process group of its own, which is killed as a whole.
 
@@ -18,7 +18,7 @@ use crate::lab::results::Status;
 
 const MAX_OUTPUT: u64 = 64 << 10;
 
-/// What must be removed if this process ends now.
+/// The process group to kill and the folder to remove if this process ends now.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Leftovers {
     group: Option<u32>,
@@ -27,7 +27,8 @@ pub struct Leftovers {
 
 static LISTENER: OnceLock<fn(Leftovers)> = OnceLock::new();
 
-/// `listener` hears of every change, so that another process can clear up after a kill.
+/// `listener` is called whenever the leftovers change, so that another process can remove them if this
+/// one is killed.
 pub fn report_leftovers_to(listener: fn(Leftovers)) {
     LISTENER.get_or_init(|| listener);
 }

@@ -75,7 +75,8 @@ impl Program {
         let is_one_input =
             files.iter().all(|path| has_extension(&path, "in") || has_extension(&path, "bin"));
         ensure!(is_one_input, Unsupported::new("a program takes one text, or one open snake"));
-        // Words are the text's file and then each pattern's. Other inputs are in the judge format.
+        // Words are saved as the text's file and then one file for each pattern. Any other input is one
+        // file in the judge format for each pattern, which goes to standard input.
         let text = files.first().filter(|path| has_extension(path, "bin"));
         for file in &files[usize::from(text.is_some())..] {
             let mut command = Command::new(&self.words[0]);
@@ -97,7 +98,7 @@ impl Program {
     }
 }
 
-/// The count, and the program's own time.
+/// Parses a program's output into its count and, if it printed one, its own time in nanoseconds.
 fn read_output(output: &str) -> Result<(i64, Option<f64>), Failure> {
     let (mut count, mut own_ns) = (None, None);
     let lines = output.trim_start_matches('\u{FEFF}').lines().map(str::trim);

@@ -65,11 +65,12 @@ mod system {
         Hardware::BRANCH_MISSES,
         Hardware::CACHE_MISSES,
     ];
-    /// A quick pass is repeated, as it is when it is timed, and the last one counts.
+    /// A quick pass is run up to this many times, to warm up as it does when timed. Only the last is
+    /// counted.
     const PASSES: usize = 5;
 
-    /// It counts this thread outside the kernel. Being pinned, it counts all the time or fails,
-    /// and never gives an estimate.
+    /// Opens a counter of this thread's events outside the kernel. It is pinned to the hardware, so it
+    /// either counts all the time or fails, and never gives a scaled estimate.
     fn open(event: impl Event) -> io::Result<Counter> {
         Builder::new(event).pinned(true).enabled(true).build()
     }

@@ -1,4 +1,4 @@
-//! Comparisons and reads, held to the declared bound.
+//! Counting comparisons and reads, and checking them against the bound that the algorithm declares.
 
 use std::ops::ControlFlow::Continue;
 

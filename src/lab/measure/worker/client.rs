@@ -1,4 +1,5 @@
-//! The runner's side. It repeats a request until it is sure that the outcome is the algorithm's.
+//! The runner's side of a worker. A request is repeated if the run was paused or the worker was killed
+//! from outside, and once more to confirm a crash or a timeout.
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -13,7 +14,8 @@ use crate::lab::results::Status;
 /// After this many kills in a row, the cause is taken to be the algorithm, as when the system runs
 /// out of memory.
 const MAX_KILLS: usize = 8;
-/// A run that is paused all the time must still end.
+/// After this many pauses in one request, its result is accepted, so that a run that is often paused
+/// still ends.
 const MAX_PAUSES: usize = 20;
 
 /// An algorithm's first crash or timeout on an input. Only a second one confirms it.
@@ -29,7 +31,8 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// `service` names the requests that it will get, and it can serve `entry`.
+    /// `service` names the kind of requests that it will get. Its process is started with the arguments
+    /// that it needs to run `entry`.
     pub fn new(service: &'static str, entry: &Entry, setup: Option<Value>) -> Self {
         Self { service, entry: entry.clone(), setup, process: None }
     }

@@ -1,7 +1,8 @@
 //! Running algorithms in another process, so that a crash or a hang is only a result.
 //!
-//! The worker is this executable, started again. It reads one JSON request per line, and answers
-//! with marked lines, as the algorithms may print too.
+//! The worker is this executable, started again. The process that starts it is the runner. The worker
+//! reads one JSON request per line. Its own lines of output start with `MARK`, to tell them from
+//! anything that an algorithm prints.
 
 mod client;
 mod process;
@@ -20,7 +21,8 @@ const MARK: &str = "@needlework ";
 
 #[derive(Serialize, Deserialize)]
 enum Message {
-    /// Kill the worker unless it speaks again within this time. Each request starts with no deadline.
+    /// Kill the worker unless it replies or sets a new deadline within this time. Each request starts
+    /// with no deadline.
     Deadline(Option<Duration>),
     /// What a program would leave behind if the worker ended now.
     Leftovers(Leftovers),

@@ -18,12 +18,13 @@ use crate::lab::results::Status;
 
 /// The longest line that is read whole.
 const MAX_LINE: u64 = 16 << 20;
-/// A deadline is waited for in steps this long, so that a pause uses up only one of them.
+/// The runner waits for a deadline in steps this long. If the run is suspended, only one step is taken
+/// off the time that is left.
 const TICK: Duration = Duration::from_millis(100);
 /// A step that takes this long means that the run was stopped, as by Ctrl-Z.
 const PAUSE: Duration = Duration::from_millis(600);
 
-/// What the world outside did to a request.
+/// Something that happened to a request and was not the algorithm's doing.
 pub enum Interference {
     Paused,
     Killed,
@@ -45,7 +46,8 @@ impl Process {
             &mut command,
             std::env::args_os().next().unwrap_or_default(),
         );
-        // Ctrl-C must not reach it, or it could not end its program. It sees the runner end.
+        // A program's worker gets a process group of its own, so that Ctrl-C cannot kill it before it
+        // has killed the program. It still ends when the runner's pipe closes.
         #[cfg(unix)]
         if !entry.abilities.in_process {
             std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -109,7 +111,8 @@ impl Process {
 
     fn cause_of_death(&mut self) -> anyhow::Result<(String, ExitStatus)> {
         let last_line = self.last_error_line.recv_timeout(Duration::from_secs(2));
-        // It may only have closed its output. One that has died keeps its status.
+        // The worker may only have closed its output, so it is killed. If it is already dead, that does
+        // not change its exit status.
         let _ = self.child.kill();
         let status = self.child.wait()?;
         let text = status.to_string().replace(" (core dumped)", "");

@@ -49,7 +49,8 @@ pub fn serve<Request: DeserializeOwned>(
     process::exit(0)
 }
 
-/// Asks to be killed unless more is heard within `time`. `None` is for work that is not the algorithm's.
+/// Asks the runner to kill this worker unless it replies or sets a new deadline within `time`. `None`
+/// removes the deadline, for work that is not the algorithm's.
 pub fn set_deadline(time: Option<Duration>) {
     send(&Message::Deadline(time));
 }

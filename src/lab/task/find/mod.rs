@@ -47,6 +47,8 @@ const fn task<S: Symbol + Ord + Default + TryFrom<u64>>(
     }
 }
 
+/// A text and the patterns to find in it. The text may be divided into pieces, such as the records of a
+/// FASTA file, which are searched separately.
 pub struct Words<S> {
     pub text: Vec<S>,
     /// Where each piece of the text starts, except the first. No match crosses into the next piece.
@@ -60,7 +62,7 @@ impl<S> Words<S> {
         Self { text, breaks: Vec::new(), patterns }
     }
 
-    /// Each piece, after its offset in the text.
+    /// Each piece, as its offset in the text and its symbols.
     #[inline]
     pub fn pieces(&self) -> impl ExactSizeIterator<Item = (usize, &[S])> {
         let mut next = 0;

@@ -1,7 +1,7 @@
 //! How each kind of algorithm goes through the patterns and the pieces.
 //!
-//! One pattern is taken through all the pieces before the next, as when a prepared pattern meets
-//! many lines. A set matcher takes all its patterns through them at once.
+//! A single-pattern matcher or an index searches all the pieces for one pattern before it starts on the
+//! next pattern. A set matcher searches each piece for all the patterns at once.
 
 use std::ops::ControlFlow::{self, Continue};
 

@@ -1,7 +1,8 @@
-//! Finding the rotated copies of each pattern on shapes. Here n and m count points.
+//! Finding the rotated copies of each pattern on shapes. A shape is a line of horizontal and vertical
+//! segments: a snake if it is open, and an outline if it is closed. Here n and m count points.
 //!
-//! A match's position is its first segment, counted through all the shapes. Its detail says
-//! whether it is reversed or mirrored.
+//! A match's position is the number of its first segment, where the segments of all the shapes are
+//! numbered consecutively. Its detail says whether it is reversed or mirrored.
 
 pub mod similar;
 
@@ -48,7 +49,7 @@ pub const TASK: Task = Task {
 
 pub struct Snakes {
     pub shapes: Vec<Shape>,
-    /// Each has a corner.
+    /// Each has at least one corner.
     pub patterns: Vec<Shape>,
     pub mirror: Mirror,
     /// The encoding that [`EightPassKmp`] searches. Like the turns, it is made once and never timed.
@@ -60,14 +61,15 @@ impl Snakes {
         Self { shapes, patterns, mirror, paths: OnceCell::new() }
     }
 
-    /// Each shape, after the number of segments that come before it.
+    /// Each shape, paired with the number of segments in the shapes before it.
     pub fn shapes_with_offsets(&self) -> impl Iterator<Item = (usize, &Shape)> {
         self.shapes.iter().scan(0, |next: &mut usize, shape| {
             Some((std::mem::replace(next, *next + shape.segments()), shape))
         })
     }
 
-    /// Whether the judge's format can hold it, one pattern at a time.
+    /// Whether the text is a single open shape with a corner, which is all that the judge format can
+    /// hold.
     pub fn is_one_snake(&self) -> bool {
         matches!(&self.shapes[..], [snake] if !snake.is_closed() && snake.segments() > 1)
     }
@@ -100,7 +102,8 @@ fn spell_as_staircases(letters: &Letters) -> Box<dyn Input> {
     Box::new(Snakes::new(vec![spell(&words.text)], patterns, Mirror::Excluded))
 }
 
-/// The snake with these segments that turns left and right by turns, and so never touches itself.
+/// The snake with segments of these lengths that turns left and right alternately, and so never touches
+/// itself.
 pub fn staircase(lengths: impl Iterator<Item = u32>) -> Shape {
     from_segments(lengths.zip([Side::Left, Side::Right].into_iter().cycle()))
 }
@@ -143,8 +146,11 @@ impl Input for Snakes {
         self.patterns.len()
     }
 
-    /// Lays the patterns' vectors along the shapes' in all eight ways, with no turn encoding. No
-    /// family has closed patterns or asks for mirror images, so it knows neither.
+    /// Compares the segments' vectors directly, with no turn encoding. Each pattern has up to eight
+    /// images: four rotations, forwards and backwards. The dictionary finds an image's inner segments,
+    /// and then its two end segments must fit on those of the shape.
+    ///
+    /// It handles neither closed patterns nor mirror images, as no family has them.
     fn reference(&self, visit: Visit) -> ControlFlow<()> {
         let (mut images, mut ways) = (Vec::new(), Vec::new());
         for (pattern, shape) in self.patterns.iter().enumerate() {
@@ -157,7 +163,8 @@ impl Input for Snakes {
                         ways.push(Occurrence { pattern, segment: 0, mirrored: false, reversed });
                     }
                 }
-                // The half turn that reversal also makes is among the four rotations.
+                // Walking a path backwards also negates its vectors. That is a half turn, which the
+                // four rotations already cover.
                 image.reverse();
             }
         }
@@ -171,7 +178,8 @@ impl Input for Snakes {
             let test = |way: usize, segment: usize| {
                 let (image, last) = (&images[way], images[way].len() - 1);
                 let (head, tail) = (image[0], image[last]);
-                // After exactly one lap of an outline, both ends must fit on one segment.
+                // A pattern that goes right round an outline starts and ends on the same segment, so
+                // its two ends must fit on that segment together.
                 let both = (head.0 + tail.0, head.1 + tail.1);
                 let is_within_a_lap = last < lap || last == lap && covers(steps[segment], both);
                 let fits = covers(steps[segment], head) && covers(steps[segment + last], tail);
@@ -211,7 +219,8 @@ impl Input for Snakes {
         (0..self.patterns.len()).map(file).collect()
     }
 
-    /// A pattern that took a whole outline would not be open.
+    /// On an outline, a pattern may start at any segment. It must leave at least one segment out, or it
+    /// would be closed.
     fn places(&self, m: usize) -> Vec<usize> {
         let places = |shape: &Shape| match shape.segments() {
             all if shape.is_closed() => all * usize::from(m <= all),
@@ -234,7 +243,7 @@ impl Input for Snakes {
     }
 }
 
-/// A probe that also passes on each beginning of a search, which only the engine knows of.
+/// A probe that also calls `begin` as each search starts. Only the engine knows when that is.
 struct Announcing<'a, P> {
     probe: &'a mut P,
     begin: Begin<'a>,
@@ -253,7 +262,8 @@ impl<P: Probe> Probe for Announcing<'_, P> {
     }
 }
 
-/// The whole search over the encoded shapes: both directions, and the ends.
+/// Any engine searches the shapes' turns. Its time includes both directions of each pattern, and the
+/// test of the end segments.
 impl<E: Engine<Turn> + Clone + 'static> Solver<Snakes> for E {
     type Prepared = (ShapeFinder<E>, Vec<PreparedShape<E::Indexed>>);
 
@@ -295,7 +305,8 @@ impl<E: Engine<Turn> + Clone + 'static> Solver<Snakes> for E {
     }
 }
 
-/// The baseline that does without the turn encoding.
+/// The baseline that does without the turn encoding. It runs KMP on the segments' vectors, once for
+/// each rotation and direction of a pattern.
 pub struct EightPassKmp;
 
 impl Solver<Snakes> for EightPassKmp {

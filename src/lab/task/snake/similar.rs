@@ -1,6 +1,7 @@
 //! Finding copies of each pattern at any size, or with lengths within a tolerance.
 //!
-//! A match is a run of segments. If both directions fit it, it is reported as forward.
+//! A match is a run of consecutive segments. If the pattern fits it both forwards and backwards, it is
+//! reported once, as forward.
 
 use std::any::{Any, TypeId};
 use std::ops::ControlFlow::{self, Continue};
@@ -55,7 +56,7 @@ pub const TASKS: [Task; 2] = [
     },
 ];
 
-/// How like its pattern an occurrence must be.
+/// How closely an occurrence must resemble its pattern.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Likeness {
     Exact,
@@ -116,8 +117,8 @@ impl Rule for Within {
     }
 }
 
-/// Whether the run's vectors go the ways of the image's, once that is turned to start as the run
-/// does, and have lengths that the rule allows.
+/// Whether `run` turns as `image` does, and has lengths within the tolerance of the image's. With no
+/// tolerance, the lengths must be in proportion instead. The run's two end segments may be longer.
 fn is_similar(run: &[Point], image: &[Point], tolerance: Option<u32>) -> bool {
     let length = |(x, y): Point| (x + y).abs();
     let seen_from =
@@ -143,7 +144,7 @@ impl<R: Rule> Input for Similar<R> {
         self.0.pattern_count()
     }
 
-    /// Tries every run, with no turn encoding. Like the exact reference, it knows neither closed
+    /// Tries every run, with no turn encoding. Like the exact reference, it handles neither closed
     /// patterns nor mirror images.
     fn reference(&self, visit: Visit) -> ControlFlow<()> {
         for (offset, shape) in self.0.shapes_with_offsets() {
@@ -186,7 +187,7 @@ impl<R: Rule> Input for Similar<R> {
     }
 }
 
-/// Passes on what `find_all` finds on each shape, which it is given with its index.
+/// Calls `find_all` with each shape's index and the shape, and passes the occurrences to `found`.
 fn on_each_shape(
     snakes: &Snakes,
     found: &mut impl FnMut(Match) -> ControlFlow<()>,
@@ -197,7 +198,8 @@ fn on_each_shape(
     })
 }
 
-/// Any matcher, on the ratios of neighbouring lengths. Working those out is part of preparing.
+/// Any engine searches the ratios of neighbouring lengths, which scaling does not change. Computing the
+/// ratios is timed as preparation.
 impl<E: Engine<u64> + Clone + 'static> Solver<Similar<AnyScale>> for E {
     type Prepared = (ScaledFinder<E>, Vec<Ratios<E::Indexed>>);
 
