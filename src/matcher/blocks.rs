@@ -13,11 +13,13 @@ pub struct Blocks<R> {
     /// Where the current block starts in the stream.
     offset: u64,
     has_ended: bool,
+    /// The bytes to ask for next. They are zeroed first, so a source that gives little is asked for little.
+    request: usize,
 }
 
 impl<R: Read> Blocks<R> {
     pub fn new(source: R, pattern_len: usize) -> Self {
-        Self { source, pattern_len, offset: 0, has_ended: false }
+        Self { source, pattern_len, offset: 0, has_ended: false, request: BLOCK }
     }
 
     /// Where in the latest block the next one starts, unless it was the last. A match of a shorter
@@ -39,10 +41,13 @@ impl<R: Read> Blocks<R> {
         // Each block gets at least a pattern's length of new bytes, so that searching the overlaps again
         // takes linear time in all, even if every read is short.
         while !self.has_ended && filled < kept + self.pattern_len.max(1) {
-            block.resize(filled + BLOCK, 0);
+            block.resize(filled + self.request, 0);
             match self.source.read(&mut block[filled..]) {
                 Ok(0) => self.has_ended = true,
-                Ok(read) => filled += read,
+                Ok(read) => {
+                    filled += read;
+                    self.request = (2 * read).clamp(4096, BLOCK);
+                }
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => return Err(error),
             }
