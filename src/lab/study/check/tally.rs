@@ -150,8 +150,9 @@ impl<'a, E: Example> Tally<'a, E> {
     /// If the simplest examples fail at `m` but pass at [`LONG`], bisects for the length at which they
     /// start to fail, and returns the example of that length.
     fn length_limit(&mut self, m: usize, status: Status) -> Result<Option<Counterexample<E>>> {
+        let entry = self.examiner.entry;
         let mut failure_at = |m: usize| -> Result<Option<Counterexample<E>>> {
-            for example in E::of_length(m, 2) {
+            for example in E::of_length(m, 2).into_iter().filter(|own| own.is_valid(entry)) {
                 if let Some(outcome) = self.examiner.fault(&example)? {
                     return Ok(Some(Counterexample { example, outcome, is_minimal: true }));
                 }
@@ -168,7 +169,9 @@ impl<'a, E: Example> Tally<'a, E> {
                 failure => (wrong, shortest) = (right.midpoint(wrong), failure),
             }
         }
-        self.longest_right = self.longest_right.max(right);
+        if shortest.is_some() {
+            self.longest_right = self.longest_right.max(right);
+        }
         Ok(shortest.filter(|shortest| shortest.outcome.status == status))
     }
 
