@@ -53,6 +53,7 @@ fn main() -> ExitCode {
         check_tries_the_lengths_that_a_matcher_takes,
         a_bound_needs_the_probe,
         a_hunt_breaks_unverified_hashes,
+        a_hunt_does_not_count_the_text_that_is_declined,
         hidden_state_is_refused_and_carried_state_is_not,
         an_own_matcher_can_add_notes_to_a_trace,
         own_families_and_bytes_only_algorithms_run,

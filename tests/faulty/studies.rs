@@ -53,6 +53,13 @@ pub fn a_hunt_breaks_unverified_hashes() {
     sandbox.run("hunt -a kmp --by wrong --steps 36 --out out").exits(0).says(&["no wrong answer"]);
 }
 
+pub fn a_hunt_does_not_count_the_text_that_is_declined() {
+    let said = sandbox().run("hunt -a narrow --by wrong -m 202 --steps 600 --out out").ok();
+    let symbols = said.split(' ').nth(5).unwrap().replace(',', "");
+    // One round of volume alone, whose patterns it declines, would add 16 Mi.
+    assert!((1..1 << 24).contains(&symbols.parse::<u64>().unwrap()), "{said}");
+}
+
 pub fn hidden_state_is_refused_and_carried_state_is_not() {
     let sandbox = sandbox();
     for name in ["hides-a-count", "hides-a-rare-step"] {

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use super::example::{Example, longest_pattern, symbols};
 use super::shrink::shrink;
@@ -39,7 +40,7 @@ pub struct Settings {
     pub seed: u64,
 }
 
-/// The numbers of rounds and of text symbols so far.
+/// The numbers of rounds and of text symbols that were searched rightly.
 #[derive(Default)]
 pub struct Effort {
     pub rounds: AtomicU64,
@@ -88,14 +89,8 @@ fn in_rounds<E: Example>(
                 .filter(|_| round >= FIRST_ROUNDS && !round.is_multiple_of(STRUCTURE_EVERY))
             {
                 None => structure(entry, settings, random),
-                Some(of_bytes) => {
-                    effort.symbols.fetch_add((VOLUME.0 * VOLUME.1) as u64, Relaxed);
-                    volume(entry, settings.m, &mut worker, random, of_bytes)?
-                }
+                Some(of_bytes) => volume(entry, settings.m, &mut worker, random, effort, of_bytes)?,
             };
-            effort
-                .symbols
-                .fetch_add(examples.iter().map(|example| example.sizes().0 as u64).sum(), Relaxed);
             let outcomes = examiner.each(&examples)?.map_err(|crash| {
                 anyhow::anyhow!(
                     "{} crashed on a series of inputs, but on none alone: {}",
@@ -105,7 +100,11 @@ fn in_rounds<E: Example>(
             })?;
             for (example, outcome) in examples.into_iter().zip(outcomes) {
                 match outcome {
-                    None => _ = was_taken.fetch_or(example.searches() > 0, Relaxed),
+                    None if example.searches() > 0 => {
+                        was_taken.store(true, Relaxed);
+                        effort.symbols.fetch_add(example.sizes().0 as u64, Relaxed);
+                    }
+                    None => {}
                     Some(outcome) if outcome.status == Status::Unsupported => {}
                     Some(outcome) => {
                         found.lock().expect("no thread panics").push((round, example, outcome));
@@ -155,16 +154,20 @@ fn volume<E>(
     m: usize,
     worker: &mut Worker,
     random: &mut Random,
+    effort: &Effort,
     of_bytes: fn(&[u8], &[u8]) -> E,
 ) -> Result<Vec<E>> {
     let seed = random.below_u64(u64::MAX);
-    let reply =
-        batch::apply::<Option<usize>>(worker, entry, &[(seed, m)], Duration::from_secs(60), None)?;
-    let suspects =
-        reply.map_or(0..VOLUME.0, |found| found[0].map_or(0..0, |number| number..number + 1));
-    if suspects.is_empty() {
-        return Ok(Vec::new());
-    }
+    let reply = batch::apply::<Found>(worker, entry, &[(seed, m)], Duration::from_secs(60), None)?;
+    let suspects = match reply.map(|found| found[0]) {
+        Err(_) => 0..VOLUME.0,
+        Ok(Found::Pattern(number)) => number..number + 1,
+        Ok(Found::Declined) => return Ok(Vec::new()),
+        Ok(Found::Nothing) => {
+            effort.symbols.fetch_add((VOLUME.0 * VOLUME.1) as u64, Relaxed);
+            return Ok(Vec::new());
+        }
+    };
     let Words { text, patterns, .. } = absent_patterns(seed, m);
     Ok(suspects.map(|number| of_bytes(&patterns[number], &text)).collect())
 }
@@ -180,8 +183,15 @@ fn absent_patterns(seed: u64, longest: usize) -> Words<u8> {
     Words::new(word(VOLUME.1), (0..VOLUME.0).map(|_| word(m)).collect())
 }
 
-/// The number of the first pattern that the algorithm finds.
-fn first_found(entry: &Entry, seed: u64, m: usize) -> Result<Option<usize>> {
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Found {
+    Nothing,
+    /// The number of the first pattern that the algorithm finds, or fails on.
+    Pattern(usize),
+    Declined,
+}
+
+fn first_found(entry: &Entry, seed: u64, m: usize) -> Result<Found> {
     let (words, competitor, mut counts) = (absent_patterns(seed, m), entry.on(&BYTES)?, Vec::new());
     let searched = competitor.prepare(&words).and_then(|prepared| {
         competitor.search(&words, &*prepared, Job::Count, &mut || (), &mut |finding| {
@@ -190,8 +200,10 @@ fn first_found(entry: &Entry, seed: u64, m: usize) -> Result<Option<usize>> {
         })
     });
     match searched {
-        Err(error) if error.is::<Unsupported>() => Ok(None),
-        Err(_) => Ok(Some(counts.len().min(VOLUME.0 - 1))),
-        Ok(()) => Ok(counts.iter().position(|&is_found| is_found)),
+        Err(error) if error.is::<Unsupported>() => Ok(Found::Declined),
+        Err(_) => Ok(Found::Pattern(counts.len().min(VOLUME.0 - 1))),
+        Ok(()) => {
+            Ok(counts.iter().position(|&is_found| is_found).map_or(Found::Nothing, Found::Pattern))
+        }
     }
 }
