@@ -277,9 +277,9 @@ impl Hunter<'_> {
     fn best_family(&mut self) -> anyhow::Result<Option<(&'static str, f64)>> {
         let is_snake = self.settings.is_snake();
         let m = self.settings.m - if is_snake { 3 } else { 0 };
-        let mut best: Option<(&'static str, f64)> = None;
+        let mut best: Option<(&'static str, f64, Candidate)> = None;
         for family in WORST_CASES.iter().filter(|family| family.shortest_pattern <= m) {
-            let (pattern, block) = (family.make)(m, Length::Confirming.of_text(m));
+            let (pattern, block) = (family.make)(m, Length::Final.of_text(m));
             let mut input = Candidate {
                 pattern,
                 block,
@@ -297,9 +297,11 @@ impl Hunter<'_> {
                 .score_one(&input, Length::Confirming)?
                 .filter(|&score| best.as_ref().is_none_or(|best| score > best.1))
             {
-                best = Some((family.name, score));
+                best = Some((family.name, score, input));
             }
         }
-        Ok(best)
+        // It is printed beside the hunt's own score, so it is taken on a text of the same length.
+        let Some((name, _, input)) = best else { return Ok(None) };
+        Ok(self.score_one(&input, Length::Final)?.map(|score| (name, score)))
     }
 }
