@@ -267,3 +267,24 @@ fn only_the_disturbed_cells_are_measured_again() {
     assert_ne!(again[0]["calm_ns"], "13");
     assert!(sandbox.read("out/results-before-resume-1.csv").contains(",13,"));
 }
+
+#[test]
+fn quadratic_growth_is_seen_in_the_times_where_the_larger_case_has_no_counts() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .experiment(
+            r#"algorithms: ["naive"], workloads: [(family: AllEqual, n: [5000], m: [10, 400])]"#,
+        )
+        .run("run e.ron --out run")
+        .ok();
+    let mut rows = sandbox.rows("run");
+    set_time(&mut rows[0], 5e4);
+    set_time(&mut rows[1], 2e6);
+    rows[1].insert("reads".into(), String::new());
+    let mut table = csv::Writer::from_path(sandbox.path("run/results.csv")).unwrap();
+    table.write_record(rows[0].keys()).unwrap();
+    rows.iter().for_each(|row| table.write_record(row.values()).unwrap());
+    drop(table);
+    sandbox.run("report run").ok();
+    assert!(sandbox.read("run/summary.md").contains("400 ns per symbol at m = 400"));
+}

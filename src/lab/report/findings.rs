@@ -92,7 +92,8 @@ fn on_common(ranking: &Ranking) -> Option<String> {
 /// Where each algorithm wins outright, and by how much at most.
 fn outright_wins(run: &Run) -> Vec<String> {
     let cases = by_case(contenders(run));
-    let contested: HashSet<&str> = cases.iter().map(|case| &*case[0].case).collect();
+    let contested: HashSet<&str> =
+        cases.iter().filter(|case| case.len() > 1).map(|case| &*case[0].case).collect();
     let outright = cases.iter().map(|case| winners(case)).filter(|won| won.rows.len() == 1);
     let wins: Vec<(&Row, f64)> =
         outright.filter_map(|won| Some((won.rows[0], won.margin?))).collect();

@@ -66,10 +66,10 @@ fn quadratic(run: &Run, rows: &[&Row]) -> Option<String> {
     [("m", 0.6), ("n", 1.6)].into_iter().find_map(|(axis, least_exponent)| {
         sweeps_along(run, rows, axis).iter().find_map(|Sweep { rows, .. }| {
             // Reads have no noise, so any two sizes will do. Times need sizes a factor of two apart.
-            let (cost, unit, high, least_step) = match rows[0].number("reads") {
-                Some(_) => ("reads", "reads", 20.0, 1.0),
-                None if mixes_cpus(rows) => return None,
-                None => ("search_ns", "ns", 10.0, 1.99),
+            let has_reads = rows.iter().all(|row| row.number("reads").is_some());
+            let (cost, unit, high, least_step) = match has_reads || mixes_cpus(rows) {
+                true => ("reads", "reads", 20.0, 1.0),
+                false => ("search_ns", "ns", 10.0, 1.99),
             };
             rows.iter().rev().find_map(|row| {
                 let (size, total) = point(row, axis, cost)?;

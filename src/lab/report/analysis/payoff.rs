@@ -29,7 +29,8 @@ pub fn all<'r>(run: &'r Run) -> Vec<Payoff<'r>> {
     let prepares = |row: &Row, what: Prepares| {
         run.manifest.algorithm(&row.algorithm).is_some_and(|info| info.prepares == what)
     };
-    let each = |row: &Row, ns: &str| row.size(ns) as f64 / row.size("patterns").max(1) as f64;
+    let ns = |row: &Row, column: &str| row.number(column).unwrap_or(0) as f64;
+    let each = |row: &Row, column: &str| ns(row, column) / row.size("patterns").max(1) as f64;
     let same_text = |row: &'r Row| (sizes(run, row, &["patterns"]), &row.family, &row.alphabet);
     let mut payoffs = Vec::new();
     for text in group_by(contenders(run), same_text) {
@@ -37,7 +38,7 @@ pub fn all<'r>(run: &'r Run) -> Vec<Payoff<'r>> {
         let case = by_speed(largest.unwrap_or_default());
         let rivals = case.iter().filter(|row| prepares(row, Prepares::EachPattern));
         for &index in case.iter().filter(|row| prepares(row, Prepares::Text)) {
-            let (build_ns, query_ns) = (index.size("prepare_ns") as f64, each(index, "search_ns"));
+            let (build_ns, query_ns) = (ns(index, "prepare_ns"), each(index, "search_ns"));
             payoffs.extend(rivals.clone().take(RIVALS).map(|&rival| Payoff {
                 index,
                 rival,
