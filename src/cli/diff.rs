@@ -74,10 +74,10 @@ pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<Exit> {
         ));
     }
 
-    if comparison.machine_moved > 0 {
-        let cells = plural(comparison.machine_moved, "cell");
+    if comparison.unjudged > 0 {
+        let cells = plural(comparison.unjudged, "cell");
         say(format_args!(
-            "warning: {cells} moved with the machine's own speed, and could not be judged; run again when it is quiet"
+            "warning: {cells} moved with the machine's own speed or had too few samples, and could not be judged; run again when it is quiet"
         ));
     }
 
@@ -95,7 +95,7 @@ pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<Exit> {
         write!(out, "{}", table.to_text())?;
     }
     let changes = plural(table.lines.len(), "change");
-    let judged = plural(comparison.shared - comparison.machine_moved, "cell");
+    let judged = plural(comparison.shared - comparison.unjudged, "cell");
     writeln!(
         out,
         "{changes} beyond noise in {judged} judged, of {} shared",

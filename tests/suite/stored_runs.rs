@@ -101,6 +101,15 @@ fn diff_tells_changes_from_noise() {
     };
     diff(&busy).exits(0).says(&["could not be judged"]);
 
+    let sampled_once = |ns: f64| {
+        move |row: &mut Row| {
+            set_time(row, ns);
+            row.insert("samples".into(), "1".into());
+        }
+    };
+    diff(&sampled_once(1.6e6)).exits(0).says(&["could not be judged"]);
+    diff(&sampled_once(4e6)).exits(1);
+
     diff(&|_| ()).exits(0);
     sandbox.write(
         "new/run.json",

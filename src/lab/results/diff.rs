@@ -8,6 +8,9 @@ use super::{Row, Run, Status};
 /// as each process has its own memory layout.
 pub const THRESHOLD_PERCENT: f64 = 20.0;
 
+/// The factor by which losing half a core can slow a search.
+const MAX_NOISE: f64 = 2.5;
+
 pub enum Change<'a> {
     /// The new time over the old.
     Time(f64),
@@ -27,8 +30,8 @@ pub struct Comparison<'a> {
     pub differences: Vec<Difference<'a>>,
     /// The number of cells that both runs have. A cell is one algorithm on one case.
     pub shared: usize,
-    /// The number of cells whose time changed, but by no more than the machine's own speed explains.
-    pub machine_moved: usize,
+    /// The number of cells whose time changed, but by no more than the machine or a lack of samples explains.
+    pub unjudged: usize,
     /// Counts are compared only if the seeds and the data files are the same.
     pub same_inputs: bool,
 }
@@ -40,7 +43,7 @@ pub fn compare<'a>(old: &'a Run, new: &'a Run, threshold_percent: f64) -> Compar
         == (new.manifest.seed, &new.manifest.data_fingerprint);
     let (old_disturbed, new_disturbed) = (old.disturbed(), new.disturbed());
     let mut comparison =
-        Comparison { differences: Vec::new(), shared: 0, machine_moved: 0, same_inputs };
+        Comparison { differences: Vec::new(), shared: 0, unjudged: 0, same_inputs };
     for (old, row) in new.rows.iter().filter_map(|row| Some((*before.get(&row.key())?, row))) {
         comparison.shared += 1;
         let mut note = |change, is_regression| {
@@ -62,11 +65,14 @@ pub fn compare<'a>(old: &'a Run, new: &'a Run, threshold_percent: f64) -> Compar
             } else {
                 (1.0 / ratio, machine_share(old, row, old_disturbed.get(&row.key())))
             };
+            // Too few samples give no interval, so only a change that no noise explains counts.
+            let lacks_interval = old.has_few_samples() || row.has_few_samples();
+            let allowance = if lacks_interval { MAX_NOISE } else { allowance };
             let are_apart = low > old_high || high < old_low;
             if are_apart && factor > least * allowance {
                 note(Change::Time(ratio), ratio > 1.0);
             } else if are_apart && factor > least {
-                comparison.machine_moved += 1;
+                comparison.unjudged += 1;
             }
         }
         let metrics = new
@@ -94,10 +100,10 @@ pub fn compare<'a>(old: &'a Run, new: &'a Run, threshold_percent: f64) -> Compar
 ///
 /// The machine's slowdown is the ratio of the rows' `calm_ns`, or the slower row's `disturbance` within
 /// its own run if that is greater: equally disturbed rows need not be slowed equally. It is squared, as
-/// some searches suffer more than the calm loop, and capped at the cost of losing half a core.
+/// some searches suffer more than the calm loop.
 fn machine_share(slower: &Row, faster: &Row, disturbance: Option<&f64>) -> f64 {
     let readings = slower.number("calm_ns").zip(faster.number("calm_ns"));
     let between = readings.map_or(1.0, |(slower, faster)| slower as f64 / faster.max(1) as f64);
     let shift = between.max(disturbance.copied().unwrap_or(1.0));
-    if shift > 1.05 { (shift * shift).min(2.5) } else { 1.0 }
+    if shift > 1.05 { (shift * shift).min(MAX_NOISE) } else { 1.0 }
 }
