@@ -53,10 +53,8 @@ pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<()> {
             }
             Format::Latex => {
                 let tables = pivot::tables(&grid);
-                let characters = args
-                    .width
-                    .map_or(0, |width| (width / DIGIT) as usize)
-                    .max(latex::COLUMN_CHARACTERS);
+                let characters =
+                    args.width.map_or(latex::COLUMN_CHARACTERS, |width| (width / DIGIT) as usize);
                 write!(out, "{}", latex::document(&tables, &tables[0].caption, characters))?;
             }
             Format::Csv => {

@@ -163,6 +163,7 @@ fn a_bad_query_is_refused_with_the_choices() {
         ("plot run --x m --where sigma=2 --y-limits 5..1 --out f.svg", &["LOW under HIGH"]),
         ("plot run --x m --where sigma=2 --y-limits 0..9 --y-scale log --out f.svg", &["above 0"]),
         ("plot run --x m --where sigma=2 --width 8.5 --out f.svg", &["8.5cm"]),
+        ("plot run --x m --where sigma=2 --width 3cm --out f.svg", &["at least 4cm"]),
     ] {
         sandbox.run(arguments).refuses(parts);
     }
@@ -255,6 +256,7 @@ fn a_large_latex_table_is_split() {
     let table = |width: &str| {
         sandbox.run(&format!("table run --columns m --value reads --format latex {width}")).ok()
     };
+    assert!(parts(&table("--width 4cm")) > parts(&table("")));
     assert!(parts(&table("")) > 2 && parts(&table("--width 60cm")) == 1);
     assert_eq!(table("").matches(r"\textbf").count(), 40);
     assert!(parts(&sandbox.read("run/tables/results.tex")) >= 4);

@@ -39,7 +39,7 @@ pub struct Look {
     #[arg(long, value_name = "LOW..HIGH", value_parser = limits)]
     y_limits: Option<Limits>,
     /// In cm, mm, in or pt. The text keeps its size [default: 12cm, or 17cm for several panels]
-    #[arg(long, value_name = "LENGTH", value_parser = length)]
+    #[arg(long, value_name = "LENGTH", value_parser = width)]
     width: Option<f64>,
     /// The height of one panel
     #[arg(long, value_name = "LENGTH", value_parser = length)]
@@ -76,6 +76,13 @@ pub fn length(text: &str) -> Result<f64, &'static str> {
         .find_map(points)
         .filter(|length| (2.0..=100.0).contains(&(length / CENTIMETRE)));
     length.ok_or("write a length from 2cm to 100cm, in cm, mm, in or pt, as in 8.5cm")
+}
+
+/// A narrower figure has no room for its frame beside the labels.
+fn width(text: &str) -> Result<f64, &'static str> {
+    Some(length(text)?)
+        .filter(|&width| width >= 4.0 * CENTIMETRE)
+        .ok_or("a figure is at least 4cm wide")
 }
 
 /// How one axis is to be drawn.
@@ -141,7 +148,7 @@ impl Look {
             panels,
             legend,
             footnote: String::new(),
-            width: self.width.unwrap_or(usual_width).max(4.0 * CENTIMETRE),
+            width: self.width.unwrap_or(usual_width),
             height: self.height,
         }
     }
