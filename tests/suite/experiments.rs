@@ -370,3 +370,13 @@ fn the_reference_takes_many_patterns_in_one_pass() {
     sandbox.run("run e.ron --out out").ok();
     assert_eq!(sandbox.column("out", "status"), ["ok"; 2]);
 }
+
+#[test]
+fn the_ratios_of_a_snake_are_not_scaled_up_with_the_patterns() {
+    let sandbox = Sandbox::new();
+    let workload =
+        "(family: RandomSnake(lengths: 4), model: Scaled, n: [20000], m: [8], patterns: [200])";
+    sandbox.experiment(&format!(r#"cell_ms: 1, algorithms: ["kmp"], workloads: [{workload}]"#));
+    sandbox.run("run e.ron --out out").ok();
+    assert_eq!(sandbox.column("out", "patterns_measured"), ["200"]);
+}

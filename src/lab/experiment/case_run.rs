@@ -68,7 +68,9 @@ impl<'a> Runner<'a> {
             cell.outcome = Outcome::new(Status::Unsupported, "it does not take this alphabet");
         } else if skip_after_timeout(&mut row, earlier, &self.plan.manifest) {
             cell.outcome = Outcome::new(row.status, row.note);
-        } else if self.plan.experiment.cell_ms.is_some() && entry.prepares == Prepares::EachPattern
+        } else if self.plan.experiment.cell_ms.is_some()
+            && entry.prepares == Prepares::EachPattern
+            && !self.case.task.prepares_text
         {
             self.examine_on_affordable_patterns(&mut cell)?;
         } else {

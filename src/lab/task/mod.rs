@@ -75,6 +75,8 @@ pub struct Task {
     /// Gives the points for a picture of an input. It is `None` if the inputs cannot be drawn.
     pub sketch: Option<fn(&dyn Input) -> Drawing>,
     pub model: Option<Model>,
+    /// Preparing includes work on the text, so the time for a few patterns cannot be scaled up to all.
+    pub prepares_text: bool,
 }
 
 /// A looser kind of match, such as one with errors. A task with a model takes its inputs from the

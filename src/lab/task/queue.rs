@@ -29,6 +29,7 @@ pub const TASK: Task = Task {
     spelling: None,
     sketch: None,
     model: None,
+    prepares_text: false,
 };
 
 fn to_match(position: usize, rotation: Rotation) -> Match {

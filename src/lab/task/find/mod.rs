@@ -44,6 +44,7 @@ const fn task<S: Symbol + Ord + Default + TryFrom<u64>>(
         }),
         sketch: None,
         model: None,
+        prepares_text: false,
     }
 }
 

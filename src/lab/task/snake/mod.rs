@@ -45,6 +45,7 @@ pub const TASK: Task = Task {
         [&snakes.shapes[0], &snakes.patterns[0]].map(|shape| shape.points().collect())
     }),
     model: None,
+    prepares_text: false,
 };
 
 pub struct Snakes {

@@ -24,6 +24,7 @@ pub const TASKS: [Task; 2] = [
         suffix: " at any scale",
         input: TypeId::of::<Similar<AnyScale>>,
         shortest_pattern: 4,
+        prepares_text: true,
         spelling: None,
         model: Some(Model {
             name: "Scaled",
@@ -237,29 +238,51 @@ impl<E: Engine<u64> + Clone + 'static> Solver<Similar<AnyScale>> for E {
     }
 }
 
+/// Each finder has one pattern. As with a matcher, each gets its own time limit and its own cold cache.
+fn one_by_one<F>(
+    finders: &[F],
+    shape: &Shape,
+    begin: Begin,
+    mut find_all: impl FnMut(&F) -> Vec<Occurrence>,
+) -> Vec<Occurrence> {
+    let mut all = Vec::new();
+    for (pattern, finder) in finders.iter().enumerate() {
+        begin(&[cast_slice(shape.turns())]);
+        let mut own = find_all(finder);
+        own.iter_mut().for_each(|at| at.pattern = pattern);
+        if all.is_empty() { all = own } else { all.append(&mut own) }
+    }
+    all
+}
+
 pub struct NaiveRuns;
 
 impl<R: Rule> Solver<Similar<R>> for NaiveRuns {
-    type Prepared = EveryRun;
+    type Prepared = Vec<EveryRun>;
 
     fn prepare(
         &self,
         Similar(snakes, rule): &Similar<R>,
         _: &mut impl Probe,
-    ) -> Result<EveryRun, Unsupported> {
-        EveryRun::new(&snakes.patterns, snakes.mirror, rule.tolerance())
+    ) -> Result<Self::Prepared, Unsupported> {
+        snakes
+            .patterns
+            .chunks(1)
+            .map(|one| EveryRun::new(one, snakes.mirror, rule.tolerance()))
+            .collect()
     }
 
     fn search(
         &self,
         Similar(snakes, _): &Similar<R>,
-        finder: &EveryRun,
+        finders: &Self::Prepared,
         probe: &mut impl Probe,
         begin: Begin,
         found: &mut impl FnMut(Match) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        begin(&snakes.memory());
-        on_each_shape(snakes, found, |_, shape| finder.find_all(shape, probe))
+        on_each_shape(snakes, found, |_, shape| {
+            one_by_one(finders, shape, begin, |finder| finder.find_all(shape, probe))
+        })
     }
 }
 
@@ -273,25 +296,30 @@ impl AutoTolerant {
 }
 
 impl Solver<Similar<Within>> for AutoTolerant {
-    type Prepared = TolerantFinder;
+    type Prepared = Vec<TolerantFinder>;
 
     fn prepare(
         &self,
         Similar(snakes, rule): &Similar<Within>,
         _: &mut impl Probe,
-    ) -> Result<TolerantFinder, Unsupported> {
-        TolerantFinder::new(&snakes.patterns, snakes.mirror, rule.0)
+    ) -> Result<Self::Prepared, Unsupported> {
+        snakes
+            .patterns
+            .chunks(1)
+            .map(|one| TolerantFinder::new(one, snakes.mirror, rule.0))
+            .collect()
     }
 
     fn search(
         &self,
         Similar(snakes, _): &Similar<Within>,
-        finder: &TolerantFinder,
+        finders: &Self::Prepared,
         _: &mut impl Probe,
         begin: Begin,
         found: &mut impl FnMut(Match) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        begin(&snakes.memory());
-        on_each_shape(snakes, found, |_, shape| finder.find_all(shape))
+        on_each_shape(snakes, found, |_, shape| {
+            one_by_one(finders, shape, begin, |finder| finder.find_all(shape))
+        })
     }
 }
