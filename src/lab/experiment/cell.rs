@@ -65,7 +65,9 @@ impl<'a> Cell<'a> {
             algorithm: one_line(&self.entry.name),
             status: outcome.status,
             note: match outcome.status {
-                Status::Timeout => format!("a search took more than {timeout_ms} ms"),
+                Status::Timeout => {
+                    format!("a search or its preparation took more than {timeout_ms} ms")
+                }
                 _ => one_line(&outcome.note),
             },
             host: machine.host.clone(),

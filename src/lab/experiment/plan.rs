@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -12,7 +12,7 @@ use super::machine::this_machine;
 use super::{Experiment, Shard, shards};
 use crate::lab::competitor::{Entry, Origin};
 use crate::lab::family::Case;
-use crate::lab::formats::{MAX_SIZE, one_line};
+use crate::lab::formats::one_line;
 use crate::lab::measure::metric;
 use crate::lab::registry::Registry;
 use crate::lab::results::{
@@ -83,7 +83,7 @@ impl<'r> Plan<'r> {
         experiment.algorithms = Some(entries.iter().map(|entry| entry.name.clone()).collect());
         let data_fingerprint = fingerprint("", cases.iter().flat_map(Case::files))?;
         let foreign = || entries.iter().filter_map(Entry::foreign);
-        let plugins = foreign().flat_map(|own| own.files.clone());
+        let plugins = foreign().flat_map(|own| own.files.clone()).map(|path| (path, u64::MAX));
         let commands: String = foreign().flat_map(|own| own.command.clone()).collect();
         let input_notes = input_notes(&cases, registry)?;
         let unavailable = metric::ALL.iter().filter_map(|metric| (metric.why_unavailable)());
@@ -219,21 +219,18 @@ fn input_notes(cases: &[Case], registry: &Registry) -> anyhow::Result<Vec<String
 }
 
 /// A hash of `text`, and of the first `MAX_SIZE` bytes of each file.
-fn fingerprint(text: &str, files: impl Iterator<Item = PathBuf>) -> anyhow::Result<String> {
+fn fingerprint(text: &str, files: impl Iterator<Item = (PathBuf, u64)>) -> anyhow::Result<String> {
     let mut hash = Xxh64::new(0);
     hash.update(text.as_bytes());
-    for path in distinct(files, PathBuf::clone) {
+    let files = Vec::from_iter(files);
+    for (path, _) in distinct(&files, |(path, _)| path) {
+        let limits = files.iter().filter(|(own, _)| own == path).map(|&(_, most)| most);
+        let most_read = limits.max().unwrap_or(0);
         let mut add_file = || {
-            let file = File::open(&path)?;
-            let len = file.metadata()?.len().min(MAX_SIZE as u64);
+            let file = File::open(path)?;
+            let len = file.metadata()?.len().min(most_read);
             hash.update(&len.to_le_bytes());
-            let mut blocks = BufReader::with_capacity(1 << 16, file.take(len));
-            while let block @ [_, ..] = blocks.fill_buf()? {
-                let read = block.len();
-                hash.update(block);
-                blocks.consume(read);
-            }
-            std::io::Result::Ok(())
+            io::copy(&mut file.take(len), &mut hash)
         };
         add_file().with_context(|| path.display().to_string())?;
     }

@@ -38,7 +38,8 @@ pub fn save_faults(
     }
     let mut settings = format!("seed: {}, timeout_ms: {},", case.seed, plan.experiment.timeout_ms);
     settings.extend(plan.experiment.memory_mb.map(|mb| format!(" memory_mb: {mb},")));
-    settings += &format!(" answer: {:?},", plan.experiment.answer);
+    settings +=
+        &format!(" answer: {:?}, cache: {:?},", plan.experiment.answer, plan.experiment.cache);
     text += &experiment(&format!("Replay of {}", case.id()), &settings, &names, &workload(case));
     write_file(&dir.join(&folder).join("replay.ron"), text)?;
     let [n, m, patterns] = task::AXES.map(|axis| case.sizes[axis]);

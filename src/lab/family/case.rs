@@ -199,12 +199,13 @@ impl Case {
         format!("{}/{}{sizes}", self.family_label(), self.task.alphabet)
     }
 
-    /// The data files that it reads.
-    pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
+    /// Its data files, each with the most bytes that are read of it.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (PathBuf, u64)> {
         let list =
             if let PatternsFrom::File(name) = &self.patterns_from { Some(&**name) } else { None };
         let names = self.family.arguments.iter().filter_map(|(_, value)| value.as_str());
-        names.chain(list).map(|name| self.data.join(name))
+        let most_read = super::files::most_bytes_read(&self.family.name);
+        names.chain(list).map(move |name| (self.data.join(name), most_read))
     }
 
     pub(crate) fn generate(&self, family: &dyn Family) -> anyhow::Result<Box<dyn Input>> {

@@ -7,7 +7,12 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 
 use super::{Case, Family, Generated, Result};
-use crate::lab::formats::{pattern_list, sequences, shapes};
+use crate::lab::formats::{MAX_SIZE, pattern_list, sequences, shapes};
+
+/// A family of raw bytes never reads past the longest text. Any other may read all of its file.
+pub fn most_bytes_read(family: &str) -> u64 {
+    if [Corpus.name(), Vocabulary.name()].contains(&family) { MAX_SIZE as u64 } else { u64::MAX }
+}
 
 /// A file's bytes, or the first n of them, with patterns cut from it.
 pub struct Corpus;
