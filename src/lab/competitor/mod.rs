@@ -3,6 +3,7 @@
 mod entry;
 pub mod in_process;
 pub mod plugin;
+pub mod process_output;
 pub mod program;
 mod recorder;
 
@@ -70,7 +71,7 @@ pub trait Competitor: Send + Sync {
     ) -> Result<Option<Checksum>>;
 }
 
-fn read_into_cache(memory: &[u8]) {
+pub fn read_into_cache(memory: &[u8]) {
     black_box(memory.iter().step_by(64).fold(0, |sum, byte| sum ^ byte));
 }
 

@@ -2,7 +2,7 @@
 //!
 //! On Unix it leads a process group of its own, which is killed as a whole.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::Failure;
+use crate::lab::competitor::process_output::{describe_exit, last_error_line};
 use crate::lab::competitor::{Meter, Phase};
 use crate::lab::results::Status;
 
@@ -88,7 +89,7 @@ pub fn run(mut command: Command, folder: &Scratch, meter: &mut dyn Meter) -> Res
         let mut bytes = Vec::new();
         output.take(MAX_OUTPUT).read_to_end(&mut bytes).map(|_| bytes)
     });
-    let last_error = thread::spawn(move || last_line(errors));
+    let last_error = thread::spawn(move || last_error_line(errors));
 
     meter.enter(Phase::Search);
     let started = command.spawn();
@@ -104,21 +105,6 @@ pub fn run(mut command: Command, folder: &Scratch, meter: &mut dyn Meter) -> Res
     let output = output.join().ok().context("cannot read the program's output")??;
     let last_error = last_error.join().unwrap_or_default();
     let was_cut_off = output.len() as u64 == MAX_OUTPUT;
-    let status_text = status.to_string().replace(" (core dumped)", "");
-    let cause = last_error.map_or(status_text.clone(), |line| format!("{line} ({status_text})"));
-    ensure!(status.success() || was_cut_off, crash(cause));
+    ensure!(status.success() || was_cut_off, crash(describe_exit(status, last_error)));
     Ok((String::from_utf8_lossy(&output).into_owned(), process_ns))
-}
-
-fn last_line(source: impl Read) -> Option<String> {
-    let (mut reader, mut last) = (BufReader::new(source), None);
-    loop {
-        let mut line = Vec::new();
-        if reader.by_ref().take(300).read_until(b'\n', &mut line).unwrap_or(0) == 0 {
-            return last;
-        }
-        last = Some(String::from_utf8_lossy(line.trim_ascii()).into_owned())
-            .filter(|line| !line.is_empty())
-            .or(last);
-    }
 }

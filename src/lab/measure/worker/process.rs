@@ -1,6 +1,6 @@
 //! One worker process, as the runner sees it.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -12,12 +12,11 @@ use serde_json::Value;
 
 use super::{MARK, Message};
 use crate::lab::competitor::Entry;
+use crate::lab::competitor::process_output::{describe_exit, last_error_line, lines};
 use crate::lab::competitor::program::Leftovers;
 use crate::lab::measure::Outcome;
 use crate::lab::results::Status;
 
-/// The longest line that is read whole.
-const MAX_LINE: u64 = 16 << 20;
 /// The runner waits for a deadline in steps this long. If the run is suspended, only one step is taken
 /// off the time that is left.
 const TICK: Duration = Duration::from_millis(100);
@@ -68,14 +67,9 @@ impl Process {
                 .filter_map(|line| serde_json::from_str(line.split_once(MARK)?.1).ok())
                 .try_for_each(|message| sender.send(message))
         });
-        let (sender, last_error_line) = mpsc::channel();
-        thread::spawn(move || {
-            let last = lines(stderr)
-                .filter(|line| !line.trim().is_empty() && !line.starts_with("note: "))
-                .last();
-            last.map(|line| sender.send(line.trim().chars().take(300).collect()))
-        });
-        Ok(Self { child, messages, last_error_line, leftovers: Leftovers::NONE })
+        let (sender, last_error) = mpsc::channel();
+        thread::spawn(move || last_error_line(stderr).map(|line| sender.send(line)));
+        Ok(Self { child, messages, last_error_line: last_error, leftovers: Leftovers::NONE })
     }
 
     pub fn ask(
@@ -115,8 +109,7 @@ impl Process {
         // not change its exit status.
         let _ = self.child.kill();
         let status = self.child.wait()?;
-        let text = status.to_string().replace(" (core dumped)", "");
-        Ok((last_line.map_or(text.clone(), |line| format!("{line} ({text})")), status))
+        Ok((describe_exit(status, last_line.ok()), status))
     }
 }
 
@@ -156,13 +149,4 @@ fn was_killed(status: ExitStatus) -> bool {
 fn was_killed(status: ExitStatus) -> bool {
     const WINDOWS_CONTROL_C_EXIT: i32 = 0xC000_013A_u32 as i32;
     status.code() == Some(WINDOWS_CONTROL_C_EXIT)
-}
-
-fn lines(pipe: impl Read) -> impl Iterator<Item = String> {
-    let mut reader = BufReader::new(pipe);
-    std::iter::from_fn(move || {
-        let mut line = Vec::new();
-        let read = reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).ok()?;
-        (read > 0).then(|| String::from_utf8_lossy(&line).into_owned())
-    })
 }
