@@ -93,7 +93,7 @@ impl<S: Symbol> SetMatcher<S> for AhoCorasick {
     type Tables = Automaton<S>;
 
     fn prepare(&self, patterns: &[&[S]]) -> Result<Automaton<S>, Unsupported> {
-        TooLong::check(patterns.iter().map(|pattern| pattern.len()).sum())?;
+        TooLong::check_total(patterns)?;
         Ok(Automaton::new(patterns))
     }
 

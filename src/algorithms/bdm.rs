@@ -34,7 +34,7 @@ impl Algorithm for Bdm {
             "On bytes, the first states get rows in a table of at most 4 MiB; the rest have \
              sparse transitions.",
         )
-        .bound(Bound::reads("m(n - m + 1)", |n, m| m * (n - m + 1)));
+        .bound(Bound::EVERY_WINDOW_READ);
 }
 
 #[derive(Clone)]

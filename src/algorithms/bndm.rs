@@ -27,7 +27,7 @@ impl Algorithm for Bndm {
         .cost("O(nm)", "O(σ)")
         .source("Navarro and Raffinot, 1998")
         .departures("A pattern of over 64 symbols is found by its first 64 and then verified.")
-        .bound(Bound::reads("m(n - m + 1)", |n, m| m * (n - m + 1)));
+        .bound(Bound::EVERY_WINDOW_READ);
 }
 
 /// The masks of the pattern's head. Its first position is the top bit, so that a left shift drops a

@@ -42,7 +42,7 @@ impl<S: Symbol> Matcher<S> for Kmp {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        borders.scan(0..text.len() - pattern.len() + 1, pattern, text, probe, found)
+        borders.scan(pattern, text, probe, found)
     }
 }
 

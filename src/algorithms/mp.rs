@@ -1,5 +1,3 @@
-use std::ops::Range;
-
 use super::prelude::*;
 use super::runs::match_forward;
 use crate::structures::prefix_function;
@@ -45,7 +43,7 @@ impl<S: Symbol> Matcher<S> for MorrisPratt {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        borders.scan(0..text.len() - pattern.len() + 1, pattern, text, probe, found)
+        borders.scan(pattern, text, probe, found)
     }
 }
 
@@ -78,21 +76,19 @@ impl BorderTable {
         probe.note(|| self.table(Some(matched)));
     }
 
-    /// Finds the occurrences that start in `windows`.
     #[inline]
     pub(super) fn scan<S: Symbol>(
         &self,
-        windows: Range<usize>,
         pattern: &[S],
         text: &[S],
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let m = pattern.len();
+        let (m, windows) = (pattern.len(), text.len() - pattern.len() + 1);
         let (borders, overlap) = (&self.0[..m], self.0[m] as usize);
-        let (mut window, mut matched) = (windows.start, 0);
+        let (mut window, mut matched) = (0, 0);
         probe.note(|| self.table(None));
-        while window < windows.end {
+        while window < windows {
             probe.window(window);
             probe.carry(matched);
             // Most windows fail on their first symbol, and shift by 1 without the table.
@@ -100,7 +96,7 @@ impl BorderTable {
                 while !probe.equal(pattern, 0, text, window) {
                     self.explain(0, probe);
                     window += 1;
-                    if window == windows.end {
+                    if window == windows {
                         return Continue(());
                     }
                     probe.window(window);

@@ -40,7 +40,7 @@ impl Algorithm for SbndmQ {
              first 64, with their period, and then verified.",
         )
         .parameters(GramLength::PARAMETERS)
-        .bound(Bound::reads("m(n - m + 1)", |n, m| m * (n - m + 1)));
+        .bound(Bound::EVERY_WINDOW_READ);
 
     fn set(&mut self, name: &str, value: u64) -> Result<(), BadParameter> {
         self.q.set(name, value)

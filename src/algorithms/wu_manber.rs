@@ -78,7 +78,7 @@ impl<S: Symbol> SetMatcher<S> for WuManber {
     type Tables = Tables<S>;
 
     fn prepare(&self, patterns: &[&[S]]) -> Result<Tables<S>, Unsupported> {
-        TooLong::check(patterns.iter().map(|pattern| pattern.len()).sum())?;
+        TooLong::check_total(patterns)?;
         let head = patterns.iter().map(|pattern| pattern.len()).min().unwrap_or(1);
         let gram = gram_length(patterns, head);
         let slots = (8 * head * patterns.len()).next_power_of_two().clamp(1 << 8, 1 << 20);

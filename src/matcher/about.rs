@@ -155,6 +155,9 @@ impl Bound {
     /// Every window compared in full.
     pub const EVERY_WINDOW: Self = Self::comparisons("m(n - m + 1)", |n, m| m * (n - m + 1));
 
+    /// Every window read in full.
+    pub(crate) const EVERY_WINDOW_READ: Self = Self::reads("m(n - m + 1)", |n, m| m * (n - m + 1));
+
     /// At most `limit(n, m)` comparisons. `formula` says the same to people.
     pub const fn comparisons(formula: &'static str, limit: fn(u64, u64) -> u64) -> Self {
         Self { formula, on_reads: false, limit: Limit::Exact(limit), is_expected: false }

@@ -70,7 +70,7 @@ impl EightPasses {
     pub fn new(pattern: &Path, mirror: Mirror) -> Result<Self, Unsupported> {
         let Path { segments, closed, .. } = *pattern;
         if segments < 2 {
-            return Err(Unsupported::new("a pattern needs at least one corner"));
+            return Err(Unsupported::new(super::NO_CORNER));
         }
         let (mut passes, mut images) = (Vec::with_capacity(8), Vec::new());
         for (mirrored, reversed) in mirror.images() {

@@ -51,3 +51,5 @@ pub(crate) use search::{PreparedShape, Way};
 pub use shape::Shape;
 pub use tolerant::TolerantFinder;
 pub use turn::{Side, Turn};
+
+const NO_CORNER: &str = "a pattern needs at least one corner";

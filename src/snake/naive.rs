@@ -24,7 +24,7 @@ impl EveryRun {
         tolerance: Option<u32>,
     ) -> Result<Self, Unsupported> {
         if tolerance.is_none() {
-            super::scaled::refuse_single_corners(patterns)?;
+            super::scaled::require_two_corners(patterns)?;
         }
         let is_closed = patterns.iter().map(Shape::is_closed).collect();
         Ok(Self { images: Image::all(patterns, mirror), is_closed, tolerance })

@@ -44,7 +44,7 @@ pub struct Ratios<I> {
     indexed: I,
 }
 
-pub(super) fn refuse_single_corners(patterns: &[Shape]) -> Result<(), Unsupported> {
+pub(super) fn require_two_corners(patterns: &[Shape]) -> Result<(), Unsupported> {
     match patterns.iter().all(|pattern| pattern.segments() > 2) {
         true => Ok(()),
         false => Err(Unsupported::new("a pattern of any size needs at least two corners")),
@@ -75,7 +75,7 @@ fn ratios(segments: &[Turn]) -> Vec<u64> {
 impl<E: Engine<u64>> ScaledFinder<E> {
     /// Prepares `patterns`. Fails if one has no inner segment to fix the scale, or the engine declines it.
     pub fn new(engine: E, patterns: &[Shape], mirror: Mirror) -> Result<Self, Unsupported> {
-        refuse_single_corners(patterns)?;
+        require_two_corners(patterns)?;
         let images = Image::all(patterns, mirror);
         let words =
             Vec::from_iter(images.iter().map(|image| ratios(&image.segments[image.inner()])));

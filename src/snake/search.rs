@@ -99,7 +99,7 @@ fn lay_out(patterns: &[Shape], mirror: Mirror) -> Result<Layout, Unsupported> {
     let mut corners: Vec<(Ends, Occurrence)> = Vec::new();
     for (number, pattern) in patterns.iter().enumerate() {
         if pattern.turns().is_empty() {
-            return Err(Unsupported::new("a pattern needs at least one corner"));
+            return Err(Unsupported::new(super::NO_CORNER));
         }
         let (own, own_corners) = (insides.len(), corners.len());
         for (mirrored, reversed) in mirror.images() {

@@ -59,7 +59,7 @@ impl TolerantFinder {
     /// Prepares `patterns`. Fails if one has no corner.
     pub fn new(patterns: &[Shape], mirror: Mirror, tolerance: u32) -> Result<Self, Unsupported> {
         if patterns.iter().any(|pattern| pattern.turns().is_empty()) {
-            return Err(Unsupported::new("a pattern needs at least one corner"));
+            return Err(Unsupported::new(super::NO_CORNER));
         }
         let prepare = |image: Image| {
             let turns = Finder::new(Auto::default(), &sides(&image.segments[..image.inner().end]))?;

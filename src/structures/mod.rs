@@ -32,6 +32,10 @@ pub const MAX_INDEXED: usize = 1 << 28;
 pub struct TooLong;
 
 impl TooLong {
+    pub(crate) fn check_total<S>(words: &[&[S]]) -> Result<(), Self> {
+        Self::check(words.iter().map(|word| word.len()).sum())
+    }
+
     pub(crate) fn check(len: usize) -> Result<(), Self> {
         if len > MAX_INDEXED { Err(Self) } else { Ok(()) }
     }

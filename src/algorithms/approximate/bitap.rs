@@ -26,7 +26,8 @@ impl Algorithm for Bitap {
         .family("edits")
         .cost("O(nk ⌈m / w⌉)", "O((k + σ) m / w)")
         .source("Wu and Manber, 1992")
-        .departures("A pattern of over 64 symbols takes several words for each level.")
+        .departures("A pattern of over 64 symbols takes several words for each level. It declines a pattern \
+             whose levels would take more than 1 GiB.")
         .bound(Bound::reads("n", |n, _| n));
 }
 

@@ -32,7 +32,10 @@ impl Algorithm for Pigeonhole {
         .family("edits")
         .cost("O(nk + n ⌈m / w⌉)", "O(n / w + σ m / w)")
         .source("Wu and Manber, 1992")
-        .departures("It finds the pieces by auto-set, and verifies by myers.")
+        .departures(
+            "It finds the pieces by auto-set, and verifies by myers. Stretches to verify that \
+             overlap are joined.",
+        )
         .prepares_lazily()
         .bound(Bound::reads("129n + m + 256", |n, m| 129 * n + m + 256));
 }

@@ -106,7 +106,7 @@ impl<S: Symbol> SetMatcher<S> for AutoSet {
     type Tables = Tables<S>;
 
     fn prepare(&self, patterns: &[&[S]]) -> Result<Tables<S>, Unsupported> {
-        TooLong::check(patterns.iter().map(|pattern| pattern.len()).sum())?;
+        TooLong::check_total(patterns)?;
         Ok(Tables {
             level: self.instructions.level(),
             patterns: Patterns::new(patterns),

@@ -202,7 +202,7 @@ fn stats(
     }
     let task::Lengths { texts, patterns } = input.lengths();
     let longest = texts.into_iter().max().unwrap_or(0);
-    let was_searched = patterns.iter().any(|m| (1..=longest).contains(m));
+    let was_searched = patterns.iter().any(|&m| (1..=longest).contains(&input.shortest_match(m)));
     let is_counted = entry.about.counted && (recorder.counts.reads > 0 || !was_searched);
     let [comparisons, reads] = [recorder.counts.comparisons, recorder.counts.reads]
         .map(|count| if is_counted { count.to_string() } else { "n/a".into() });

@@ -11,7 +11,7 @@ use std::any::Any;
 use std::hint::black_box;
 use std::ops::ControlFlow;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 pub use self::entry::{Abilities, Competitors, Entry, Foreign, Origin};
@@ -69,6 +69,13 @@ pub trait Competitor: Send + Sync {
         repeats: Repeats,
         meter: &mut dyn Meter,
     ) -> Result<Option<Checksum>>;
+}
+
+/// For a plugin or a program.
+fn check_name(name: &str) -> Result<()> {
+    ensure!(!name.is_empty(), "its name is empty");
+    ensure!(!name.contains(char::is_control), "its name has a control character");
+    Ok(())
 }
 
 pub fn read_into_cache(memory: &[u8]) {

@@ -42,7 +42,7 @@ pub fn save_faults(
         &format!(" answer: {:?}, cache: {:?},", plan.experiment.answer, plan.experiment.cache);
     text += &experiment(&format!("Replay of {}", case.id()), &settings, &names, &workload(case));
     write_file(&dir.join(&folder).join("replay.ron"), text)?;
-    let [n, m, patterns] = task::AXES.map(|axis| case.sizes[axis]);
+    let [n, m, patterns] = case.main_sizes();
     if n + m * patterns <= MAX_SAVED_SYMBOLS && patterns <= MAX_SAVED_PATTERNS {
         save_files(plan.registry.generate(case)?.files(), &dir.join(&folder))?;
     }

@@ -196,7 +196,7 @@ fn measure<'a>(
 /// A limit that is enough for any correct algorithm, so that only one that allocates without end
 /// reaches it.
 fn default_memory(case: &Case, matches: usize) -> u64 {
-    let [n, m, patterns] = task::AXES.map(|axis| case.sizes[axis] as u64);
+    let [n, m, patterns] = case.main_sizes().map(|size| size as u64);
     let ample = (2 << 30) + 256 * n + patterns * ((128 << 10) + 4096 * m) + 64 * matches as u64;
     ample.min(limits::physical_memory().map_or(u64::MAX, |bytes| bytes.max(2 << 30)))
 }

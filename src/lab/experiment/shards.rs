@@ -38,7 +38,7 @@ pub fn guess_cost(experiment: &Experiment, case: &Case, entries: &[&Entry]) -> u
     let algorithms = entries.iter().filter(|entry| entry.takes(case.task)).count() as u128;
     // About nine passes at a few nanoseconds a symbol. The factor log m allows for the algorithms that
     // become quadratic.
-    let [n, m, patterns] = task::AXES.map(|axis| case.sizes[axis] as u128);
+    let [n, m, patterns] = case.main_sizes().map(|size| size as u128);
     let work_ns = 30 * n * patterns * u128::from(1 + m.ilog2());
     let most_ns = experiment.cell_ms.map_or(u128::MAX, |ms| u128::from(ms) * 1_000_000);
     1 + algorithms * most_ns.min(u128::from(experiment.sample_ms) * 1_000_000 + work_ns)

@@ -143,7 +143,7 @@ impl Case {
         for axis in task::AXES {
             ensure!(self.sizes.contains_key(axis), "`{axis}` is missing");
         }
-        let [n, m, patterns] = task::AXES.map(|axis| self.sizes[axis]);
+        let [n, m, patterns] = self.main_sizes();
         ensure!(n <= MAX_SIZE, "n = {n} is over the limit of {MAX_SIZE}");
         // A file's patterns may be too long for the text, unless the family makes its text from m.
         let is_listed = matches!(self.patterns_from, PatternsFrom::File(_));
@@ -199,6 +199,11 @@ impl Case {
         format!("{}/{}{sizes}", self.family_label(), self.task.alphabet)
     }
 
+    /// n, m and the number of patterns.
+    pub(crate) fn main_sizes(&self) -> [usize; 3] {
+        task::AXES.map(|axis| self.sizes[axis])
+    }
+
     /// Its data files, each with the most bytes that are read of it.
     pub(crate) fn files(&self) -> impl Iterator<Item = (PathBuf, u64)> {
         let list =
@@ -210,7 +215,7 @@ impl Case {
 
     pub(crate) fn generate(&self, family: &dyn Family) -> anyhow::Result<Box<dyn Input>> {
         let mut input = self.spell(family.generate(self)?)?;
-        let [n, m, patterns] = task::AXES.map(|axis| self.sizes[axis]);
+        let [n, m, patterns] = self.main_sizes();
         let wrong_sizes = format!("{}: the family's input does not have these sizes", self.id());
         ensure!(input.lengths().texts.iter().sum::<usize>() == n, wrong_sizes);
         let has_cut_patterns = input.pattern_count() == 0;

@@ -91,7 +91,7 @@ static BALLAST: LazyLock<Vec<u8>> = LazyLock::new(|| {
 /// Each part is read twice, as a cache may not evict older data for data that is read only once.
 fn overrun_the_cache() {
     for part in BALLAST.chunks(4 << 20).flat_map(|part| [part, part]) {
-        black_box(part.iter().step_by(LINE).fold(0, |sum, byte| sum ^ byte));
+        read_into_cache(part);
     }
 }
 

@@ -132,8 +132,7 @@ pub fn unlearned_search_ns(trial: Trial, repeats: Repeats) -> Result<f64> {
         scramble_branch_predictor(round as u64);
         *extra = time(trial, Repeats::ONCE)?.search_ns - learned;
     }
-    extra.sort_by(f64::total_cmp);
-    Ok(extra[extra.len() / 2].max(0.0))
+    Ok(median(&extra).unwrap_or(0.0).max(0.0))
 }
 
 /// Fills the predictor's tables with the histories of branches that cannot be predicted.

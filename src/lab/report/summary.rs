@@ -27,9 +27,7 @@ pub fn provenance(run: &Run) -> Vec<String> {
         )
     };
     let build = |info: &AlgorithmInfo| match (&info.command, &info.compiler) {
-        (Some(command), _) if info.kind == "program" => {
-            Some(format!("{} is `{command}`.", info.name))
-        }
+        (Some(command), _) if info.is_program() => Some(format!("{} is `{command}`.", info.name)),
         (Some(command), Some(compiler)) => {
             Some(format!("Plugins were compiled by {compiler}, as `{command}`."))
         }

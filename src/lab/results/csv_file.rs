@@ -6,19 +6,17 @@ use anyhow::{Context, bail, ensure};
 
 use super::{Manifest, Row, Status, TIMING};
 
-/// The columns that every run has. All but [`TEXT`] and [`SAMPLES`] hold whole numbers.
+/// The columns that every run has. All but the texts, the status and [`SAMPLES`] hold whole numbers.
 const STANDARD: &str = "case,family,alphabet,n,m,patterns,algorithm,status,matches,prepare_ns,\
     search_ns,total_ns,total_ns_low,total_ns_high,samples,comparisons,reads,peak_bytes,note,bound,\
     host,cpu,unlearned_ns,calm_ns";
-const TEXT: [&str; 8] =
-    ["case", "family", "alphabet", "algorithm", "note", "host", "cpu", "status"];
 /// These columns come last, because a truncated line is recognised by its samples.
 const SAMPLES: [&str; 2] = ["prepare_samples_ns", "search_samples_ns"];
 
 /// The columns that a run writes.
 pub fn columns(manifest: &Manifest) -> Vec<String> {
     let declared = manifest.axes.iter().chain(&manifest.parameters).chain(&manifest.metrics);
-    let has_program = manifest.algorithms.iter().any(|info| info.kind == "program");
+    let has_program = manifest.algorithms.iter().any(|info| info.is_program());
     let declared = declared.map(|column| &*column.name).chain(has_program.then_some(TIMING));
     let mut seen = HashSet::new();
     let all = STANDARD.split(',').chain(declared).chain(SAMPLES);
@@ -116,9 +114,16 @@ fn set_cell(row: &mut Row, column: &str, cell: &str, is_own: bool) -> anyhow::Re
 }
 
 fn text_cell<'r>(row: &'r mut Row, column: &str) -> Option<&'r mut String> {
-    let Row { case, family, alphabet, algorithm, note, host, cpu, .. } = row;
-    let index = TEXT.iter().position(|&name| name == column)?;
-    [case, family, alphabet, algorithm, note, host, cpu].into_iter().nth(index)
+    match column {
+        "case" => Some(&mut row.case),
+        "family" => Some(&mut row.family),
+        "alphabet" => Some(&mut row.alphabet),
+        "algorithm" => Some(&mut row.algorithm),
+        "note" => Some(&mut row.note),
+        "host" => Some(&mut row.host),
+        "cpu" => Some(&mut row.cpu),
+        _ => None,
+    }
 }
 
 pub fn write(columns: &[String], rows: &[Row], with_header: bool) -> anyhow::Result<Vec<u8>> {

@@ -210,3 +210,9 @@ pub struct Sketch {
     pub shape: Vec<(i64, i64)>,
     pub pattern: Vec<(i64, i64)>,
 }
+
+impl AlgorithmInfo {
+    pub fn is_program(&self) -> bool {
+        self.kind == "program"
+    }
+}

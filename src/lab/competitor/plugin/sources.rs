@@ -43,8 +43,7 @@ pub fn list(argument: &Path) -> Result<Vec<Source>> {
             Some(prefix) if is_folder => format!("{prefix}-{stem}"),
             _ => name.unwrap_or(stem).into(),
         };
-        ensure!(!name.is_empty(), "its name is empty");
-        ensure!(!name.contains(char::is_control), "its name has a control character");
+        crate::lab::competitor::check_name(&name)?;
         ensure!(path.is_file(), "it is not a file");
         Ok(Source { name, is_required: !is_folder && compiler_variable(&path).is_none(), path })
     };

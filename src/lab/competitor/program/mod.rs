@@ -30,8 +30,7 @@ pub struct Failure(pub Status, pub String);
 pub fn entry(argument: &str, task: Option<&str>) -> Result<Entry> {
     let (name, command) = argument.split_once('=').context("write it as NAME=COMMAND")?;
     let name = name.trim();
-    ensure!(!name.is_empty(), "its name is empty");
-    ensure!(!name.contains(char::is_control), "its name has a control character");
+    super::check_name(name)?;
     let words = shlex::split(command).context("its command has a quote that is not closed")?;
     ensure!(!words.is_empty(), "its command is empty");
     let mut arguments = vec![format!("--program={argument}").into()];

@@ -27,7 +27,7 @@ pub fn contenders(run: &Run) -> impl Iterator<Item = &Row> + Clone {
 pub fn whole_processes(run: &Run) -> HashSet<&str> {
     let is_apart = |rows: &Vec<&Row>| {
         let is_program =
-            run.manifest.algorithm(&rows[0].algorithm).is_some_and(|info| info.kind == "program");
+            run.manifest.algorithm(&rows[0].algorithm).is_some_and(|info| info.is_program());
         rows.iter().any(|row| row.is_whole_process())
             || is_program && rows.iter().all(|row| row.time().is_none())
     };
