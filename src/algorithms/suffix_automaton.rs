@@ -43,7 +43,7 @@ impl<S: Symbol> TextIndex<S> for SuffixAutomatonIndex {
     type Index = SuffixAutomaton<S>;
 
     fn build(&self, text: &[S], probe: &mut impl Probe) -> Result<Self::Index, Unsupported> {
-        Ok(SuffixAutomaton::watched(text, probe)?)
+        Ok(SuffixAutomaton::with_probe(text, probe)?)
     }
 
     fn query(

@@ -16,7 +16,7 @@ use crate::lab::registry::Registry;
 use crate::lab::report::units::whole;
 use crate::lab::study::Count;
 use crate::lab::study::check::fuzz::{self, Effort};
-use crate::lab::study::hunt::{Limit, MAX_M, Measure, Settings, Worst, hunt};
+use crate::lab::study::hunt::{Limit, MAX_M, Objective, Settings, Worst, hunt};
 use crate::lab::task::{self, Task};
 
 const TASKS: [&str; 4] = ["find", "snake", "mismatches", "edits"];
@@ -98,9 +98,9 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
     );
     let measure = match args.by {
         None => None,
-        Some(Goal::Comparisons) => Some(Measure::Count(Count::Comparisons)),
-        Some(Goal::Reads) => Some(Measure::Count(Count::Reads)),
-        Some(Goal::Time) => Some(Measure::Time),
+        Some(Goal::Comparisons) => Some(Objective::Count(Count::Comparisons)),
+        Some(Goal::Reads) => Some(Objective::Count(Count::Reads)),
+        Some(Goal::Time) => Some(Objective::Time),
         Some(Goal::Wrong) => return find_fault(&entry, task, &args, out),
     };
     let m = args.m.context("give the pattern's length with -m")?;

@@ -37,7 +37,7 @@ pub fn suffix_array<S: Symbol>(text: &[S]) -> Result<Vec<u32>, TooLong> {
     if largest < text.len().max(256) as u64 {
         sort_suffixes(text, largest as usize + 1, &mut order);
     } else {
-        let (ranks, letters) = ranks(text);
+        let (ranks, letters) = rank_symbols(text);
         sort_suffixes(&ranks, letters, &mut order);
     }
     Ok(order)
@@ -45,7 +45,7 @@ pub fn suffix_array<S: Symbol>(text: &[S]) -> Result<Vec<u32>, TooLong> {
 
 /// Replaces each symbol by its rank among the text's different symbols, by a radix sort. Also returns
 /// how many of those there are.
-fn ranks<S: Symbol>(text: &[S]) -> (Vec<u32>, usize) {
+fn rank_symbols<S: Symbol>(text: &[S]) -> (Vec<u32>, usize) {
     let mut order: Vec<u32> = (0..text.len() as u32).collect();
     let mut sorted = order.clone();
     for byte in 0..size_of::<S>() {

@@ -71,7 +71,7 @@ impl<S: Symbol> Stretch<'_, S> {
             let quick = m.min(known + TESTED_SINGLY);
             matched = known + match_forward(pattern, known..quick, text, window, probe);
             if matched == quick && quick < m {
-                matched = matching(level, pattern, quick, text, window, probe);
+                matched = matched_length(level, pattern, quick, text, window, probe);
             }
             if matched == m {
                 sink.take(window)?;
@@ -113,7 +113,7 @@ impl<S: Symbol> Stretch<'_, S> {
         loop {
             let from = window + matched;
             let ahead = &text[from..text.len().min(from + piece)];
-            let equal = matching(self.level, ahead, 0, text, from - period, &mut Off);
+            let equal = matched_length(self.level, ahead, 0, text, from - period, &mut Off);
             let len = ahead.len().min(equal + 1);
             probe.record(Event::Read { text: from - period, len });
             probe.record(Event::Read { text: from, len });
@@ -133,7 +133,7 @@ impl<S: Symbol> Stretch<'_, S> {
 
 /// How many symbols the pattern matches at `window`, if the first `known` do.
 #[inline(always)]
-pub fn matching<S: Symbol>(
+pub fn matched_length<S: Symbol>(
     level: Level,
     pattern: &[S],
     known: usize,

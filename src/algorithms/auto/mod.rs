@@ -8,7 +8,7 @@
 //! There are w = n − m + 1 windows. Each is skipped, filtered or left to KMP, from left to right. A
 //! *hit* is a gram of the text that may be in the pattern, and stops the skipping. Let g be the length
 //! of a gram, s the step between grams, and h the least number of windows that the filter gets after a
-//! hit. [`GramSet::new`] makes g < 2s, g ≤ h and g ≤ 2m/3.
+//! hit. [`Skipper::new`] makes g < 2s, g ≤ h and g ≤ 2m/3.
 //!
 //! - **Sampling** the text for anchors reads 512 symbols, and only if n ≥ 2¹⁶: at most n/128.
 //! - **Skipping** d windows in one call looks up at most 2d/s + 5 grams: each at most twice, once in its
@@ -45,9 +45,9 @@ use fearless_simd::Level;
 
 use self::filter::Filter;
 use self::sink::{Count, Sink, Starts};
-use self::skip::GramSet;
+use self::skip::Skipper;
 use super::prelude::*;
-use crate::structures::vector_filter::{Anchors, VectorFilter, spread};
+use crate::structures::vector_filter::{Anchors, VectorFilter, fixed_anchors};
 use crate::structures::vectors::Instructions;
 
 /// The most windows that the filter takes before skipping is considered again.
@@ -91,7 +91,7 @@ impl Algorithm for Auto {
 #[derive(Clone)]
 pub struct Tables {
     level: Level,
-    grams: Option<GramSet>,
+    grams: Option<Skipper>,
 }
 
 impl Auto {
@@ -105,7 +105,7 @@ impl Auto {
     fn tables<S: Symbol>(&self, pattern: &[S], with_grams: bool) -> Tables {
         Tables {
             level: self.instructions.level(),
-            grams: if with_grams { GramSet::new(pattern) } else { None },
+            grams: if with_grams { Skipper::new(pattern) } else { None },
         }
     }
 }
@@ -171,7 +171,8 @@ fn skip_and_filter<S: Symbol>(
         |anchors: usize| tables.grams.as_ref().filter(|grams| grams.beats_filter::<S>(anchors));
     let sampled =
         if skipping(2).is_some() { None } else { anchors::from_sample(pattern, text, probe) };
-    let anchors = sampled.unwrap_or_else(|| Anchors::of(spread(pattern.len()).into_iter().take(3)));
+    let anchors =
+        sampled.unwrap_or_else(|| Anchors::of(fixed_anchors(pattern.len()).into_iter().take(3)));
     let mut filter = Filter::new(VectorFilter { level: tables.level, anchors, pattern, text });
     let (mut next, mut filter_windows) = (0, 0);
     while next < windows {

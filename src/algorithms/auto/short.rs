@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use super::sink::Sink;
 use super::verifier::Verifier;
 use crate::probe::Probe;
-use crate::structures::vector_filter::{Block, next_block, spread};
+use crate::structures::vector_filter::{Block, fixed_anchors, next_block};
 use crate::structures::vectors::BLOCK_BYTES;
 use crate::symbol::Symbol;
 
@@ -24,12 +24,16 @@ pub fn search<S: Symbol>(
     sink: &mut impl Sink,
 ) -> ControlFlow<()> {
     let block = next_block(level, pattern, text, 0, probe);
-    if block.bits == 0 { Continue(()) } else { go_on(block, level, pattern, text, probe, sink) }
+    if block.bits == 0 {
+        Continue(())
+    } else {
+        search_from_block(block, level, pattern, text, probe, sink)
+    }
 }
 
 // Kept apart, so that a text without a candidate saves no registers and builds no verifier.
 #[inline(never)]
-fn go_on<S: Symbol>(
+fn search_from_block<S: Symbol>(
     mut block: Block,
     level: Level,
     pattern: &[S],
@@ -39,7 +43,7 @@ fn go_on<S: Symbol>(
 ) -> ControlFlow<()> {
     let mut verifier = Verifier::new(level, pattern, text);
     loop {
-        if pattern.len() > spread(pattern.len()).len() {
+        if pattern.len() > fixed_anchors(pattern.len()).len() {
             verifier.verify(block, probe, sink)?;
         } else if let Some(count) = sink.count() {
             *count += block.bits.count_ones() as usize;

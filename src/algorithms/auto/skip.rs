@@ -33,7 +33,7 @@ const GRAMS_AHEAD: usize = 16;
 
 /// The hashes of the grams at the start of a pattern.
 #[derive(Clone)]
-pub struct GramSet {
+pub struct Skipper {
     /// A hash chooses a slot, and one of its eight bits.
     present: Box<[u8]>,
     gram_bytes: usize,
@@ -60,7 +60,7 @@ macro_rules! with_gram_bytes {
     };
 }
 
-impl GramSet {
+impl Skipper {
     /// `None` if the pattern is too short, or has too few letters, for skipping to pay.
     pub fn new<S: Symbol>(pattern: &[S]) -> Option<Self> {
         let (width, bytes) = (size_of::<S>(), size_of_val(pattern));

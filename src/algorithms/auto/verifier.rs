@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Continue};
 
 use fearless_simd::Level;
 
-use super::kmp::{LONG_MATCH_BYTES, MIN_SHORT_STEPS, Stretch, matching};
+use super::kmp::{LONG_MATCH_BYTES, MIN_SHORT_STEPS, Stretch, matched_length};
 use super::sink::Sink;
 use crate::algorithms::mp::BorderTable;
 use crate::probe::Probe;
@@ -74,7 +74,7 @@ impl<'a, S: Symbol> Verifier<'a, S> {
                 continue;
             }
             probe.window(window);
-            let matched = matching(self.level, self.pattern, 0, self.text, window, probe);
+            let matched = matched_length(self.level, self.pattern, 0, self.text, window, probe);
             // Where long matches are near each other, KMP is quicker than filtering and verifying, so it
             // takes over at a greater distance.
             let is_long = matched * size_of::<S>() >= LONG_MATCH_BYTES;

@@ -31,7 +31,7 @@ pub trait Competitor: Send + Sync {
 
     /// Tells it that every later call has these same texts, and no pattern longer than the longest
     /// here. A plugin can then copy its texts once.
-    fn hold(&self, _: &dyn Input) {}
+    fn keep_texts(&self, _: &dyn Input) {}
 
     /// Reads the texts, so that the next search finds them in the cache.
     fn warm(&self, input: &dyn Input) {

@@ -54,7 +54,7 @@ pub fn measure(
     runner.sample_in_rounds(&mut cells, calm, &mut |done| {
         progress(EXAMINING + (1.0 - EXAMINING) * done)
     })?;
-    cells.iter_mut().try_for_each(|cell| runner.unlearn(cell))?;
+    cells.iter_mut().try_for_each(|cell| runner.time_scrambled(cell))?;
     Ok(cells.iter().map(|cell| cell.row(plan, case)).collect())
 }
 
@@ -125,13 +125,13 @@ impl<'a> Runner<'a> {
         let mut cells: Vec<&mut Cell> =
             cells.iter_mut().filter(|cell| cell.calibration.is_some()).collect();
         let mut random = Random::new(self.case.seed, "rounds");
-        let waiting_time = calm.waiting_time();
+        let waiting_budget = calm.waiting_budget();
         for round in 1..=ROUNDS {
             // A new order in each round, so that no algorithm always follows the same one.
             random.shuffle(&mut cells);
             // If this case has waited for calm for longer than its whole sampling time, it takes only
             // the minimum of samples. A few calm samples are worth more than many disturbed ones.
-            if waiting_time - calm.waiting_time() > self.sample_time * cells.len() as u32 {
+            if waiting_budget - calm.waiting_budget() > self.sample_time * cells.len() as u32 {
                 cells
                     .iter_mut()
                     .for_each(|cell| cell.wanted_samples = cell.wanted_samples.min(MIN_SAMPLES));
@@ -175,12 +175,12 @@ impl<'a> Runner<'a> {
     }
 
     /// For a quick algorithm, measures how much longer it takes with the branch predictor scrambled.
-    fn unlearn(&mut self, cell: &mut Cell<'a>) -> Result<()> {
+    fn time_scrambled(&mut self, cell: &mut Cell<'a>) -> Result<()> {
         let is_learnable = |pass: Duration| pass < LEARNABLE && 40 * pass < cell.time_left;
         let is_wanted =
             cell.entry.abilities.in_process && cell.pass_time().is_some_and(is_learnable);
         if let Some(calibration) = cell.calibration.filter(|_| is_wanted) {
-            cell.unlearned_ns = self.ask(cell, Step::Unlearn(calibration.repeats))?;
+            cell.unlearned_ns = self.ask(cell, Step::TimeScrambled(calibration.repeats))?;
         }
         Ok(())
     }
@@ -196,7 +196,7 @@ impl<'a> Runner<'a> {
             cell.calibration.zip(cell.pass_time()).map_or(timeout, |(calibration, pass)| {
                 let for_a_pass =
                     timeout + 4 * calibration.elapsed.max(pass) + Duration::from_millis(500);
-                for_a_pass * if matches!(step, Step::Unlearn(_)) { 10 } else { 1 }
+                for_a_pass * if matches!(step, Step::TimeScrambled(_)) { 10 } else { 1 }
             });
         let (algorithm, patterns) = (cell.entry.name.clone(), cell.patterns);
         let request = Request::Measure { algorithm, patterns, step, time_limit };

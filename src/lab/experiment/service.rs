@@ -58,7 +58,7 @@ pub enum Step {
     /// Replies with a [`Sample`].
     Sample(Sampling),
     /// Replies with the nanoseconds that a scrambled branch predictor adds.
-    Unlearn(Repeats),
+    TimeScrambled(Repeats),
 }
 
 /// What the runner needs to know to sample an algorithm.
@@ -106,7 +106,7 @@ pub fn serve(registry: &Registry) -> ! {
                 cache: *cache,
                 ..Trial::new(&entry, case.task, &*loaded.input)?
             };
-            trial.competitor.hold(trial.input);
+            trial.competitor.keep_texts(trial.input);
             let all = trial.input.pattern_count();
             let numbers = patterns
                 .map(|some| Vec::from_iter((0..some).map(|i| (2 * i + 1) * all / (2 * some))));
@@ -186,7 +186,7 @@ fn measure<'a>(
             set_deadline(Some(time_limit + sampling.longest()));
             to_value(sample(trial, sampling)?)?
         }
-        Step::Unlearn(repeats) => {
+        Step::TimeScrambled(repeats) => {
             set_deadline(Some(time_limit));
             to_value(clock::unlearned_search_ns(trial, repeats)?)?
         }

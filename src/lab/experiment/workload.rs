@@ -8,14 +8,14 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Value;
 
 use super::syntax::{Fields, Source};
-use crate::lab::family::{Case, PatternsFrom, Written};
+use crate::lab::family::{Case, FamilySpec, PatternsFrom};
 use crate::lab::registry::Registry;
 use crate::lab::registry::values::combinations;
 use crate::lab::task::{self, Sizes};
 
 pub struct Workload {
     /// An argument that is swept is an array here.
-    family: Written,
+    family: FamilySpec,
     pub patterns_from: PatternsFrom,
     pub alphabet: Option<String>,
     pub model: Option<String>,
@@ -108,7 +108,7 @@ impl Workload {
         let task = (self.alphabet.as_deref(), self.model.as_deref());
         let (points, mut cases) = (combinations(sizes), Vec::new());
         for arguments in combinations(arguments) {
-            let written = Written { name: self.family.name.clone(), arguments };
+            let written = FamilySpec { name: self.family.name.clone(), arguments };
             for sizes in points.iter().cloned().map(Sizes::from_iter) {
                 let from = self.patterns_from.clone();
                 cases.push(Case::new(family, written.clone(), task, sizes, from, seed, data)?);
@@ -133,7 +133,7 @@ fn refuse_unknown(fields: &[(String, &str)], known: &[&str], source: &Source) ->
 }
 
 /// Reads `Name`, `Name(parameter: value, ...)` or `Name("file")`.
-fn read_family<'t>(text: &'t str, source: &Source<'t>, registry: &Registry) -> Result<Written> {
+fn read_family<'t>(text: &'t str, source: &Source<'t>, registry: &Registry) -> Result<FamilySpec> {
     let name_len = text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len());
     let (name, rest) = text.split_at(name_len);
     let family = registry.get_family(name).map_err(|error| source.error(text, error))?;
@@ -160,7 +160,7 @@ fn read_family<'t>(text: &'t str, source: &Source<'t>, registry: &Registry) -> R
         };
         arguments.push((parameter.into(), value));
     }
-    Ok(Written { name: name.into(), arguments })
+    Ok(FamilySpec { name: name.into(), arguments })
 }
 
 /// An object whose fields keep their order.

@@ -14,7 +14,7 @@ pub static FAMILIES: [HardWithErrors; 3] = [
 ];
 
 /// A letter that no pattern here has.
-const STRANGER: u8 = b'z';
+const ABSENT_LETTER: u8 = b'z';
 
 impl Family for HardWithErrors {
     fn name(&self) -> &str {
@@ -34,7 +34,7 @@ impl Family for HardWithErrors {
 /// windows only just match, many only just fail, and those in step with the period are rejected late.
 fn noisy_period(m: usize, n: usize, k: usize, random: &mut Random) -> (Vec<u8>, Vec<u8>) {
     let letter = |i: usize| b"abc"[i % 3];
-    let noisy = |i: usize| if random.below(m) < k { STRANGER } else { letter(i) };
+    let noisy = |i: usize| if random.below(m) < k { ABSENT_LETTER } else { letter(i) };
     ((0..m).map(letter).collect(), (0..n).map(noisy).collect())
 }
 
@@ -47,7 +47,7 @@ fn near_misses(m: usize, n: usize, k: usize, random: &mut Random) -> (Vec<u8>, V
         let start = text.len();
         text.extend(&pattern);
         random.shuffle(&mut places);
-        places[..=k].iter().for_each(|place| text[start + place] = STRANGER);
+        places[..=k].iter().for_each(|place| text[start + place] = ABSENT_LETTER);
     }
     text.truncate(n);
     (pattern, text)

@@ -16,13 +16,13 @@ const MAX_PATTERNS: usize = 1_000_000;
 
 /// A family's name and arguments, as in `Random(sigma: 4)`.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Written {
+pub struct FamilySpec {
     pub name: String,
     /// Numbers and names of files, in the order that the family declares them.
     pub arguments: Vec<(String, Value)>,
 }
 
-impl Written {
+impl FamilySpec {
     /// `quote` writes one argument.
     pub fn show(&self, quote: impl Fn(&Value) -> String) -> String {
         let named = |(name, value): &(String, Value)| format!("{name}: {}", quote(value));
@@ -35,7 +35,7 @@ impl Written {
 }
 
 /// Seeds depend on this text, so it must never change.
-impl fmt::Display for Written {
+impl fmt::Display for FamilySpec {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.show(Value::to_string))
     }
@@ -44,7 +44,7 @@ impl fmt::Display for Written {
 /// What a [`Family`] is asked to generate.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Case {
-    pub(crate) family: Written,
+    pub(crate) family: FamilySpec,
     pub(crate) task: &'static Task,
     pub(crate) sizes: Sizes,
     pub(crate) patterns_from: PatternsFrom,
@@ -105,7 +105,7 @@ impl Case {
     /// Fills in the sizes that are left out, and refuses a case that cannot be generated.
     pub(crate) fn new(
         family: &dyn Family,
-        written: Written,
+        written: FamilySpec,
         (alphabet, model): (Option<&str>, Option<&str>),
         sizes: Sizes,
         patterns_from: PatternsFrom,

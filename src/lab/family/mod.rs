@@ -12,7 +12,7 @@ mod similar_snakes;
 mod snakes;
 mod words;
 
-pub use self::case::{Case, Written};
+pub use self::case::{Case, FamilySpec};
 pub use self::patterns::{NoPattern, PatternsFrom};
 pub use self::words::WORST_CASES;
 pub use crate::lab::random::Random;

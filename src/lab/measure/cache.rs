@@ -73,13 +73,14 @@ pub fn eviction_time(trial: Trial) -> Result<Duration> {
     let too_slow = "as the whole cache would be emptied for each of many texts";
     ensure!(texts.len() == 1 || !evicts_everything, decline(too_slow));
     let flushed: usize = trial.input.memory().iter().map(|part| part.len() + 1000).sum();
-    let bytes = flushed + 1000 * texts.len() + if evicts_everything { BALLAST.len() } else { 0 };
+    let bytes =
+        flushed + 1000 * texts.len() + if evicts_everything { EVICTION_BUFFER.len() } else { 0 };
     Ok(Duration::from_nanos(8 * (bytes * trial.input.pattern_count()) as u64))
 }
 
 /// Data to read in order to empty the cache. It is several times the size of the largest cache, as a
 /// cache keeps some of its old contents when a stream of data passes through it.
-static BALLAST: LazyLock<Vec<u8>> = LazyLock::new(|| {
+static EVICTION_BUFFER: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let size = |level: usize| {
         let path = format!("/sys/devices/system/cpu/cpu0/cache/index{level}/size");
         std::fs::read_to_string(path).ok()?.trim().strip_suffix('K')?.parse::<usize>().ok()
@@ -90,7 +91,7 @@ static BALLAST: LazyLock<Vec<u8>> = LazyLock::new(|| {
 
 /// Each part is read twice, as a cache may not evict older data for data that is read only once.
 fn overrun_the_cache() {
-    for part in BALLAST.chunks(4 << 20).flat_map(|part| [part, part]) {
+    for part in EVICTION_BUFFER.chunks(4 << 20).flat_map(|part| [part, part]) {
         read_into_cache(part);
     }
 }

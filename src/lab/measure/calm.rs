@@ -77,7 +77,7 @@ impl Calm {
     }
 
     /// How long the run may yet wait in all.
-    pub fn waiting_time(&self) -> Duration {
+    pub fn waiting_budget(&self) -> Duration {
         self.budget
     }
 

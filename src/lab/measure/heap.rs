@@ -29,10 +29,10 @@ pub fn peak_bytes<T>(work: impl FnOnce() -> T) -> (T, Option<u64>) {
 mod meter {
     use std::alloc::{GlobalAlloc, Layout, System};
 
-    struct Meter;
+    struct CountingAllocator;
 
     #[global_allocator]
-    static METER: Meter = Meter;
+    static METER: CountingAllocator = CountingAllocator;
 
     #[inline]
     fn note(change: isize) {
@@ -51,7 +51,7 @@ mod meter {
     }
 
     // SAFETY: every call goes unchanged to the system's allocator, and `note` never allocates.
-    unsafe impl GlobalAlloc for Meter {
+    unsafe impl GlobalAlloc for CountingAllocator {
         unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
             note(layout.size() as isize);
             checked(unsafe { System.alloc(layout) })

@@ -12,7 +12,7 @@ use crate::lab::competitor::in_process::{self, erase, erase_for};
 use crate::lab::competitor::{Competitor, Competitors, Entry, Origin};
 use crate::lab::family::{self, Case, Family};
 use crate::lab::results::Prepares;
-use crate::lab::task::approximate::{self, Near, WithErrors};
+use crate::lab::task::approximate::{self, WithErrors, WordsWithErrors};
 use crate::lab::task::find::Words;
 use crate::lab::task::snake::Snakes;
 use crate::lab::task::snake::similar::{AnyScale, Similar};
@@ -66,7 +66,7 @@ where
     S: Symbol + Ord + Default,
     M: ApproximateMatcher<S, Tables: 'static> + Clone + Send + Sync + 'static,
 {
-    erase_for::<Near<S>>(approximate::task(M::ERRORS).name, WithErrors(matcher.clone()))
+    erase_for::<WordsWithErrors<S>>(approximate::task(M::ERRORS).name, WithErrors(matcher.clone()))
 }
 
 impl Registry {

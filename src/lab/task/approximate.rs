@@ -40,7 +40,7 @@ macro_rules! tasks {
             alphabet: concat!($alphabet, "+", stringify!($errors)),
             label: concat!($label, " with ", $name),
             suffix: concat!(" on ", $label, " with ", $name),
-            input: TypeId::of::<Near<$symbol>>,
+            input: TypeId::of::<WordsWithErrors<$symbol>>,
             own_axes: &["pieces", "errors"],
             complete: |sizes| refuse_errors(sizes, 0),
             spelling: None,
@@ -49,7 +49,7 @@ macro_rules! tasks {
                 name: stringify!($errors),
                 exact: &$exact,
                 adapt: |exact, sizes, random| {
-                    let near = Near::<$symbol> {
+                    let near = WordsWithErrors::<$symbol> {
                         words: $words(exact),
                         errors: Errors::$errors,
                         k: sizes["errors"],
@@ -97,13 +97,13 @@ fn turns(snakes: Box<dyn Input>) -> Words<u32> {
 }
 
 /// An input in which a match may have up to `k` errors.
-pub struct Near<S> {
+pub struct WordsWithErrors<S> {
     pub words: Words<S>,
     pub errors: Errors,
     pub k: usize,
 }
 
-impl<S: Symbol> Near<S> {
+impl<S: Symbol> WordsWithErrors<S> {
     /// Gives each pattern k random changes that keep its length, so that it still has a match. The new
     /// symbols are drawn from the text, and some may be the old ones.
     fn with_planted_errors(mut self, random: Option<Random>) -> Self {
@@ -184,7 +184,7 @@ fn by_table<S: Eq>(
     Continue(())
 }
 
-impl<S: Symbol + Ord + Default> Input for Near<S> {
+impl<S: Symbol + Ord + Default> Input for WordsWithErrors<S> {
     fn lengths(&self) -> Lengths {
         self.words.lengths()
     }
@@ -242,12 +242,16 @@ impl<S: Symbol + Ord + Default> Input for Near<S> {
 /// Takes one pattern through all the pieces before the next.
 pub struct WithErrors<M>(pub M);
 
-impl<S: Symbol + Ord + Default, M: ApproximateMatcher<S, Tables: 'static>> Solver<Near<S>>
-    for WithErrors<M>
+impl<S: Symbol + Ord + Default, M: ApproximateMatcher<S, Tables: 'static>>
+    Solver<WordsWithErrors<S>> for WithErrors<M>
 {
     type Prepared = Vec<M::Tables>;
 
-    fn prepare(&self, near: &Near<S>, _: &mut impl Probe) -> Result<Self::Prepared, Unsupported> {
+    fn prepare(
+        &self,
+        near: &WordsWithErrors<S>,
+        _: &mut impl Probe,
+    ) -> Result<Self::Prepared, Unsupported> {
         near.words
             .patterns
             .iter()
@@ -257,7 +261,7 @@ impl<S: Symbol + Ord + Default, M: ApproximateMatcher<S, Tables: 'static>> Solve
 
     fn search(
         &self,
-        near: &Near<S>,
+        near: &WordsWithErrors<S>,
         prepared: &Self::Prepared,
         probe: &mut impl Probe,
         begin: Begin,

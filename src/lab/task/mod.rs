@@ -50,7 +50,7 @@ pub fn axis_label(axis: &str) -> &str {
 pub type Sizes = BTreeMap<String, usize>;
 
 /// The points of a text and of its first pattern.
-pub type Drawing = [Vec<Point>; 2];
+pub type SketchPoints = [Vec<Point>; 2];
 
 /// A problem on one alphabet.
 pub struct Task {
@@ -73,7 +73,7 @@ pub struct Task {
     /// then serve this task too.
     pub spelling: Option<Spelling>,
     /// Gives the points for a picture of an input. It is `None` if the inputs cannot be drawn.
-    pub sketch: Option<fn(&dyn Input) -> Drawing>,
+    pub sketch: Option<fn(&dyn Input) -> SketchPoints>,
     pub model: Option<Model>,
     /// Preparing includes work on the text, so the time for a few patterns cannot be scaled up to all.
     pub prepares_text: bool,

@@ -39,10 +39,10 @@ pub struct SuffixAutomaton<S> {
 impl<S: Symbol> SuffixAutomaton<S> {
     /// Indexes `text`.
     pub fn new(text: &[S]) -> Result<Self, TooLong> {
-        Self::watched(text, &mut Off)
+        Self::with_probe(text, &mut Off)
     }
 
-    pub(crate) fn watched(text: &[S], probe: &mut impl Probe) -> Result<Self, TooLong> {
+    pub(crate) fn with_probe(text: &[S], probe: &mut impl Probe) -> Result<Self, TooLong> {
         let dawg = Dawg::new(text.iter().copied(), probe)?;
         Ok(Self { ends: Ends::new(&dawg), dawg })
     }

@@ -10,7 +10,7 @@ use bytemuck::cast_slice;
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
-use super::{Batch, Block, MAX_ANCHORS, MAX_BLOCKS, spread};
+use super::{Batch, Block, MAX_ANCHORS, MAX_BLOCKS, fixed_anchors};
 use crate::structures::prefetch::prefetch;
 use crate::structures::vectors::{BLOCK_BYTES, BYTES_AHEAD, Kernel, Lanes, load, run};
 use crate::symbol::Symbol;
@@ -112,7 +112,7 @@ pub fn next_block<S: Symbol>(level: Level, pattern: &[S], text: &[S], from: usiz
         fn run<I: Simd, V: Lanes<I>>(self, simd: I) -> Block {
             let Self(pattern, text) = self;
             assert!((V::WIDTH..=text.len()).contains(&pattern.len()));
-            let anchors = &spread(pattern.len() / V::WIDTH);
+            let anchors = &fixed_anchors(pattern.len() / V::WIDTH);
             let input = &Input { width: V::WIDTH, anchors, pattern, text };
             Block { first: 0, bits: edge_bits::<I, V>(simd, input, 0) }
         }

@@ -155,7 +155,7 @@ impl<S: Symbol> VectorFilter<'_, S> {
 
 /// Four anchors that need no look at the text. For m ≤ 4, the first m are all the positions.
 #[inline(always)]
-pub fn spread(m: usize) -> [usize; 4] {
+pub fn fixed_anchors(m: usize) -> [usize; 4] {
     [m - 1, 0, m / 2, m / 4]
 }
 
@@ -171,7 +171,7 @@ pub fn next_block<S: Symbol>(
 ) -> Block {
     let block = kernels::next_block(level, pattern, text, from);
     let end = (block.first + BLOCK_BYTES / size_of::<S>()).min(text.len() - pattern.len() + 1);
-    record(&spread(pattern.len())[..pattern.len().min(4)], from..end, probe);
+    record(&fixed_anchors(pattern.len())[..pattern.len().min(4)], from..end, probe);
     block
 }
 

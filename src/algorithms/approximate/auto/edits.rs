@@ -13,7 +13,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 use foldhash::HashMap;
 
-use super::Words;
+use super::KernelInput;
 use crate::structures::masks::WORD_BITS;
 use crate::structures::prefetch::prefetch;
 use crate::structures::vectors::{Kernel, Lanes, load, run};
@@ -60,35 +60,35 @@ impl Letters {
 /// A word for each lane.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Stored([u64; LANES]);
+struct LaneWords([u64; LANES]);
 
 /// At the edge between two blocks, whether a row's cell is 1 more than the one above, and whether it
 /// is 1 less. A row that was cut off is taken to be 1 more, which keeps it over k.
-type Edge = [Stored; 2];
-const RISING: Edge = [Stored([1; LANES]), Stored([0; LANES])];
+type Edge = [LaneWords; 2];
+const RISING: Edge = [LaneWords([1; LANES]), LaneWords([0; LANES])];
 
 pub struct Search<'a> {
-    words: Words<'a>,
+    words: KernelInput<'a>,
     letters: &'a Letters,
     /// One for each row that is not cut off.
     edges: Vec<Edge>,
     /// For each letter in those rows, a bit for each column of the block whose text symbol is that
     /// letter.
-    masks: Vec<Stored>,
+    masks: Vec<LaneWords>,
     /// For each lane, its ends, and the parts of the last row that may have a match.
     ends: [Range<usize>; LANES],
-    suspects: [Vec<Suspect>; LANES],
+    suspects: [Vec<CandidateColumns>; LANES],
 }
 
 /// Columns of the last row, in one lane, that may have a match. The other fields are as in a [`Row`].
-struct Suspect {
+struct CandidateColumns {
     columns: Range<usize>,
     plus: u64,
     minus: u64,
     left: u64,
 }
 
-impl Suspect {
+impl CandidateColumns {
     /// `flags` has a bit for each group of eight columns. Drops the groups before its first set bit and
     /// after its last.
     #[inline(always)]
@@ -107,7 +107,7 @@ impl Suspect {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(words: Words<'a>, letters: &'a Letters) -> Self {
+    pub fn new(words: KernelInput<'a>, letters: &'a Letters) -> Self {
         Self {
             words,
             letters,
@@ -142,7 +142,9 @@ impl<'a> Search<'a> {
     ) -> ControlFlow<()> {
         let k = self.words.k as u64;
         for (suspects, ends) in self.suspects.iter_mut().zip(self.ends.clone()) {
-            for Suspect { columns, mut plus, mut minus, left: mut cell } in suspects.drain(..) {
+            for CandidateColumns { columns, mut plus, mut minus, left: mut cell } in
+                suspects.drain(..)
+            {
                 for end in columns.start..columns.end.min(ends.end) {
                     cell = cell + (plus & 1) - (minus & 1);
                     (plus, minus) = (plus >> 1, minus >> 1);
@@ -199,7 +201,7 @@ impl Kernel for Stretches<'_, '_> {
                 while let Some(&first) =
                     letters.firsts.get(masks.len()).filter(|&&first| first < edges.len())
                 {
-                    masks.push(Stored([0; LANES]));
+                    masks.push(LaneWords([0; LANES]));
                     let (letter, last) =
                         (V::splat(simd, V::symbol(words.pattern, first)), masks.len() - 1);
                     for (mask, text) in masks[last].0.iter_mut().zip(texts) {
@@ -225,7 +227,8 @@ impl Kernel for Stretches<'_, '_> {
                 {
                     let first = starts[lane] + block * WORD_BITS + 1;
                     let (columns, left) = (first..first + WORD_BITS, left[lane]);
-                    let whole = Suspect { columns, plus: plus[lane], minus: minus[lane], left };
+                    let whole =
+                        CandidateColumns { columns, plus: plus[lane], minus: minus[lane], left };
                     suspects[lane].push(whole.narrowed(flags));
                 }
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::Words;
+use super::KernelInput;
 use crate::structures::prefetch::prefetch;
 use crate::structures::vectors::{BLOCK_BYTES, BYTES_AHEAD, Kernel, Lanes, load, run};
 
@@ -26,13 +26,13 @@ pub struct Tried {
 }
 
 pub struct Search<'a> {
-    words: Words<'a>,
+    words: KernelInput<'a>,
     distances: [usize; MAX_WINDOWS],
     tried: Vec<Tried>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(words: Words<'a>) -> Self {
+    pub fn new(words: KernelInput<'a>) -> Self {
         Self { words, distances: [0; MAX_WINDOWS], tried: Vec::new() }
     }
 
@@ -59,7 +59,7 @@ impl Kernel for UpToMatch<'_, '_> {
     #[inline(always)]
     fn run<I: Simd, V: Lanes<I>>(self, simd: I) -> Self::Output {
         let Self { search: Search { words, distances, tried }, ends } = self;
-        let Words { pattern, k, mut text, .. } = *words;
+        let KernelInput { pattern, k, mut text, .. } = *words;
         let (m, together) = (pattern.len() / V::WIDTH, VECTORS * V::LEN);
         let windows = text.len() / V::WIDTH - m + 1;
         // A text with too few windows is padded with zeros. The added windows are not reported.

@@ -104,7 +104,7 @@ default_matcher!(
 /// What a kernel works on. Pattern and text are given as bytes, so that it is compiled once for each
 /// width of symbol.
 #[derive(Clone, Copy)]
-struct Words<'a> {
+struct KernelInput<'a> {
     level: Level,
     width: usize,
     pattern: &'a [u8],
@@ -112,7 +112,7 @@ struct Words<'a> {
     text: &'a [u8],
 }
 
-impl<'a> Words<'a> {
+impl<'a> KernelInput<'a> {
     fn new<S: Symbol>(level: Level, pattern: &'a [S], k: usize, text: &'a [S]) -> Self {
         Self {
             level,
@@ -142,7 +142,7 @@ fn in_chunks<P>(
         let chunk = first..(first + len).min(n + 1);
         if number >= next_filtered && chunk.len() > 2 * overhead {
             let mut selection = Selection::new(chunk.clone(), overhead);
-            if filter(&mut selection, probe) && selection.pays() {
+            if filter(&mut selection, probe) && selection.is_worthwhile() {
                 selection.ranges.into_iter().try_for_each(|ends| kernel(ends, probe))?;
                 continue;
             }
@@ -186,7 +186,8 @@ impl<S: Symbol> ApproximateMatcher<S> for AutoEdits {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let (m, words) = (pattern.len(), Words::new(self.instructions.level(), pattern, k, text));
+        let (m, words) =
+            (pattern.len(), KernelInput::new(self.instructions.level(), pattern, k, text));
         let filter = &|selection: &mut Selection, probe: &mut _| match pieces {
             Some(own) => pieces::select(own, (m, k), text, selection, probe),
             None => samples.as_ref().map(|own| own.select(text, selection, probe)).is_some(),
@@ -219,7 +220,8 @@ impl<S: Symbol> ApproximateMatcher<S> for AutoMismatches {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let (m, words) = (pattern.len(), Words::new(self.instructions.level(), pattern, k, text));
+        let (m, words) =
+            (pattern.len(), KernelInput::new(self.instructions.level(), pattern, k, text));
         let filter = &|selection: &mut Selection, probe: &mut _| {
             samples.as_ref().map(|own| own.select(text, selection, probe)).is_some()
         };

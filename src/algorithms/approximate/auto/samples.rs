@@ -51,7 +51,7 @@ impl Samples {
         // How far after a sample its match may end.
         let (reach, ends) = (longest_match - grams.len, selection.chunk.clone());
         let mut first = ends.start.saturating_sub(reach).max(grams.len);
-        while first < ends.end && selection.pays() {
+        while first < ends.end && selection.is_worthwhile() {
             let batch = first..ends.end.min(first + BATCH * step);
             first = batch.end;
             grams.scan(text, batch, *step, probe, |end, _| {

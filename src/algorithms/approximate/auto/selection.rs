@@ -30,7 +30,7 @@ impl Selection {
     }
 
     /// Whether the ends so far cost at most half as much as the whole chunk.
-    pub fn pays(&self) -> bool {
+    pub fn is_worthwhile(&self) -> bool {
         self.cost <= self.chunk.len() / 2
     }
 }

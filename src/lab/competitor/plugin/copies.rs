@@ -29,7 +29,7 @@ pub struct Copies {
 }
 
 impl Copies {
-    pub fn hold(&mut self, words: &Words<u8>) {
+    pub fn keep_texts(&mut self, words: &Words<u8>) {
         let m = words.patterns.iter().map(Vec::len).max().unwrap_or(0);
         for (offset, piece) in words.pieces().filter(|(_, piece)| piece.len() >= LONG) {
             self.long_pieces.entry(offset).or_insert_with(|| Padded::protected(piece, m));

@@ -180,8 +180,8 @@ impl Competitor for Plugin {
         self.loaded().map(drop)
     }
 
-    fn hold(&self, input: &dyn Input) {
-        self.copies().hold(input.of_type());
+    fn keep_texts(&self, input: &dyn Input) {
+        self.copies().keep_texts(input.of_type());
     }
 
     fn warm(&self, input: &dyn Input) {

@@ -22,7 +22,7 @@ pub struct Ambiguous {
 }
 
 /// A series' place in the order, its run, and its name.
-type Key = (Option<usize>, usize, String);
+type SeriesKey = (Option<usize>, usize, String);
 
 impl Query {
     pub fn grid(&self, data: &Data, measure: &str, axes: &[&str]) -> Result<Grid> {
@@ -120,7 +120,7 @@ impl Query {
         measure: &Measure,
         tells_runs: bool,
         cells_of: &dyn Fn(&Record, bool) -> Vec<Vec<usize>>,
-    ) -> BTreeMap<Key, Series> {
+    ) -> BTreeMap<SeriesKey, Series> {
         let (mut all, mut places) = (BTreeMap::new(), HashMap::new());
         let styles = memberships.styles(&data.records);
         for record @ Record { row, .. } in &data.records {
@@ -193,7 +193,7 @@ fn refuse_several_cases(data: &Data, records: &[Record]) -> Result<()> {
 }
 
 /// Divides each series by the baseline of its own run.
-fn divide(all: &mut BTreeMap<Key, Series>, baseline: &str) {
+fn divide(all: &mut BTreeMap<SeriesKey, Series>, baseline: &str) {
     let own = all.iter().filter(|((.., name), _)| name == baseline);
     let bases: HashMap<usize, Series> = own.map(|(key, series)| (key.1, series.clone())).collect();
     for ((_, run, _), series) in all {

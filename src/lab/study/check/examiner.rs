@@ -20,7 +20,7 @@ use crate::lab::study::batch;
 const MAX_HUNG_THREADS: usize = 8;
 
 /// Each example's failure, if it has one. The `Err` is a crash or a timeout of the whole batch.
-type Verdicts = Result<Vec<Option<Outcome>>, Outcome>;
+type BatchOutcomes = Result<Vec<Option<Outcome>>, Outcome>;
 
 pub struct Examiner<'a, E> {
     pub entry: &'a Entry,
@@ -44,7 +44,7 @@ impl<'a, E: Example> Examiner<'a, E> {
         self.hung_threads >= MAX_HUNG_THREADS
     }
 
-    pub fn batch(&mut self, examples: &[E], time_limit: Duration) -> Result<Verdicts> {
+    pub fn batch(&mut self, examples: &[E], time_limit: Duration) -> Result<BatchOutcomes> {
         if let Some(worker) = &mut self.worker {
             return batch::apply(
                 worker,
@@ -82,7 +82,7 @@ impl<'a, E: Example> Examiner<'a, E> {
 
     /// The outcome of each example, or `None` if it passes, up to the first crash or timeout. The `Err`
     /// is a crash on the whole batch that no example causes alone.
-    pub fn each(&mut self, examples: &[E]) -> Result<Verdicts> {
+    pub fn each(&mut self, examples: &[E]) -> Result<BatchOutcomes> {
         let failure = match (self.batch(examples, time_limit(examples, self.entry))?, examples) {
             (Ok(outcomes), _) => return Ok(Ok(outcomes)),
             (Err(failure), [_]) => return Ok(Ok(vec![Some(failure)])),

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::example::{Example, longest_pattern, symbols};
 use super::shrink::shrink;
-use super::{CheckError, Examiner, SnakeAndPattern, Spelt};
+use super::{CheckError, Examiner, SnakeAndPattern, WordExample};
 use crate::lab::competitor::{Entry, Finding, Job};
 use crate::lab::family::Random;
 use crate::lab::measure::worker::Worker;
@@ -62,8 +62,8 @@ pub fn find_fault(
     entry.on(settings.task)?;
     match settings.task.name {
         "snake" => in_rounds::<SnakeAndPattern>(entry, settings, effort, goes_on, None),
-        "find" => in_rounds(entry, settings, effort, goes_on, Some(Spelt::of_bytes)),
-        _ => in_rounds::<Spelt>(entry, settings, effort, goes_on, None),
+        "find" => in_rounds(entry, settings, effort, goes_on, Some(WordExample::of_bytes)),
+        _ => in_rounds::<WordExample>(entry, settings, effort, goes_on, None),
     }
 }
 

@@ -16,7 +16,7 @@ use self::examiner::Examiner;
 use self::example::{Example, time_limit};
 use self::snakes::SnakeAndPattern;
 use self::tally::Tally;
-use self::words::Spelt;
+use self::words::WordExample;
 use crate::lab::competitor::Entry;
 use crate::lab::measure::Outcome;
 use crate::lab::registry::Registry;
@@ -26,12 +26,12 @@ use crate::snake::Shape;
 
 /// Each task's own suite. Without a task, an algorithm gets the first that it takes.
 const SUITES: &[Suite] = &[
-    Suite::of::<Spelt>("find"),
+    Suite::of::<WordExample>("find"),
     Suite::of::<SnakeAndPattern>("snake"),
     Suite::of::<SnakeAndPattern>("scaled"),
     Suite::of::<SnakeAndPattern>("tolerant"),
-    Suite::of::<Spelt>("mismatches"),
-    Suite::of::<Spelt>("edits"),
+    Suite::of::<WordExample>("mismatches"),
+    Suite::of::<WordExample>("edits"),
     Suite::of::<queues::Queue>("queue"),
 ];
 
@@ -141,7 +141,7 @@ pub fn check_words(
     text: &[u8],
 ) -> anyhow::Result<Option<CheckError>> {
     Ok(Examiner::in_worker(entry)
-        .fault(&Spelt::of_bytes(pattern, text).with_errors(task, errors))?
+        .fault(&WordExample::of_bytes(pattern, text).with_errors(task, errors))?
         .map(CheckError::brief))
 }
 

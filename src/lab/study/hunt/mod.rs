@@ -10,7 +10,7 @@ use anyhow::Context;
 
 pub use self::candidate::Candidate;
 use self::score::Length;
-pub use self::score::Measure;
+pub use self::score::Objective;
 use super::check::{CheckError, check_snakes, check_words};
 use super::{Count, batch};
 use crate::lab::competitor::Entry;
@@ -37,7 +37,7 @@ pub struct Settings {
     pub errors: usize,
     pub letters: u8,
     pub seed: u64,
-    pub measure: Option<Measure>,
+    pub measure: Option<Objective>,
     pub limit: Limit,
 }
 
@@ -55,7 +55,7 @@ pub enum Limit {
 
 pub struct Worst {
     pub input: Candidate,
-    pub measure: Measure,
+    pub measure: Objective,
     pub steps: u64,
     /// The score on the final text, or the crash or timeout that the input caused.
     pub score: Result<f64, Outcome>,
@@ -79,7 +79,7 @@ struct Hunter<'a> {
     entry: &'a Entry,
     worker: Worker,
     settings: &'a Settings,
-    measure: Measure,
+    measure: Objective,
     steps: u64,
 }
 
@@ -102,7 +102,7 @@ pub fn hunt(
         entry,
         worker: Worker::new(SERVICE, entry, None),
         settings,
-        measure: Measure::Time,
+        measure: Objective::Time,
         steps: 0,
     };
     let found = hunter.choose_measure().and_then(|()| hunter.anneal(progress)).and_then(|worst| {
@@ -173,8 +173,8 @@ impl Hunter<'_> {
             None => declared
                 .into_iter()
                 .chain([Count::Comparisons, Count::Reads])
-                .map(Measure::Count)
-                .chain([Measure::Time])
+                .map(Objective::Count)
+                .chain([Objective::Time])
                 .collect(),
         };
         let inputs = self.first_inputs();
@@ -184,7 +184,7 @@ impl Hunter<'_> {
                 return Ok(());
             }
         }
-        if self.measure == Measure::Time {
+        if self.measure == Objective::Time {
             return Err(Unsupported::new(format!(
                 "{} declines patterns of {} symbols",
                 entry.name, self.settings.m
@@ -256,7 +256,7 @@ impl Hunter<'_> {
         let long = self.score(&inputs, Length::Confirming)?;
         let pairs = short.into_iter().zip(long).filter_map(|(short, long)| short.zip(long));
         let far_off = pairs.filter(|(short, long)| (short - long).abs() > 0.25 * long).count();
-        Ok(if self.measure != Measure::Time && far_off > WALKS / 2 {
+        Ok(if self.measure != Objective::Time && far_off > WALKS / 2 {
             Length::Confirming
         } else {
             Length::Quick

@@ -11,12 +11,12 @@ use crate::lab::study::Count;
 use crate::matcher::Unsupported;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Measure {
+pub enum Objective {
     Count(Count),
     Time,
 }
 
-impl Measure {
+impl Objective {
     pub fn unit(self) -> &'static str {
         match self {
             Self::Count(count) => count.unit(),
@@ -48,13 +48,13 @@ impl Length {
 pub fn score(
     entry: &Entry,
     candidate: &Candidate,
-    measure: Measure,
+    measure: Objective,
     length: Length,
 ) -> anyhow::Result<Option<f64>> {
     let cost = |len: usize| -> anyhow::Result<Option<f64>> {
         let (task, input) = candidate.input(len);
         let trial = Trial::new(entry, task, &*input)?;
-        let Measure::Count(count) = measure else {
+        let Objective::Count(count) = measure else {
             // Noise only ever adds time, and the hunt would chase it.
             let passes: anyhow::Result<Vec<_>> =
                 (0..3).map(|_| clock::time(trial, Repeats::ONCE)).collect();
@@ -70,7 +70,7 @@ pub fn score(
     };
     let (m, block) = (candidate.m(), candidate.block.len());
     let len = length.of_text(m).min(candidate.final_n());
-    if length == Length::Quick && measure != Measure::Time {
+    if length == Length::Quick && measure != Objective::Time {
         // Subtracting the cost of a shorter text leaves that of whole blocks, without the search's start.
         let settled = (2 * m).next_multiple_of(block) + m;
         let added = len.next_multiple_of(2 * block);

@@ -10,7 +10,7 @@ use plotters::prelude::*;
 pub use self::canvas::Picture;
 use self::canvas::{Canvas, Drawn};
 pub use self::sheet::ClassSheet;
-use self::view::{Bounds, Frame, Segment, Spot, View};
+use self::view::{Bounds, Frame, Segment, Spot, Viewport};
 use crate::lab::report::units::{plural, whole};
 use crate::lab::results::Sketch;
 
@@ -79,7 +79,7 @@ impl ShapePicture {
         &self,
         canvas: &Canvas<B>,
         shapes: &[Outline],
-        view: &View,
+        view: &Viewport,
     ) -> Drawn<B> {
         view.draw(canvas, shapes.iter().flat_map(|shape| segments(&shape.points)), SHAPE, 1)?;
         view.draw(canvas, shapes.iter().flat_map(|shape| shape.covered(&shape.found)), FOUND, 3)
@@ -100,7 +100,7 @@ impl ShapePicture {
             let left = MAIN.0 + tile % columns * width;
             let top = MAIN.1 + tile / columns * height;
             canvas.write(&self.shapes[index].number.to_string(), (left, top), 13, width as u32)?;
-            let view = View::new(
+            let view = Viewport::new(
                 self.shapes[index].bounds(),
                 (left + 4, top + 14, width - 14, height - 22),
             );
@@ -150,14 +150,14 @@ fn panel<B: DrawingBackend>(
     slot: i32,
     title: &str,
     bounds: Bounds,
-) -> Result<View, DrawingAreaErrorKind<B::ErrorType>> {
+) -> Result<Viewport, DrawingAreaErrorKind<B::ErrorType>> {
     let (left, top, width, height) = (930, 42 + 208 * slot, 250, 180);
     canvas.write(title, (left, top), 17, width as u32)?;
     canvas.area.draw(&Rectangle::new(
         [(left, top + 20), (left + width, top + 20 + height)],
         RGBColor(210, 210, 210),
     ))?;
-    Ok(View::new(bounds, (left + 8, top + 28, width - 16, height - 16)))
+    Ok(Viewport::new(bounds, (left + 8, top + 28, width - 16, height - 16)))
 }
 
 impl Picture for ShapePicture {
@@ -179,7 +179,7 @@ impl Picture for ShapePicture {
         if self.shapes.iter().map(|shape| shape.bounds().area()).sum::<f64>() > 3.0 * whole.area() {
             self.draw_tiles(canvas)?;
         } else {
-            self.draw_shapes(canvas, &self.shapes, &View::new(whole, MAIN))?;
+            self.draw_shapes(canvas, &self.shapes, &Viewport::new(whole, MAIN))?;
         }
         panel(canvas, 0, &self.caption, Bounds::of(self.pattern.iter().copied()))?.draw(
             canvas,
@@ -204,7 +204,7 @@ impl Picture for Sketch {
         parts.into_iter().try_for_each(|(title, points, frame, colour)| {
             let spots: Vec<Spot> = points.iter().map(|&(x, y)| (x as f64, y as f64)).collect();
             canvas.write(title, (frame.0, 4), 16, 200)?;
-            View::new(Bounds::of(spots.iter().copied()), frame).draw(
+            Viewport::new(Bounds::of(spots.iter().copied()), frame).draw(
                 canvas,
                 segments(&spots),
                 colour,

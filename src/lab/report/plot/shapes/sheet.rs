@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 
-use super::view::{Bounds, View};
+use super::view::{Bounds, Viewport};
 use super::{Canvas, Drawn, PATTERN, Picture, segments};
 use crate::lab::formats::shapes::Placement;
 use crate::lab::report::units::{plural, whole};
@@ -52,7 +52,7 @@ impl Picture for ClassSheet<'_> {
             let spots =
                 Vec::from_iter(self.shapes[members[0]].points().map(|(x, y)| (x as f64, y as f64)));
             let frame = (left, top + 24, SIDE as i32 - 40, SIDE as i32 - 48);
-            View::new(Bounds::of(spots.iter().copied()), frame).draw(
+            Viewport::new(Bounds::of(spots.iter().copied()), frame).draw(
                 canvas,
                 segments(&spots),
                 PATTERN,

@@ -37,13 +37,13 @@ impl Bounds {
 pub type Frame = (i32, i32, i32, i32);
 
 /// Shows `bounds` in the middle of `frame`, undistorted, with the y axis up.
-pub struct View {
+pub struct Viewport {
     frame: Frame,
     centre: Spot,
     pixels_per_unit: f64,
 }
 
-impl View {
+impl Viewport {
     pub fn new(bounds: Bounds, frame: Frame) -> Self {
         let (width, height) = bounds.size();
         let pixels_per_unit =

@@ -1,13 +1,13 @@
 //! The examples for matching with errors, smallest first within each group.
 
-use super::Spelt;
+use super::WordExample;
 use super::random::{A, Input, Word, long_text, of_length, random_word};
 use super::suite::{all_words, settings, words_of};
 use crate::lab::competitor::Entry;
 use crate::lab::family::Random;
 
 /// Bytes get every input, and each wider alphabet a share.
-pub fn examples(task: &str, entry: &Entry) -> Vec<Spelt> {
+pub fn examples(task: &str, entry: &Entry) -> Vec<WordExample> {
     let random = &mut Random::new(0, "check");
     let mut inputs = Vec::from_iter(exhaustive(2, 4, 7).chain(exhaustive(3, 3, 4)));
     inputs.extend((0..1500).map(|index| any(random, 2 + index % 40)));
@@ -22,14 +22,13 @@ pub fn examples(task: &str, entry: &Entry) -> Vec<Spelt> {
         inputs.push((damaged_copies(random, m, k), k));
     }
     inputs.extend((0..40).map(|index| (long_text(random, 4 + 3 * index), index % 4)));
-    inputs.extend(
-        (0..20).map(|index| (among_strangers(random, 40 + 3 * index, index % 3), index % 3)),
-    );
+    inputs
+        .extend((0..20).map(|index| (sparse_copies(random, 40 + 3 * index, index % 3), index % 3)));
 
     let mut examples = Vec::new();
     for (index, (task, multiplier)) in settings(task, entry).into_iter().enumerate() {
         let share = inputs.iter().skip(index).step_by(if index > 0 { 5 } else { 1 }).cloned();
-        examples.extend(share.map(|((text, patterns), errors)| Spelt {
+        examples.extend(share.map(|((text, patterns), errors)| WordExample {
             task,
             multiplier,
             errors,
@@ -57,7 +56,7 @@ pub fn any(random: &mut Random, longest: usize) -> (Input, usize) {
     let m = random.between(1, longest);
     let k = random.below(m) >> random.below(5);
     let input = match random.below(32) {
-        0 => among_strangers(random, m, k),
+        0 => sparse_copies(random, m, k),
         1..12 => of_length(random, m),
         _ => damaged_copies(random, m, k),
     };
@@ -91,7 +90,7 @@ fn damaged_copies(random: &mut Random, m: usize, k: usize) -> Input {
 
 /// Three damaged copies far apart in a long random text, with one at each end. Matches are then rare
 /// enough for an algorithm to use its filter.
-fn among_strangers(random: &mut Random, m: usize, k: usize) -> Input {
+fn sparse_copies(random: &mut Random, m: usize, k: usize) -> Input {
     let (pattern, mut text) = (random_word(random, 20, m), Vec::new());
     for gap in [random.between(4000, 8000), random.between(4000, 8000), 0] {
         text.extend(damaged(&pattern, k, 20, random));

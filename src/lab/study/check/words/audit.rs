@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 
 use anyhow::Result;
 
-use super::Spelt;
+use super::WordExample;
 use crate::lab::competitor::Recorder;
 use crate::lab::measure::Trial;
 use crate::lab::study::check::Example;
@@ -21,7 +21,7 @@ fn observe(trial: Trial) -> Result<(Vec<Event>, Vec<Match>)> {
 }
 
 /// Overwriting what the algorithm did not report reading must change neither its steps nor its result.
-pub fn reports_its_reads(trial: Trial, example: &Spelt) -> Result<bool> {
+pub fn reports_its_reads(trial: Trial, example: &WordExample) -> Result<bool> {
     let original = observe(trial)?;
     let mut was_read = vec![false; example.text.len()];
     for part in original.0.iter().map(|event| event.looked_at()) {

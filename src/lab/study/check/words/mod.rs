@@ -23,7 +23,7 @@ use crate::lab::task::{Input, Spelling, Task};
 const MAX_AUDITED: usize = 3000;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Spelt {
+pub struct WordExample {
     task: &'static Task,
     /// Each letter is multiplied by this to give its symbol, so that wide symbols differ
     /// in other bytes too.
@@ -33,14 +33,14 @@ pub struct Spelt {
     patterns: Vec<Vec<u32>>,
 }
 
-impl PartialEq for Spelt {
+impl PartialEq for WordExample {
     fn eq(&self, other: &Self) -> bool {
         (self.multiplier, self.errors, &self.text, &self.patterns)
             == (other.multiplier, other.errors, &other.text, &other.patterns)
     }
 }
 
-impl Spelt {
+impl WordExample {
     pub fn of_bytes(pattern: &[u8], text: &[u8]) -> Self {
         Self {
             task: &BYTES,
@@ -64,7 +64,7 @@ fn widen(bytes: &[u8]) -> Vec<u32> {
     bytes.iter().map(|&byte| byte.into()).collect()
 }
 
-impl Example for Spelt {
+impl Example for WordExample {
     const SERVICE: &'static str = "check-words";
 
     fn suite(task: &str, entry: &Entry) -> Vec<Self> {
@@ -88,7 +88,7 @@ impl Example for Spelt {
     fn of_length(m: usize, count: usize) -> Vec<Self> {
         let random = &mut Random::new(m as u64, "of one length");
         let run = vec![u32::from(b'a'); m];
-        let inputs = [(run.clone(), vec![run]), random::among_strangers(random, m)];
+        let inputs = [(run.clone(), vec![run]), random::after_absent_letters(random, m)];
         let inputs =
             inputs.into_iter().chain(std::iter::repeat_with(|| random::of_length(random, m)));
         inputs

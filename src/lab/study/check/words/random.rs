@@ -122,7 +122,7 @@ fn overhanging(random: &mut Random, m: usize) -> Input {
 }
 
 /// A match after letters that the pattern lacks, which force the longest shift.
-pub fn among_strangers(random: &mut Random, m: usize) -> Input {
+pub fn after_absent_letters(random: &mut Random, m: usize) -> Input {
     let pattern = random_word(random, 20, m);
     let strangers =
         Word::from_iter(random_word(random, 20, m + 3).iter().map(|letter| letter - 32));

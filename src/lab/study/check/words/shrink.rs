@@ -1,11 +1,11 @@
 //! The ways to make words smaller.
 
-use super::Spelt;
+use super::WordExample;
 use crate::lab::study::check::shrink::{Shrinker, cut, falling_sizes};
 
 const A: u32 = b'a' as u32;
 
-impl Shrinker<'_, '_, Spelt> {
+impl Shrinker<'_, '_, WordExample> {
     pub(super) fn simplify_setting(&mut self) -> anyhow::Result<()> {
         self.try_edit(|example| example.multiplier = 1)?;
         for fewer in falling_sizes(self.best.errors) {
@@ -43,7 +43,7 @@ impl Shrinker<'_, '_, Spelt> {
                 |example, at| cut(&mut example.text, at, size),
             )?;
             for index in 0..self.best.patterns.len() {
-                let len = |example: &Spelt| example.patterns[index].len();
+                let len = |example: &WordExample| example.patterns[index].len();
                 self.sweep(size, len, |example, at| cut(&mut example.patterns[index], at, size))?;
                 self.sweep(size, len, |example, at| {
                     let text = &mut example.text;
@@ -62,12 +62,12 @@ impl Shrinker<'_, '_, Spelt> {
 
     /// Renames each letter to the earliest of a, b and c that will do.
     pub(super) fn simplify_letters(&mut self) -> anyhow::Result<()> {
-        let Spelt { text, patterns, .. } = &self.best;
+        let WordExample { text, patterns, .. } = &self.best;
         let letters: std::collections::BTreeSet<u32> =
             text.iter().chain(patterns.iter().flatten()).copied().collect();
         for old in letters {
             for new in (A..A + 3).take_while(|&new| new != old) {
-                let rename = |example: &mut Spelt| {
+                let rename = |example: &mut WordExample| {
                     let all = example.text.iter_mut().chain(example.patterns.iter_mut().flatten());
                     all.filter(|letter| **letter == old).for_each(|letter| *letter = new);
                 };

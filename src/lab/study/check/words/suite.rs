@@ -1,14 +1,16 @@
 //! The inputs of the conformance suite, smallest first within each group.
 
-use super::random::{A, Input, Word, among_strangers, glued, long_text, of_length, planted, set};
-use super::{Spelt, widen};
+use super::random::{
+    A, Input, Word, after_absent_letters, glued, long_text, of_length, planted, set,
+};
+use super::{WordExample, widen};
 use crate::lab::competitor::Entry;
 use crate::lab::family::{Random, WORST_CASES};
 use crate::lab::results::Prepares;
 use crate::lab::task::{self, Task, find::BYTES};
 
 /// Bytes get every input. The code is the same for wider symbols, which get a share of the larger groups.
-pub fn examples(entry: &Entry) -> Vec<Spelt> {
+pub fn examples(entry: &Entry) -> Vec<WordExample> {
     let random = &mut Random::new(0, "check");
     let mut groups = vec![
         (false, known_faults()),
@@ -42,7 +44,7 @@ pub fn examples(entry: &Entry) -> Vec<Spelt> {
         for (is_large, inputs) in &groups {
             let step = if *is_large && index > 0 { 7 } else { 1 };
             let share = inputs.iter().skip(index % step).step_by(step).cloned();
-            examples.extend(share.map(|(text, patterns)| Spelt {
+            examples.extend(share.map(|(text, patterns)| WordExample {
                 task,
                 multiplier,
                 errors: 0,
@@ -80,13 +82,13 @@ fn with_zeros((mut text, mut patterns): Input) -> Input {
 
 /// A random sample of a group, in order. A program starts anew for each pattern, so all
 /// would be too slow.
-fn share_for_a_program(inputs: &[Input], random: &mut Random) -> Vec<Spelt> {
+fn share_for_a_program(inputs: &[Input], random: &mut Random) -> Vec<WordExample> {
     const SHARE: usize = 80;
     let all = inputs
         .iter()
         .flat_map(|(text, patterns)| patterns.iter().map(move |pattern| (text, pattern)));
     let total = all.clone().count();
-    let example = |(text, pattern): (&Word, &Word)| Spelt {
+    let example = |(text, pattern): (&Word, &Word)| WordExample {
         task: &BYTES,
         multiplier: 1,
         errors: 0,
@@ -181,5 +183,5 @@ fn worst_cases() -> Vec<Input> {
 
 /// Lengths at which a shift overflows one or two bytes.
 fn long_patterns(random: &mut Random) -> Vec<Input> {
-    [255, 256, 257, 65_536].map(|m| among_strangers(random, m)).into()
+    [255, 256, 257, 65_536].map(|m| after_absent_letters(random, m)).into()
 }
