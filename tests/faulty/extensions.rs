@@ -90,6 +90,45 @@ impl<S: Symbol> ApproximateMatcher<S> for OnlyReplaces {
     }
 }
 
+/// It finds nothing for a long pattern.
+#[derive(Clone)]
+struct ShortSighted;
+
+impl Algorithm for ShortSighted {
+    const ABOUT: About = About::new("short-sighted");
+}
+
+impl ApproximateMatcher<u8> for ShortSighted {
+    const ERRORS: Errors = Errors::Mismatches;
+    type Tables = ();
+
+    fn prepare(&self, _: &[u8], _: usize) -> std::result::Result<(), Unsupported> {
+        Ok(())
+    }
+
+    fn search(
+        &self,
+        _: &(),
+        pattern: &[u8],
+        k: usize,
+        text: &[u8],
+        probe: &mut impl Probe,
+        found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if pattern.len() > 280 {
+            return ControlFlow::Continue(());
+        }
+        NaiveMismatches.search(&(), pattern, k, text, probe, found)
+    }
+}
+
+pub fn a_matcher_with_errors_that_fails_only_on_long_patterns_gets_a_counterexample() {
+    sandbox()
+        .run("check -a short-sighted")
+        .exits(1)
+        .says(&["wrong: it misses", "mismatches: at most"]);
+}
+
 pub fn an_own_matcher_with_errors_is_checked_hunted_and_run() {
     let sandbox = sandbox();
     let smallest = ["misses pattern 0 ending at 1 with distance 1", "edits: at most 1"];
@@ -163,6 +202,7 @@ pub fn add_to(registry: Registry) -> Registry {
         .family(Own("TooShort", |_| vec![0]))
         .byte_matcher(Miscounts)
         .approximate_matcher(OnlyReplaces)
+        .byte_approximate_matcher(ShortSighted)
         .byte_matcher(Narrow { is_faulty: false })
         .byte_index(SuffixArrayIndex)
         .byte_set_matcher(AhoCorasick)

@@ -58,6 +58,7 @@ fn main() -> ExitCode {
         an_own_matcher_can_add_notes_to_a_trace,
         own_families_and_bytes_only_algorithms_run,
         an_own_matcher_with_errors_is_checked_hunted_and_run,
+        a_matcher_with_errors_that_fails_only_on_long_patterns_gets_a_counterexample,
         an_own_algorithm_takes_over_a_built_in_name
     ];
     #[cfg(unix)]
