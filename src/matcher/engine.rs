@@ -4,8 +4,7 @@ use std::ops::ControlFlow;
 
 use super::sinks::{self, with_sink};
 use super::{Matcher, SetMatcher, TextIndex, Unsupported};
-use crate::probe::Event;
-use crate::probe::Probe;
+use crate::probe::{Event, Probe};
 use crate::symbol::Symbol;
 
 /// Finds any patterns in any text. The empty pattern occurs at `0..=n`.

@@ -9,8 +9,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use smallvec::SmallVec;
 
 use super::{EachPattern, Matcher, TextIndex, ThroughIndex, Unsupported};
-use crate::probe::Off;
-use crate::probe::Probe;
+use crate::probe::{Off, Probe};
 use crate::symbol::Symbol;
 
 /// A pattern, prepared by a [`Matcher`]. With [`Auto`](crate::algorithms::Auto), one of up to 16

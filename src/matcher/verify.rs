@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use bytemuck::cast_slice;
 
-use crate::probe::Event;
-use crate::probe::Probe;
+use crate::probe::{Event, Probe};
 use crate::symbol::Symbol;
 
 /// Whether the pattern occurs at `window`.

@@ -7,9 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Mirror, Occurrence, Shape};
 use crate::algorithms::Kmp;
-use crate::matcher::Finder;
-use crate::matcher::Unsupported;
-use crate::matcher::{About, Bound};
+use crate::matcher::{About, Bound, Finder, Unsupported};
 use crate::probe::Probe;
 use crate::symbol::Symbol;
 

@@ -10,13 +10,13 @@ use crate::approximate::Clusters;
 use crate::cli::io::Input;
 use crate::lab::competitor::{Competitor, Entry, Job};
 use crate::lab::formats::sequences;
-use crate::lab::task::approximate::{Near, task};
+use crate::lab::task::approximate::{WordsWithErrors, task};
 use crate::matcher::blocks::Blocks;
 
 pub struct Search<'a> {
     competitor: &'a dyn Competitor,
     /// Its text is the current part.
-    near: Near<u8>,
+    near: WordsWithErrors<u8>,
     prepared: Box<dyn Any>,
     report: Report<'a>,
 }
@@ -35,7 +35,7 @@ struct Report<'a> {
 impl<'a> Search<'a> {
     pub fn new(
         entry: &'a Entry,
-        near: Near<u8>,
+        near: WordsWithErrors<u8>,
         best: bool,
         out: Option<&'a mut dyn Write>,
     ) -> Result<Self> {
@@ -50,7 +50,7 @@ impl<'a> Search<'a> {
 
     /// Returns the number of matches.
     pub fn bytes(mut self, mut input: Input) -> Result<u64> {
-        let Near { errors, k, ref words } = self.near;
+        let WordsWithErrors { errors, k, ref words } = self.near;
         let (shortest, longest) = errors.lengths(words.patterns[0].len(), k);
         let (mut blocks, mut first_new) = (Blocks::new(&mut input, longest), 0);
         while let Some(offset) = blocks.advance(&mut self.near.words.text)? {

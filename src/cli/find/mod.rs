@@ -16,7 +16,7 @@ use crate::lab::formats::pattern_list::{PatternList, looks_like_lines};
 use crate::lab::formats::sequences;
 use crate::lab::registry::Registry;
 use crate::lab::results::Prepares;
-use crate::lab::task::approximate::{Near, task};
+use crate::lab::task::approximate::{WordsWithErrors, task};
 use crate::lab::task::find::{BYTES, Words};
 use crate::lab::task::{self, Task};
 use crate::structures::MAX_INDEXED;
@@ -111,8 +111,12 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
     }
     let listing = (!args.count && !args.count_each).then_some(&mut *out as &mut dyn Write);
     let counts = if let Some((errors, k)) = errors {
-        let search =
-            approximate::Search::new(&entry, Near { words, errors, k }, args.best, listing)?;
+        let search = approximate::Search::new(
+            &entry,
+            WordsWithErrors { words, errors, k },
+            args.best,
+            listing,
+        )?;
         vec![if args.sequences { search.records(input)? } else { search.bytes(input)? }]
     } else {
         let search =

@@ -9,7 +9,7 @@ use super::Plan;
 use crate::lab::family::{Case, PatternsFrom};
 use crate::lab::formats::write_file;
 use crate::lab::results::Row;
-use crate::lab::task::{self, save_files};
+use crate::lab::task::save_files;
 
 /// A larger input is not saved. The experiment file generates it again.
 const MAX_SAVED_SYMBOLS: usize = 4 << 20;

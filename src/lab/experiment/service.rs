@@ -14,7 +14,7 @@ use crate::lab::measure::worker::{self, set_deadline};
 use crate::lab::measure::{Answer, Outcome, Trial, calm, clock, limits, metric, sequence};
 use crate::lab::registry::Registry;
 use crate::lab::results::Status;
-use crate::lab::task::{self, Input, Match};
+use crate::lab::task::{Input, Match};
 
 pub const NAME: &str = "experiment";
 

@@ -6,7 +6,6 @@ use std::str::FromStr;
 use super::Experiment;
 use crate::lab::competitor::Entry;
 use crate::lab::family::Case;
-use crate::lab::task;
 
 /// Share `index` of `count`, counted from 1.
 #[derive(Clone, Copy, Debug)]

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
+use super::sets::Vocabulary;
 use super::{Case, Family, Generated, Result};
 use crate::lab::formats::{MAX_SIZE, pattern_list, sequences, shapes};
 

@@ -1,6 +1,5 @@
 //! Cold-cache timing, in which each search must fetch its text from main memory.
 
-use std::hint::black_box;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -8,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::Trial;
-use crate::lab::competitor::{Entry, Meter, Phase};
+use crate::lab::competitor::{Entry, Meter, Phase, read_into_cache};
 use crate::lab::results::Prepares;
 use crate::matcher::Unsupported;
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Trial;
 use super::cache::Cache;
 use crate::lab::competitor::{Checksum, Meter, Phase, Repeats};
+use crate::lab::results::statistics::median;
 use crate::symbol::SPREAD;
 
 /// A phase is repeated until it takes this long, which is the cost of several hundred clock readings.

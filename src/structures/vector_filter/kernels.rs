@@ -129,7 +129,7 @@ pub fn next_block<S: Symbol>(level: Level, pattern: &[S], text: &[S], from: usiz
             let bytes = text.len() - pattern.len() + V::WIDTH;
             assert!(bytes >= BLOCK_BYTES);
             let (mut symbols, mut texts) = ([V::zero(simd); 4], [text; 4]);
-            for (k, anchor) in spread(pattern.len() / V::WIDTH).into_iter().enumerate() {
+            for (k, anchor) in fixed_anchors(pattern.len() / V::WIDTH).into_iter().enumerate() {
                 symbols[k] = V::splat(simd, V::symbol(pattern, anchor));
                 texts[k] = &text[anchor * V::WIDTH..][..bytes];
             }
