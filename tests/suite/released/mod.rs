@@ -2,4 +2,5 @@
 
 mod families;
 mod public_api;
+mod stored_models;
 mod stored_run;
