@@ -264,16 +264,19 @@ fn only_the_disturbed_cells_are_measured_again() {
     sandbox.run("run e.ron --out out").ok();
     let (mut rows, mut table) = (sandbox.rows("out"), csv::Writer::from_writer(Vec::new()));
     table.write_record(rows[0].keys()).unwrap();
-    for (row, calm_ns) in rows.iter_mut().zip(["13", "10", "12", "10"]) {
-        row.insert("calm_ns".into(), calm_ns.into());
+    let times = [("13", "20"), ("10", "25"), ("12", "24"), ("10", "20")];
+    for (row, (stores, branches)) in rows.iter_mut().zip(times) {
+        row.insert("calm_ns".into(), stores.into());
+        row.insert("calm_branches_ns".into(), branches.into());
         table.write_record(row.values()).unwrap();
     }
     sandbox.write("out/results.csv", table.into_inner().unwrap());
-    sandbox.run("run e.ron --out out --repeat-disturbed").says(&["to measure again: 1"]).ok();
+    sandbox.run("run e.ron --out out --repeat-disturbed").says(&["to measure again: 2"]).ok();
     let again = sandbox.rows("out");
-    assert_eq!(again[1..], rows[1..]);
+    assert_eq!(again[2..], rows[2..]);
     assert_eq!([&again[0]["case"], &again[0]["algorithm"]], [&rows[0]["case"], "kmp"]);
     assert_ne!(again[0]["calm_ns"], "13");
+    assert_ne!(again[1]["calm_branches_ns"], "25");
     assert!(sandbox.read("out/results-before-resume-1.csv").contains(",13,"));
 }
 

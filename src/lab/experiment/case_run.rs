@@ -168,7 +168,7 @@ impl<'a> Runner<'a> {
             wait,
         };
         if let Some(sample) = self.ask::<Sample>(cell, Step::Sample(sampling))? {
-            calm.note(sample.calm_ns, sample.waited);
+            calm.note(sample.reading, sample.waited);
             cell.samples.push(sample);
         }
         Ok(())

@@ -121,7 +121,8 @@ impl<'a> Cell<'a> {
         let prepare = each(|sample| sample.pass.prepare_ns.unwrap_or(0.0));
         let search = each(|sample| sample.pass.search_ns);
         let total = each(|sample| sample.pass.total_ns());
-        let calm = Vec::from_iter(self.samples.iter().map(|sample| sample.calm_ns));
+        let stores = Vec::from_iter(self.samples.iter().map(|sample| sample.reading.stores_ns));
+        let branches = Vec::from_iter(self.samples.iter().map(|sample| sample.reading.branches_ns));
         let has_phases = self.samples.iter().any(|sample| sample.pass.prepare_ns.is_some());
         let (low, high) = median_interval(&total).filter(|_| total.len() >= MIN_SAMPLES).unzip();
         let unlearned =
@@ -133,7 +134,8 @@ impl<'a> Cell<'a> {
             ("total_ns_low", low.as_slice()),
             ("total_ns_high", high.as_slice()),
             ("samples", &[total.len() as f64]),
-            ("calm_ns", median(&calm).as_slice()),
+            ("calm_ns", median(&stores).as_slice()),
+            ("calm_branches_ns", median(&branches).as_slice()),
             ("unlearned_ns", unlearned.as_slice()),
             ("prepare_samples_ns", &prepare),
             ("search_samples_ns", &search),

@@ -9,9 +9,10 @@ use serde_json::{Value, to_value};
 use crate::lab::competitor::{Checksum, Job, Repeats};
 use crate::lab::family::{Case, NoPattern};
 use crate::lab::measure::cache::Cache;
+use crate::lab::measure::reading::Reading;
 use crate::lab::measure::sample::{Sample, Sampling, sample};
 use crate::lab::measure::worker::{self, set_deadline};
-use crate::lab::measure::{Answer, Outcome, Trial, calm, clock, limits, metric, sequence};
+use crate::lab::measure::{Answer, Outcome, Trial, clock, limits, metric, sequence};
 use crate::lab::registry::Registry;
 use crate::lab::results::Status;
 use crate::lab::task::{Input, Match};
@@ -177,7 +178,7 @@ fn measure<'a>(
                 if has_metrics { metric::ALL } else { &[] }
             };
             let (outcome, elapsed) = sequence::examine(trial, &right, metrics, Some(time_limit))?;
-            let (checksum, before) = (right.checksum(), calm::reading());
+            let (checksum, before) = (right.checksum(), Reading::now());
             let (repeats, pass) = clock::calibrate(trial)?;
             let first = Sample::of(pass, before, checksum)?;
             to_value((outcome, Calibration { checksum, repeats, first, elapsed, has_metrics }))?

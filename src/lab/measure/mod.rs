@@ -13,6 +13,7 @@ pub mod heap;
 pub mod limits;
 pub mod metric;
 mod outcome;
+pub mod reading;
 pub mod sample;
 pub mod sequence;
 pub mod worker;

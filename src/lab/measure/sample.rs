@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::{self, Pass};
 use super::cores::move_to_next_core;
-use super::{Outcome, Trial, calm};
+use super::reading::Reading;
+use super::{Outcome, Trial};
 use crate::lab::competitor::{Checksum, Repeats};
 use crate::lab::results::Status;
 
@@ -30,8 +31,8 @@ pub struct Sampling {
     pub slice: Duration,
     /// One pass takes longer than the slice.
     pub is_long: bool,
-    /// The highest [`calm::reading`] that is calm.
-    pub calm_limit: f64,
+    /// The highest reading that is calm.
+    pub calm_limit: Reading,
     /// How long it may wait for calm.
     pub wait: Duration,
 }
@@ -46,20 +47,20 @@ impl Sampling {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Sample {
     pub pass: Pass,
-    /// The worse of the calm loop's readings before and after the pass.
-    pub calm_ns: f64,
+    /// The worse of the readings before and after the pass.
+    pub reading: Reading,
     /// The time beyond what a calm machine would have needed.
     pub waited: Duration,
 }
 
 impl Sample {
-    /// Takes the calm loop's reading after the pass. Fails if the pass's checksum is not `right`.
-    pub fn of(pass: Pass, reading_before: f64, right: Checksum) -> Result<Self> {
-        let calm_ns = reading_before.max(calm::reading());
+    /// Takes the reading after the pass. Fails if the pass's checksum is not `right`.
+    pub fn of(pass: Pass, reading_before: Reading, right: Checksum) -> Result<Self> {
+        let reading = reading_before.max(Reading::now());
         let fault =
             Outcome::new(Status::Wrong, "its first answer was right, but a later one was not");
         ensure!(pass.checksum == Some(right), fault);
-        Ok(Self { pass, calm_ns, waited: Duration::ZERO })
+        Ok(Self { pass, reading, waited: Duration::ZERO })
     }
 }
 
@@ -69,14 +70,14 @@ impl Sample {
 /// While it waits for calm, it keeps running passes if they are short, and else keeps reading the text.
 /// An idle wait lets the caches go cold, and the next pass can then take five times as long.
 pub fn sample(trial: Trial, sampling: Sampling) -> Result<Sample> {
-    let is_calm = |reading: f64| reading <= sampling.calm_limit;
+    let is_calm = |reading: Reading| reading.is_within(sampling.calm_limit);
     let mut passes: Vec<Sample> = Vec::new();
     let (mut calm_passes, mut calm_time) = (0, Duration::ZERO);
     trial.competitor.warm(trial.input);
     let started = Instant::now();
     let mut last_calm = started;
     loop {
-        let before = calm::reading();
+        let before = Reading::now();
         if is_calm(before) {
             last_calm = Instant::now();
         } else if started.elapsed() < sampling.longest() {
@@ -92,7 +93,7 @@ pub fn sample(trial: Trial, sampling: Sampling) -> Result<Sample> {
         }
         let one = Sample::of(clock::time(trial, sampling.repeats)?, before, sampling.checksum)?;
         passes.push(one);
-        if is_calm(one.calm_ns) {
+        if is_calm(one.reading) {
             calm_passes += 1;
             calm_time += one.pass.elapsed;
         }
@@ -106,7 +107,7 @@ pub fn sample(trial: Trial, sampling: Sampling) -> Result<Sample> {
     }
     let elapsed = started.elapsed();
 
-    passes.retain(|one| calm_passes == 0 || is_calm(one.calm_ns));
+    passes.retain(|one| calm_passes == 0 || is_calm(one.reading));
     passes.sort_by(|a, b| a.pass.total_ns().total_cmp(&b.pass.total_ns()));
     let median = passes[(passes.len() - 1) / 2];
     let needed = sampling.slice.max(calm_time).max(median.pass.elapsed);

@@ -10,6 +10,8 @@ use super::{Manifest, Row, Status, TIMING};
 const STANDARD: &str = "case,family,alphabet,n,m,patterns,algorithm,status,matches,prepare_ns,\
     search_ns,total_ns,total_ns_low,total_ns_high,samples,comparisons,reads,peak_bytes,note,bound,\
     host,cpu,unlearned_ns,calm_ns";
+/// Every new run has these too, but a stored one need not.
+const OPTIONAL: [&str; 1] = ["calm_branches_ns"];
 /// These columns come last, because a truncated line is recognised by its samples.
 const SAMPLES: [&str; 2] = ["prepare_samples_ns", "search_samples_ns"];
 
@@ -19,7 +21,7 @@ pub fn columns(manifest: &Manifest) -> Vec<String> {
     let has_program = manifest.algorithms.iter().any(|info| info.is_program());
     let declared = declared.map(|column| &*column.name).chain(has_program.then_some(TIMING));
     let mut seen = HashSet::new();
-    let all = STANDARD.split(',').chain(declared).chain(SAMPLES);
+    let all = STANDARD.split(',').chain(OPTIONAL).chain(declared).chain(SAMPLES);
     all.filter(|&name| seen.insert(name)).map(String::from).collect()
 }
 

@@ -100,7 +100,7 @@ pub fn compare<'a>(old: &'a Run, new: &'a Run, threshold_percent: f64) -> Compar
 ///
 /// The machine's slowdown is the ratio of the rows' `calm_ns`, or the slower row's `disturbance` within
 /// its own run if that is greater: equally disturbed rows need not be slowed equally. It is squared, as
-/// some searches suffer more than the calm loop.
+/// some searches suffer more than the calm loops.
 fn machine_share(slower: &Row, faster: &Row, disturbance: Option<&f64>) -> f64 {
     let readings = slower.number("calm_ns").zip(faster.number("calm_ns"));
     let between = readings.map_or(1.0, |(slower, faster)| slower as f64 / faster.max(1) as f64);

@@ -84,19 +84,24 @@ impl Run {
         })
     }
 
-    /// The rows whose `calm_ns` is over 1.2 times the least on the same CPU, each with that ratio.
-    /// `calm_ns` is the time of the calm loop, which is fixed work that shows how busy the machine is.
+    /// The rows in which a calm loop took over 1.2 times its least on the same CPU, each with the
+    /// greater such ratio. The calm loops are fixed work that shows how busy the machine is.
     pub fn disturbed(&self) -> HashMap<(&str, &str), f64> {
-        let readings =
-            || self.rows.iter().filter_map(|row| Some((row, row.number("calm_ns")? as f64)));
-        let mut calmest: HashMap<&str, f64> = HashMap::new();
-        for (row, ns) in readings() {
-            calmest.entry(&row.cpu).and_modify(|least| *least = least.min(ns)).or_insert(ns);
+        let mut ratios: HashMap<(&str, &str), f64> = HashMap::new();
+        for column in ["calm_ns", "calm_branches_ns"] {
+            let times =
+                || self.rows.iter().filter_map(|row| Some((row, row.number(column)? as f64)));
+            let mut calmest: HashMap<&str, f64> = HashMap::new();
+            for (row, ns) in times() {
+                calmest.entry(&row.cpu).and_modify(|least| *least = least.min(ns)).or_insert(ns);
+            }
+            for (row, ns) in times() {
+                let ratio = ratios.entry(row.key()).or_default();
+                *ratio = ratio.max(ns / calmest[row.cpu.as_str()]);
+            }
         }
-        readings()
-            .map(|(row, ns)| (row.key(), ns / calmest[row.cpu.as_str()]))
-            .filter(|&(_, ratio)| ratio > 1.2)
-            .collect()
+        ratios.retain(|_, ratio| *ratio > 1.2);
+        ratios
     }
 
     /// Takes out the disturbed rows, so that they count as missing. Returns their number.

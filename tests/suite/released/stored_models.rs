@@ -50,5 +50,6 @@ fn resume_gives_the_same_answers() {
         Vec::from_iter(sandbox.rows(dir).iter().map(|row| columns.map(|name| row[name].clone())))
     };
     assert_eq!(answers("started"), answers("whole"));
-    assert_eq!(sandbox.rows("started")[0], sandbox.rows("whole")[0]);
+    let (resumed, stored) = (sandbox.rows("started"), sandbox.rows("whole"));
+    assert!(stored[0].iter().all(|(column, cell)| resumed[0][column] == *cell));
 }

@@ -1,0 +1,78 @@
+//! Timing the two calm loops, which are fixed work that shows how busy the core is.
+//!
+//! One loop is not enough. A busy sibling hardware thread can halve a search's speed while a loop of
+//! stores hardly slows, as on AMD's Zen 5. A loop of branches does slow then, but its time depends on
+//! where the compiler put it, so only the loop of stores can be compared between builds.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+/// The time of each calm loop at one moment.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Reading {
+    pub stores_ns: f64,
+    pub branches_ns: f64,
+}
+
+impl Reading {
+    pub fn now() -> Self {
+        Self { stores_ns: time(stores), branches_ns: time(branches) }
+    }
+
+    /// Each loop's shorter time.
+    pub fn min(self, other: Self) -> Self {
+        Self {
+            stores_ns: self.stores_ns.min(other.stores_ns),
+            branches_ns: self.branches_ns.min(other.branches_ns),
+        }
+    }
+
+    /// Each loop's longer time.
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            stores_ns: self.stores_ns.max(other.stores_ns),
+            branches_ns: self.branches_ns.max(other.branches_ns),
+        }
+    }
+
+    pub fn is_within(self, limit: Self) -> bool {
+        self.stores_ns <= limit.stores_ns && self.branches_ns <= limit.branches_ns
+    }
+}
+
+/// The better of two tries, as the first may be slow only because other work has evicted its code.
+fn time(work: fn()) -> f64 {
+    let once = || {
+        let started = Instant::now();
+        work();
+        started.elapsed().as_nanos() as f64
+    };
+    once().min(once())
+}
+
+#[inline(never)]
+fn stores() {
+    for i in 0..2000u64 {
+        black_box(i + 1);
+        black_box(i ^ 2);
+        black_box(i + 3);
+        black_box(i ^ 4);
+    }
+}
+
+/// Looks for two bytes that are not there.
+#[inline(never)]
+fn branches() {
+    let mut found = 0;
+    for &byte in black_box(&[0u8; 3000][..]) {
+        if byte == 1 {
+            found += 1;
+            black_box(found);
+        }
+        if byte == 2 {
+            black_box(found);
+        }
+    }
+}
