@@ -94,7 +94,7 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
     run.notes.drain(..).for_each(say);
 
     let bar = progress_bar(1000);
-    experiment::complete(&plan, &folder, &mut run, |case, done| {
+    experiment::complete(&plan, &folder, &mut run, args.repeat_disturbed, |case, done| {
         bar.set_position((1000.0 * done) as u64);
         bar.set_message(time_left(bar.elapsed(), done) + &one_line(case));
     })?;

@@ -256,6 +256,24 @@ fn diff_does_not_pass_what_it_could_not_compare() {
 }
 
 #[test]
+fn one_lucky_calm_time_does_not_make_the_others_disturbed() {
+    let sandbox = Sandbox::new();
+    sandbox.experiment(
+        r#"algorithms: ["kmp", "z"], workloads: [(family: AllEqual, n: [99], m: [2, 3, 4])]"#,
+    );
+    sandbox.run("run e.ron --out out").ok();
+    let (mut rows, mut table) = (sandbox.rows("out"), csv::Writer::from_writer(Vec::new()));
+    table.write_record(rows[0].keys()).unwrap();
+    for (row, stores) in rows.iter_mut().zip(["100", "115", "118", "125", "130", "200"]) {
+        row.insert("calm_ns".into(), stores.into());
+        row.insert("calm_branches_ns".into(), "100".into());
+        table.write_record(row.values()).unwrap();
+    }
+    sandbox.write("out/results.csv", table.into_inner().unwrap());
+    sandbox.run("report out").says(&["Disturbed: in 1 of 6"]).ok();
+}
+
+#[test]
 fn only_the_disturbed_cells_are_measured_again() {
     let sandbox = Sandbox::new();
     sandbox.experiment(

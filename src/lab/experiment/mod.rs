@@ -30,6 +30,7 @@ pub use self::workload::Workload;
 use crate::lab::competitor::Entry;
 use crate::lab::family::Case;
 use crate::lab::measure::calm::Calm;
+use crate::lab::measure::reading::Reading;
 use crate::lab::results::{Folder, Run};
 
 /// Loads the run in `folder` to continue it, and fails unless it is of the same experiment. With
@@ -65,11 +66,12 @@ pub fn resume(plan: &Plan, folder: &Folder, repeat_disturbed: bool) -> anyhow::R
 
 /// Measures the rows that `run` lacks, and stores each case's rows as soon as that case ends.
 /// `progress` is called with the current case's name, and an estimate of the share of the work that is
-/// done.
+/// done. With `repeat_disturbed`, samples wait for the machine to be as calm as in the stored rows.
 pub fn complete(
     plan: &Plan,
     folder: &Folder,
     run: &mut Run,
+    repeat_disturbed: bool,
     mut progress: impl FnMut(&str, f64),
 ) -> anyhow::Result<()> {
     let cells = run.rows_missing();
@@ -87,6 +89,12 @@ pub fn complete(
     let (total, mut done): (f64, f64) =
         (cases.iter().map(|(_, case, own)| cost(case, own)).sum(), 0.0);
     let mut calm = Calm::survey(plan.experiment.sample_time(), cells);
+    if let (true, [Some(stores_ns), branches_ns]) =
+        (repeat_disturbed, run.usual_calm(&plan.manifest.machine.cpu))
+    {
+        let branches_ns = branches_ns.unwrap_or(Reading::ANY.branches_ns);
+        calm.insist_on(Reading { stores_ns, branches_ns });
+    }
     for (number, case, entries) in cases {
         let (id, cost) = (case.id(), cost(case, &entries));
         let progress = &mut |share: f64| progress(&id, (done + share * cost) / total);

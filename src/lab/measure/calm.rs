@@ -20,33 +20,43 @@ const REMEMBERED: usize = 2000;
 /// The longest that one sample waits for calm. If the machine is still slower then, its present speed
 /// counts as calm.
 const LONGEST_SPELL: Duration = Duration::from_secs(20);
+/// A run that repeats disturbed cells waits this many times as long as another.
+const PATIENCE: u32 = 10;
 
 /// The readings of the latest samples, and the time that the run may yet spend waiting for calm.
 pub struct Calm {
     readings: VecDeque<Reading>,
     budget: Duration,
+    /// The limit stays within this, however long the machine is busy.
+    ceiling: Reading,
 }
 
 impl Calm {
     /// Takes the first readings, on one core after another, for ten times `sample_time` but at most a
-    /// second. Only the best of each batch is kept, as even a busy machine has calm moments.
+    /// second. Only the best moment of each batch is kept, as even a busy machine has calm ones. A moment
+    /// counts by its median reading, as a single lucky one would set a limit that no sample can meet.
     ///
     /// The whole waiting time for `cells` cells is available from the start. If each cell had only its
     /// own share, that share would run out during any long disturbance.
     pub fn survey(sample_time: Duration, cells: usize) -> Self {
         let started = Instant::now();
         let duration = (10 * sample_time).min(Duration::from_secs(1));
-        let best_of_a_moment = || {
+        let moment = |_| Reading::summarise(&[(); 21].map(|()| Reading::now()), |times| times[10]);
+        let best_of_a_batch = || {
             move_to_next_core();
-            (0..2000)
-                .map(|_| Reading::now())
-                .reduce(Reading::min)
-                .filter(|_| started.elapsed() < duration)
+            (0..100).map(moment).reduce(Reading::min).filter(|_| started.elapsed() < duration)
         };
         Self {
-            readings: std::iter::from_fn(best_of_a_moment).collect(),
+            readings: std::iter::from_fn(best_of_a_batch).collect(),
             budget: sample_time.mul_f64(200.0 + 3.0 * cells as f64),
+            ceiling: Reading::ANY,
         }
+    }
+
+    /// Insists on the `usual` calm reading of earlier samples, and waits longer for it.
+    pub fn insist_on(&mut self, usual: Reading) {
+        self.ceiling = Reading::summarise(&[usual], |times| TOLERANCE * times[0]);
+        self.budget *= PATIENCE;
     }
 
     /// Records a sample's reading, and how much longer the sample took than it would have on a calm
@@ -73,15 +83,11 @@ impl Calm {
     /// The highest reading that counts as calm: for each loop, `TOLERANCE` times the 5th percentile of
     /// its kept times.
     pub fn limit(&self) -> Reading {
-        let limit = |time: fn(&Reading) -> f64| {
-            let mut times = Vec::from_iter(self.readings.iter().map(time));
-            times.sort_by(f64::total_cmp);
-            times.get(times.len() / 20).map_or(f32::MAX.into(), |usual| TOLERANCE * usual)
-        };
-        Reading {
-            stores_ns: limit(|reading| reading.stores_ns),
-            branches_ns: limit(|reading| reading.branches_ns),
+        if self.readings.is_empty() {
+            return self.ceiling;
         }
+        let readings = Vec::from(self.readings.clone());
+        Reading::summarise(&readings, |times| TOLERANCE * times[times.len() / 20]).min(self.ceiling)
     }
 }
 
@@ -94,7 +100,7 @@ mod tests {
     }
 
     fn after(readings: &[(usize, f64)], budget: Duration) -> Calm {
-        let mut calm = Calm { readings: VecDeque::new(), budget };
+        let mut calm = Calm { readings: VecDeque::new(), budget, ceiling: Reading::ANY };
         for &(times, reading) in readings {
             (0..times).for_each(|_| calm.note(both(reading), Duration::ZERO));
         }
@@ -116,6 +122,17 @@ mod tests {
         assert!(reading(210.0, 105.0).is_within(calm.limit()));
         assert!(!reading(210.0, 150.0).is_within(calm.limit()));
         assert!(!reading(300.0, 105.0).is_within(calm.limit()));
+    }
+
+    #[test]
+    fn an_earlier_calm_is_insisted_on_through_any_spell() {
+        let mut calm = after(&[(200, 170.0)], LONGEST_SPELL);
+        calm.insist_on(both(100.0));
+        calm.note(both(170.0), LONGEST_SPELL);
+        assert!(both(105.0).is_within(calm.limit()) && calm.limit().is_within(both(120.0)));
+        assert_eq!(calm.longest_wait(), LONGEST_SPELL);
+        calm.note(both(50.0), Duration::ZERO);
+        assert!(calm.limit().is_within(both(60.0)));
     }
 
     #[test]

@@ -17,8 +17,21 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// A limit that every reading is within. It is finite, as it is sent to the worker as JSON.
+    pub const ANY: Self = Self { stores_ns: 1e30, branches_ns: 1e30 };
+
     pub fn now() -> Self {
         Self { stores_ns: time(stores), branches_ns: time(branches) }
+    }
+
+    /// Sums up each loop's times apart. `summary` gets them in ascending order.
+    pub fn summarise(readings: &[Self], summary: impl Fn(&[f64]) -> f64) -> Self {
+        let of = |time: fn(&Self) -> f64| {
+            let mut times = Vec::from_iter(readings.iter().map(time));
+            times.sort_by(f64::total_cmp);
+            summary(&times)
+        };
+        Self { stores_ns: of(|one| one.stores_ns), branches_ns: of(|one| one.branches_ns) }
     }
 
     /// Each loop's shorter time.

@@ -107,7 +107,7 @@ fn about_cells(run: &Run) -> Vec<String> {
         caution(
             "Disturbed",
             run.disturbed().len(),
-            "a fixed loop ran over 20% slower than at its best, so the machine was busy; \
+            "a fixed loop ran over 20% slower than when calm, so the machine was busy; \
              --repeat-disturbed measures them again",
         ),
         caution(

@@ -2,6 +2,7 @@
 
 mod csv_file;
 pub mod diff;
+mod disturbance;
 mod folder;
 mod manifest;
 pub mod merge;
@@ -10,7 +11,7 @@ mod row;
 mod skipping;
 pub mod statistics;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 pub use csv_file::guard;
 pub use folder::Folder;
@@ -82,36 +83,6 @@ impl Run {
             Status::Wrong => self.manifest.algorithm(&row.algorithm).is_none_or(|info| info.exact),
             status => status == Status::Crashed,
         })
-    }
-
-    /// The rows in which a calm loop took over 1.2 times its least on the same CPU, each with the
-    /// greater such ratio. The calm loops are fixed work that shows how busy the machine is.
-    pub fn disturbed(&self) -> HashMap<(&str, &str), f64> {
-        let mut ratios: HashMap<(&str, &str), f64> = HashMap::new();
-        for column in ["calm_ns", "calm_branches_ns"] {
-            let times =
-                || self.rows.iter().filter_map(|row| Some((row, row.number(column)? as f64)));
-            let mut calmest: HashMap<&str, f64> = HashMap::new();
-            for (row, ns) in times() {
-                calmest.entry(&row.cpu).and_modify(|least| *least = least.min(ns)).or_insert(ns);
-            }
-            for (row, ns) in times() {
-                let ratio = ratios.entry(row.key()).or_default();
-                *ratio = ratio.max(ns / calmest[row.cpu.as_str()]);
-            }
-        }
-        ratios.retain(|_, ratio| *ratio > 1.2);
-        ratios
-    }
-
-    /// Takes out the disturbed rows, so that they count as missing. Returns their number.
-    pub fn forget_disturbed(&mut self) -> usize {
-        let disturbed = self.disturbed();
-        let is_calm =
-            Vec::from_iter(self.rows.iter().map(|row| !disturbed.contains_key(&row.key())));
-        let (count, mut is_calm) = (disturbed.len(), is_calm.into_iter());
-        self.rows.retain(|_| is_calm.next() == Some(true));
-        count
     }
 
     /// The different CPUs that the rows were measured on.
