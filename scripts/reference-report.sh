@@ -5,6 +5,9 @@
 #
 # DATA_DIR holds the texts that docs/speeds.md names. The peers need a C compiler. If PLUGINS_DIR has
 # a folder with an experiment's name, that experiment gets the folder's plugins as further rivals.
+#
+# The first turn runs everything, and each later one repeats only what a busy moment spoiled. TURNS
+# sets their number. RUNS names a folder that keeps the runs, so that another call can go on with them.
 set -euo pipefail
 data=$(cd "${1:?give the folder that holds the texts}" && pwd)
 plugins=${2:+$(cd "$2" && pwd)}
@@ -16,6 +19,7 @@ cargo build --release --features peers
 needlework=target/release/needlework
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+runs=${RUNS:-$work}
 new=$work/reference
 mkdir "$new"
 
@@ -27,19 +31,23 @@ machine, the findings, the rankings and the main plots, all computed from the `r
 For the full page with every plot and table, run `needlework report reports/reference/NAME --out DIR`.
 END
 
-for name in $("$needlework" experiments | cut -d ' ' -f 1); do
-    rivals=()
-    [[ -n $plugins && -d $plugins/$name ]] && rivals=(--plugin "$plugins/$name")
-    # The first turn is the whole run, and the others repeat only what a busy moment spoiled.
-    for _ in 1 2 3 4; do
-        NEEDLEWORK_HOST=reference "$needlework" run "$name" --data "$data" --out "$work/$name" \
+names=$("$needlework" experiments | cut -d ' ' -f 1)
+for _ in $(seq "${TURNS:-4}"); do
+    for name in $names; do
+        summary=$runs/$name/summary.md
+        [[ -f $summary ]] && ! grep -q 'Disturbed:' "$summary" && continue
+        rivals=()
+        [[ -n $plugins && -d $plugins/$name ]] && rivals=(--plugin "$plugins/$name")
+        NEEDLEWORK_HOST=reference "$needlework" run "$name" --data "$data" --out "$runs/$name" \
             --repeat-disturbed "${rivals[@]}"
-        grep -q 'Disturbed:' "$work/$name/summary.md" || break
     done
+done
+
+for name in $names; do
     mkdir -p "$new/$name/plots"
-    cp "$work/$name"/{results.csv,run.json,summary.md} "$new/$name"
+    cp "$runs/$name"/{results.csv,run.json,summary.md} "$new/$name"
     sed -n 's/^!\[.*](\(plots\/.*\))$/\1/p' "$new/$name/summary.md" | while read -r plot; do
-        cp "$work/$name/$plot" "$new/$name/plots"
+        cp "$runs/$name/$plot" "$new/$name/plots"
     done
     {
         sed -n "1s|^# \(.*\)|\n## [\1]($name/summary.md)\n|p" "$new/$name/summary.md"
