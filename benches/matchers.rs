@@ -1,9 +1,10 @@
 //! Every registered algorithm on the runner's own families: `cargo bench -- kmp`.
 #![allow(missing_docs, reason = "criterion's macros make public items")]
 
+use std::env;
 use std::hint::black_box;
 use std::ops::ControlFlow::{self, Continue};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 use std::time::Duration;
 
 use criterion::{Criterion, criterion_group};
@@ -79,10 +80,20 @@ criterion_group!(benches, matchers);
 /// Started with `run benches/cases.ron`, this executable puts the runner on the very same machine code.
 /// Another executable has its loops aligned differently, which alone can change their speed.
 fn main() -> ExitCode {
-    if let Some("run" | "worker") = std::env::args().nth(1).as_deref() {
-        return needlework::cli::main(Registry::builtin().byte_matcher(OneCall));
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        // `cargo bench` adds a flag that the runner would refuse.
+        [wanted @ .., "--bench"] if wanted.first() == Some(&"run") => start_again(wanted),
+        ["run" | "worker", ..] => needlework::cli::main(Registry::builtin().byte_matcher(OneCall)),
+        _ => {
+            benches();
+            Criterion::default().configure_from_args().final_summary();
+            ExitCode::SUCCESS
+        }
     }
-    benches();
-    Criterion::default().configure_from_args().final_summary();
-    ExitCode::SUCCESS
+}
+
+fn start_again(arguments: &[&str]) -> ExitCode {
+    let status = env::current_exe().and_then(|this| Command::new(this).args(arguments).status());
+    ExitCode::from(status.expect("this executable starts").code().unwrap_or(1) as u8)
 }
