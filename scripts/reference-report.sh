@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rebuilds reports/reference from the bundled experiments, in 20 minutes or more. Keep the machine idle.
+# Rebuilds reports/reference from the bundled experiments, in ten minutes or more. Keep the machine idle.
 #
 #     scripts/reference-report.sh DATA_DIR [PLUGINS_DIR]
 #
