@@ -146,6 +146,7 @@ pub struct Bound {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "the registry reads these"))]
 enum Limit {
     Exact(fn(u64, u64) -> u64),
     WithErrors(fn(u64, u64, u64) -> u64),
