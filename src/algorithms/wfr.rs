@@ -52,8 +52,9 @@ const HASHED_SYMBOLS: usize = 8;
 
 #[inline(always)]
 fn prepend<S: Symbol>(hash: u16, symbol: S) -> u16 {
-    let digit =
-        if is_byte::<S>() { symbol.code() } else { symbol.code().wrapping_mul(SPREAD) >> 48 };
+    // A product moves bits only upwards, so a code's high half is first folded into its low half.
+    let code = symbol.code() ^ symbol.code() >> 32;
+    let digit = if is_byte::<S>() { code } else { code.wrapping_mul(SPREAD) >> 48 };
     (hash << 2).wrapping_add(digit as u16)
 }
 

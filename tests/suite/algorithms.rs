@@ -4,7 +4,7 @@ use needlework::algorithms::*;
 use needlework::matcher::{Algorithm, AllAtOnce, Engine, common_prefix, common_suffix};
 use needlework::probe::{Counts, Event, Off};
 use needlework::snake::{Side, Turn};
-use needlework::{Finder, IndexedText, Probe, Registry, Symbol};
+use needlework::{Finder, IndexedText, Matcher, Probe, Registry, Symbol};
 use proptest::prelude::*;
 
 use crate::support::seeded;
@@ -216,4 +216,27 @@ fn automata_work_beyond_their_tables() {
     let text = [&pattern[1..], &pattern, &pattern[..4999], &pattern].concat();
     assert_eq!(Finder::new(Bdm, &pattern).unwrap().find_all(&text), [4999, 14_998]);
     assert_eq!(Finder::new(Bom, &pattern).unwrap().find_all(&text), [4999, 14_998]);
+}
+
+#[test]
+fn hashes_see_every_byte_of_a_wide_symbol() {
+    fn reads_alike(matcher: impl Matcher<u64> + Copy + std::fmt::Debug) {
+        let reads = |shift: u32| {
+            let symbols: Vec<u64> =
+                random_bytes(21_000).into_iter().map(|byte| u64::from(byte) << shift).collect();
+            let (pattern, text) = symbols.split_at(1000);
+            let mut counts = Counts::default();
+            let _ = Finder::new(matcher, pattern)
+                .unwrap()
+                .search(text, &mut counts, &mut |_| std::ops::ControlFlow::Continue(()));
+            counts.reads
+        };
+        let all: Vec<u64> = (0..64).step_by(8).map(reads).collect();
+        assert!(all.iter().all(|&reads| reads < 4 * all[0]), "{matcher:?}: {all:?}");
+    }
+    reads_alike(Wfr::default());
+    reads_alike(HashChain::default());
+    reads_alike(HashQ::default());
+    reads_alike(Horspool);
+    reads_alike(Auto::default());
 }
