@@ -11,9 +11,6 @@ use crate::lab::competitor::{Entry, Meter, Phase, read_into_cache};
 use crate::lab::results::Prepares;
 use crate::matcher::Unsupported;
 
-/// No CPU that we flush on has shorter cache lines.
-const LINE: usize = 64;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cache {
     #[default]
@@ -101,6 +98,8 @@ fn flush(memory: &[u8]) {
     use std::arch::x86_64::{_mm_clflush, _mm_lfence, _mm_mfence};
 
     // Some CPUs wait for each `clflush` to finish, which makes it fifty times as slow.
+    /// No x86-64 CPU has shorter cache lines.
+    const LINE: usize = 64;
     static HAS_CLFLUSHOPT: LazyLock<bool> = LazyLock::new(|| {
         raw_cpuid::CpuId::new().get_extended_feature_info().is_some_and(|cpu| cpu.has_clflushopt())
     });
