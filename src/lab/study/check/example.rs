@@ -73,7 +73,7 @@ pub fn symbols(example: &impl Example) -> usize {
     lengths.iter().map(|m| n + m + 16).sum()
 }
 
-/// Enough for a quadratic algorithm in an unoptimised build. Any longer is a hang.
+/// Enough, in an unoptimised build, to compare up to 64 symbols of every window. Any longer is a hang.
 pub fn time_limit(examples: &[impl Example], entry: &Entry) -> Duration {
     let steps = |(n, lengths): (usize, Vec<usize>)| -> usize {
         lengths.iter().map(|&m| n * m.clamp(1, 64)).sum()
