@@ -97,9 +97,10 @@ fn overrun_the_cache() {
 fn flush(memory: &[u8]) {
     use std::arch::x86_64::{_mm_clflush, _mm_lfence, _mm_mfence};
 
-    // Some CPUs wait for each `clflush` to finish, which makes it fifty times as slow.
     /// No x86-64 CPU has shorter cache lines.
     const LINE: usize = 64;
+
+    // Some CPUs wait for each `clflush` to finish, which makes it fifty times as slow.
     static HAS_CLFLUSHOPT: LazyLock<bool> = LazyLock::new(|| {
         raw_cpuid::CpuId::new().get_extended_feature_info().is_some_and(|cpu| cpu.has_clflushopt())
     });
