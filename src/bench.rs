@@ -1,6 +1,5 @@
 //! What the criterion benches need of the laboratory. It is not part of the stable API.
 
-use std::any::Any;
 use std::path::Path;
 use std::time::Duration;
 
@@ -11,26 +10,26 @@ use crate::lab::registry::Registry;
 use crate::lab::task::{self, Task, find::Words};
 
 /// A generated case.
-pub struct Input {
+pub struct Instance {
     pub id: String,
     task: &'static Task,
     input: Box<dyn task::Input>,
 }
 
 /// The cases of an experiment that is given as text.
-pub fn inputs(experiment: &str) -> anyhow::Result<Vec<Input>> {
+pub fn inputs(experiment: &str) -> anyhow::Result<Vec<Instance>> {
     let registry = &Registry::default();
     let cases =
         Experiment::parse(experiment, "the bench", registry)?.cases(registry, Path::new("."))?;
     let input =
-        |case| Ok(Input { input: registry.generate(case)?, id: case.id(), task: case.task });
+        |case| Ok(Instance { input: registry.generate(case)?, id: case.id(), task: case.task });
     cases.iter().map(input).collect()
 }
 
-impl Input {
+impl Instance {
     /// The text and the patterns, if they are bytes.
     pub fn bytes(&self) -> Option<(&[u8], &[Vec<u8>])> {
-        let words: &Words<u8> = (&*self.input as &dyn Any).downcast_ref()?;
+        let words: &Words<u8> = self.input.data().downcast_ref()?;
         Some((&words.text, &words.patterns))
     }
 

@@ -16,30 +16,31 @@ pub fn head<S>(pattern: &[S]) -> &[S] {
 /// as `look_up` finds nothing for that gram. Returns the window where it stops, and what `look_up`
 /// found.
 #[inline(always)]
-pub fn skip_absent_grams<S: Symbol, T, const Q: usize>(
+pub fn skip_absent_grams<S: Symbol, T>(
+    q: usize,
     pattern: &[S],
     text: &[S],
     mut window: usize,
     probe: &mut impl Probe,
-    look_up: impl Fn(&[S; Q]) -> Option<T>,
+    look_up: impl Fn(&[S]) -> Option<T>,
 ) -> Option<(usize, T)> {
-    let shift = head(pattern).len() - Q + 1;
+    let shift = head(pattern).len() - q + 1;
     // By keeping the rest of the text as a slice, the loop needs one bounds check and not three.
-    let mut rest = text[shift - 1..][..text.len() - pattern.len() + Q].get(window..)?;
-    let mut gram = rest.first_chunk()?;
+    let mut rest = text[shift - 1..][..text.len() - pattern.len() + q].get(window..)?;
+    let mut gram = rest.get(..q)?;
     let end = window + rest.len();
     loop {
         window = end - rest.len();
         probe.window(window);
-        probe.record(Event::Read { text: window + shift - 1, len: Q });
+        probe.record(Event::Read { text: window + shift - 1, len: q });
         if let Some(find) = look_up(gram) {
             return Some((window, find));
         }
-        if rest.len() < shift + Q {
+        if rest.len() < shift + q {
             return None;
         }
         rest = &rest[shift..];
-        gram = rest.first_chunk()?;
+        gram = rest.get(..q)?;
     }
 }
 
@@ -80,19 +81,57 @@ impl GramLength {
     }
 }
 
-/// Calls a function whose const parameter is `q`, so that its loops over a gram are unrolled.
-macro_rules! with_constant_q {
-    ($q:expr, $function:ident $arguments:tt) => {
-        match $q {
-            1 => $function::<_, 1> $arguments,
-            2 => $function::<_, 2> $arguments,
-            3 => $function::<_, 3> $arguments,
-            4 => $function::<_, 4> $arguments,
-            5 => $function::<_, 5> $arguments,
-            6 => $function::<_, 6> $arguments,
-            7 => $function::<_, 7> $arguments,
-            _ => $function::<_, 8> $arguments,
-        }
-    };
+/// The length of a gram: a [`Fixed`] one, over which loops are unrolled, or any number.
+pub trait Q: Copy {
+    fn get(self) -> usize;
 }
-pub(super) use with_constant_q;
+
+#[derive(Clone, Copy)]
+pub struct Fixed<const N: usize>;
+
+impl<const N: usize> Q for Fixed<N> {
+    #[inline(always)]
+    fn get(self) -> usize {
+        N
+    }
+}
+
+impl Q for usize {
+    #[inline(always)]
+    fn get(self) -> usize {
+        self
+    }
+}
+
+/// Calls a function with `q` before its other arguments. Only a search that may be timed is compiled for
+/// each [`Fixed`] length.
+macro_rules! with_q {
+    ($q:expr, $scan:ident($tables:ident, $pattern:ident, $text:ident, $probe:ident, $found:ident)) => {{
+        use super::gram_length::{Fixed, if_timed};
+        if_timed(
+            ($probe, $found),
+            |probe, found| match $q {
+                1 => $scan(Fixed::<1>, $tables, $pattern, $text, probe, found),
+                2 => $scan(Fixed::<2>, $tables, $pattern, $text, probe, found),
+                3 => $scan(Fixed::<3>, $tables, $pattern, $text, probe, found),
+                4 => $scan(Fixed::<4>, $tables, $pattern, $text, probe, found),
+                5 => $scan(Fixed::<5>, $tables, $pattern, $text, probe, found),
+                6 => $scan(Fixed::<6>, $tables, $pattern, $text, probe, found),
+                7 => $scan(Fixed::<7>, $tables, $pattern, $text, probe, found),
+                _ => $scan(Fixed::<8>, $tables, $pattern, $text, probe, found),
+            },
+            |probe, found| $scan($q, $tables, $pattern, $text, probe, found),
+        )
+    }};
+}
+pub(super) use with_q;
+
+/// Calls `timed` if the probe is off, and else `other`. The one that is not called is not compiled.
+#[inline(always)]
+pub fn if_timed<P: Probe, F, T>(
+    (probe, found): (&mut P, &mut F),
+    timed: impl FnOnce(&mut P, &mut F) -> T,
+    other: impl FnOnce(&mut P, &mut F) -> T,
+) -> T {
+    if const { P::IS_OFF } { timed(probe, found) } else { other(probe, found) }
+}

@@ -1,4 +1,4 @@
-use super::gram_length::{GramLength, head, skip_absent_grams, with_constant_q};
+use super::gram_length::{GramLength, Q, head, skip_absent_grams, with_q};
 use super::prelude::*;
 use crate::structures::grams::gram_hash;
 
@@ -94,29 +94,31 @@ impl<S: Symbol> Matcher<S> for HashChain {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        with_constant_q!(tables.q, scan(tables, pattern, text, probe, found))
+        with_q!(tables.q, scan(tables, pattern, text, probe, found))
     }
 }
 
 #[inline(never)]
-fn scan<S: Symbol, const Q: usize>(
+fn scan<S: Symbol>(
+    q: impl Q,
     tables: &Tables,
     pattern: &[S],
     text: &[S],
     probe: &mut impl Probe,
     found: &mut impl FnMut(usize) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
+    let q = q.get();
     let predecessors = &*tables.predecessors;
-    let in_pattern = |gram: &[S; Q]| Some(hash(gram)).filter(|&hash| predecessors[hash] != 0);
+    let in_pattern = |gram: &[S]| Some(hash(gram)).filter(|&hash| predecessors[hash] != 0);
     let mut next = 0;
     'windows: while let Some((window, mut gram)) =
-        skip_absent_grams(pattern, text, next, probe, in_pattern)
+        skip_absent_grams(q, pattern, text, next, probe, in_pattern)
     {
-        let mut unread = head(pattern).len() - Q;
-        while unread >= Q {
+        let mut unread = head(pattern).len() - q;
+        while unread >= q {
             let allowed = predecessors[gram];
-            unread -= Q;
-            gram = hash(probe.read_slice(text, window + unread, Q));
+            unread -= q;
+            gram = hash(probe.read_slice(text, window + unread, q));
             if allowed & link_bit(gram) == 0 {
                 next = window + unread + 1;
                 continue 'windows;

@@ -1,4 +1,4 @@
-use super::gram_length::{GramLength, with_constant_q};
+use super::gram_length::{GramLength, Q, with_q};
 use super::prelude::*;
 use crate::structures::grams::gram_hash;
 
@@ -82,22 +82,24 @@ impl<S: Symbol> Matcher<S> for HashQ {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        with_constant_q!(tables.q, scan(tables, pattern, text, probe, found))
+        with_q!(tables.q, scan(tables, pattern, text, probe, found))
     }
 }
 
-fn scan<S: Symbol, const Q: usize>(
+fn scan<S: Symbol>(
+    q: impl Q,
     tables: &Tables,
     pattern: &[S],
     text: &[S],
     probe: &mut impl Probe,
     found: &mut impl FnMut(usize) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
+    let q = q.get();
     let m = pattern.len();
     let mut window = 0;
     while window <= text.len() - m {
         probe.window(window);
-        let shift = tables.shifts[bucket(probe.read_slice(text, window + m - Q, Q))];
+        let shift = tables.shifts[bucket(probe.read_slice(text, window + m - q, q))];
         if shift > 0 {
             window += shift as usize;
             continue;

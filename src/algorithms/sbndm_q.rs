@@ -1,5 +1,5 @@
 use super::bndm::backward_masks;
-use super::gram_length::{GramLength, with_constant_q};
+use super::gram_length::{GramLength, Q, with_q};
 use super::prelude::*;
 use crate::structures::masks::{Masks, WORD_BITS};
 use crate::structures::prefix_function;
@@ -75,26 +75,28 @@ impl<S: Symbol> Matcher<S> for SbndmQ {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        with_constant_q!(tables.q, scan(tables, pattern, text, probe, found))
+        with_q!(tables.q, scan(tables, pattern, text, probe, found))
     }
 }
 
-fn scan<S: Symbol, const Q: usize>(
+fn scan<S: Symbol>(
+    q: impl Q,
     Tables { masks, period, .. }: &Tables<S>,
     pattern: &[S],
     text: &[S],
     probe: &mut impl Probe,
     found: &mut impl FnMut(usize) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
+    let q = q.get();
     let m = pattern.len();
     let head = m.min(WORD_BITS);
     let mut window = 0;
     while window <= text.len() - m {
         probe.window(window);
-        let mut unread = head - Q;
-        let gram = probe.read_slice(text, window + unread, Q);
+        let mut unread = head - q;
+        let gram = probe.read_slice(text, window + unread, q);
         let mut positions =
-            (0..Q).fold(u64::MAX, |positions, i| positions & masks.of(gram[i]) << i);
+            (0..q).fold(u64::MAX, |positions, i| positions & masks.of(gram[i]) << i);
         while positions != 0 && unread > 0 {
             unread -= 1;
             positions = positions << 1 & masks.of(probe.read(text, window + unread));

@@ -1,4 +1,4 @@
-use super::gram_length::{GramLength, head, skip_absent_grams, with_constant_q};
+use super::gram_length::{GramLength, Q, head, skip_absent_grams, with_q};
 use super::prelude::*;
 use crate::symbol::{SPREAD, is_byte};
 
@@ -88,30 +88,32 @@ impl<S: Symbol> Matcher<S> for Wfr {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        with_constant_q!(q, scan(factors, pattern, text, probe, found))
+        with_q!(*q, scan(factors, pattern, text, probe, found))
     }
 }
 
 #[inline(never)]
-fn scan<S: Symbol, const Q: usize>(
+fn scan<S: Symbol>(
+    q: impl Q,
     factors: &Factors,
     pattern: &[S],
     text: &[S],
     probe: &mut impl Probe,
     found: &mut impl FnMut(usize) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
+    let q = q.get();
     let extend = |hash: u16, gram: &[S]| {
         let hash = gram.iter().rfold(hash, |hash, &symbol| prepend(hash, symbol));
         factors[usize::from(hash)].then_some(hash)
     };
     let mut next = 0;
     'windows: while let Some((window, mut hash)) =
-        skip_absent_grams(pattern, text, next, probe, |gram: &[S; Q]| extend(0, gram))
+        skip_absent_grams(q, pattern, text, next, probe, |gram: &[S]| extend(0, gram))
     {
-        let mut unread = head(pattern).len() - Q;
-        while unread >= Q {
-            unread -= Q;
-            let Some(longer) = extend(hash, probe.read_slice(text, window + unread, Q)) else {
+        let mut unread = head(pattern).len() - q;
+        while unread >= q {
+            unread -= q;
+            let Some(longer) = extend(hash, probe.read_slice(text, window + unread, q)) else {
                 next = window + unread + 1;
                 continue 'windows;
             };

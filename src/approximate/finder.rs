@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Continue};
 use super::clusters::Clusters;
 use super::{Alignment, ApproximateMatcher, Errors};
 use crate::matcher::Unsupported;
-use crate::matcher::readers::for_each_block;
+use crate::matcher::stream::for_each_block;
 use crate::probe::{Off, Probe};
 use crate::symbol::Symbol;
 
@@ -102,18 +102,12 @@ impl<M: ApproximateMatcher<u8>> ApproximateFinder<u8, M> {
         mut found: impl FnMut(u64, usize) -> ControlFlow<()>,
     ) -> io::Result<()> {
         let (_, longest) = M::ERRORS.lengths(self.pattern.len(), self.k);
-        let mut searched = 0;
-        for_each_block(reader, longest, |block, offset, _| {
-            // The previous block has reported the ends in the overlap. In this block their matches may
-            // be cut off at the start, which would give a wrong distance.
-            let new_ends = &mut |hit: Hit| match offset + hit.end as u64 {
-                end if end > searched => found(end, hit.distance),
-                _ => Continue(()),
-            };
-            self.search(block, &mut Off, new_ends)?;
-            searched = offset + block.len() as u64;
-            Continue(())
-        })
+        for_each_block(reader, longest, |block| {
+            self.search(block.bytes, &mut Off, &mut |hit| {
+                block.own_end(hit.end).map_or(Continue(()), |end| found(end, hit.distance))
+            })
+        })?;
+        Ok(())
     }
 }
 

@@ -39,6 +39,15 @@ pub enum Errors {
 }
 
 impl Errors {
+    /// As the commands write it.
+    #[cfg(feature = "lab")]
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Self::Mismatches => "mismatches",
+            Self::Edits => "edits",
+        }
+    }
+
     /// The fewest and the most symbols in a match.
     pub(crate) fn lengths(self, m: usize, k: usize) -> (usize, usize) {
         if self == Self::Edits { (m - k, m + k) } else { (m, m) }

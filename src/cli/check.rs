@@ -10,7 +10,8 @@ use crate::lab::competitor::Entry;
 use crate::lab::formats::{one_line, write_file};
 use crate::lab::registry::Registry;
 use crate::lab::report::units::whole;
-use crate::lab::study::check::{CheckError, Passed, Scope, check_in_worker, solves};
+use crate::lab::study::check::{CheckError, Passed, Scope, check_in_worker};
+use crate::lab::task;
 
 /// Run the conformance suite, and shrink any failure to a smallest input
 #[derive(clap::Args)]
@@ -20,10 +21,10 @@ Examples:
   needlework check --plugin smart/source/algos --max-m 1024
   needlework check --task snake --program 'mine=python3 snake.py' --out failure")]
 pub struct Args {
-    /// [default: the plugins and programs if there are any, and else every matcher]
+    /// [default: the plugins and programs if there are any, and else every algorithm]
     #[arg(short, long, value_name = "A,B")]
     algorithm: Vec<String>,
-    /// The problem to check [default: the algorithm's own; for an exact matcher, find and snake]
+    /// The problem to check [default: all that the algorithm solves; find for a program]
     #[arg(long, value_parser = super::task_names())]
     task: Option<String>,
     /// The longest pattern to try
@@ -38,14 +39,11 @@ pub struct Args {
 
 pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Result<Exit> {
     let scope = Scope { task: args.task.as_deref(), max_m: args.max_m.map(|m| m as usize) };
-    let registry = args.rivals.add_to(registry, scope.task.or(Some("find")))?;
+    let registry = args.rivals.add_to(registry, scope.task.or(Some(task::DEFAULT.name)))?;
     let mut entries = super::entries(&args.algorithm, &registry)?;
     if entries.is_empty() {
         let is_wanted = |entry: &&Entry| match args.rivals.is_empty() {
-            true if scope.task.is_none() => {
-                [None, Some("mismatches"), Some("edits")].iter().any(|&task| solves(entry, task))
-            }
-            true => solves(entry, scope.task),
+            true => entry.tasks(scope.task).is_ok(),
             false => entry.is_from_command_line(),
         };
         entries.extend(registry.entries().iter().filter(is_wanted).cloned());

@@ -3,23 +3,22 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::builder::RangedU64ValueParser;
+use indicatif::ProgressBar;
 
 use super::Exit;
 use super::io::{progress_bar, say};
 use super::rivals::Rivals;
 use crate::lab::competitor::Entry;
 use crate::lab::experiment::replay;
-use crate::lab::formats::{judge, write_file};
+use crate::lab::formats::write_file;
 use crate::lab::registry::Registry;
 use crate::lab::report::units::whole;
 use crate::lab::study::Count;
-use crate::lab::study::check::fuzz::{self, Effort};
-use crate::lab::study::hunt::{Limit, MAX_M, Objective, Settings, Worst, hunt};
-use crate::lab::task::{self, Task};
-
-const TASKS: [&str; 4] = ["find", "snake", "mismatches", "edits"];
+use crate::lab::study::check::fuzz::Fuzzer;
+use crate::lab::study::hunt::{Hunter, Length, MAX_M, Objective, Terrain, Worst};
+use crate::lab::task::{self, Example, Sizes, Task, save_files};
 
 /// Search for the input that costs an algorithm most per text symbol, or for a wrong answer
 #[derive(clap::Args)]
@@ -37,11 +36,14 @@ pub struct Args {
     #[arg(short, long, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_M as u64))]
     m: Option<usize>,
     /// The problem [default: the first of these that the algorithm solves]
-    #[arg(long, value_parser = TASKS)]
+    #[arg(long, value_parser = super::task_names())]
     task: Option<String>,
     /// The most mismatches or edits in a match. --by wrong tries many [default: 1]
     #[arg(long, value_name = "K")]
     errors: Option<usize>,
+    /// How far a length may be off in a near copy of a snake. --by wrong tries several [default: 1]
+    #[arg(long, value_name = "T")]
+    tolerance: Option<usize>,
     /// How long to search [default: 8, or 60 with --by wrong]
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
@@ -53,10 +55,10 @@ pub struct Args {
     /// What to maximise, or `wrong` to look for a wrong answer [default: the count that its bound limits; time for plugins and peers]
     #[arg(long, value_name = "MEASURE")]
     by: Option<Goal>,
-    /// The size of the alphabet, or on a snake the number of lengths. --by wrong tries many
+    /// The size of the alphabet, on a snake the number of lengths, and in a queue of places to take from. --by wrong tries many
     #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u8).range(2..=26))]
     letters: u8,
-    /// Where to write pattern.bin, text.bin and replay.ron, or for a snake input.txt
+    /// Where to write pattern.bin, text.bin and replay.ron, or for a snake or a queue input.txt
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
@@ -78,25 +80,18 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("it must be a number of seconds, more than 0 and at most 10,000,000")
 }
 
-pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Result<Exit> {
-    let entry = args
-        .rivals
-        .add_to(registry, args.task.as_deref().or(Some("find")))?
-        .get(&args.algorithm)?;
-    entry.why_unusable().map_or(Ok(()), |cause| Err(anyhow!("{}: {cause}", entry.name)))?;
-    let is_wanted = |task: &&Task| match &args.task {
-        Some(name) => task.name == name,
-        None => TASKS.contains(&task.name) && entry.takes(task),
-    };
-    let task = task::all().find(is_wanted).unwrap_or(&task::find::BYTES);
-    ensure!(task.model.is_some() || args.errors.is_none(), "--errors is for mismatches and edits");
-    let shortest = task.shortest_pattern;
-    ensure!(
-        args.m.is_none_or(|m| m >= shortest),
-        "-m must be at least {shortest} for {}",
-        task.label
-    );
-    let measure = match args.by {
+pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> Result<Exit> {
+    let name = args.task.as_deref();
+    let entry =
+        args.rivals.add_to(registry, name.or(Some(task::DEFAULT.name)))?.get(&args.algorithm)?;
+    if let Some(cause) = entry.why_unusable() {
+        bail!("{}: {cause}", entry.name);
+    }
+    let task = entry.tasks(name)?[0];
+    let (slack, shortest) = (slack(&args, task)?, task.shortest_pattern);
+    let is_long_enough = args.m.is_none_or(|m| m >= shortest);
+    ensure!(is_long_enough, "-m must be at least {shortest} for {}", task.label);
+    let wanted = match args.by {
         None => None,
         Some(Goal::Comparisons) => Some(Objective::Count(Count::Comparisons)),
         Some(Goal::Reads) => Some(Objective::Count(Count::Reads)),
@@ -104,126 +99,123 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
         Some(Goal::Wrong) => return find_fault(&entry, task, &args, out),
     };
     let m = args.m.context("give the pattern's length with -m")?;
-    let errors = args.errors.unwrap_or(task.model.is_some().into());
-    ensure!(errors < m, "--errors must be less than -m");
-    make_folder(&args.out)?;
-    let seconds = args.seconds.unwrap_or(Duration::from_secs(8));
-    let limit = args.steps.map_or(Limit::Time(seconds), Limit::Steps);
-    let settings =
-        Settings { task, m, errors, letters: args.letters, seed: args.seed, measure, limit };
+    let mut sizes = Sizes::from([("m".into(), m), ("patterns".into(), 1)]);
+    sizes.extend(task.slack_axis().map(|axis| (axis.into(), slack)));
+    (task.complete)(&mut sizes)?;
 
-    let bar = progress_bar(args.steps.unwrap_or(seconds.as_millis() as u64));
-    let started = Instant::now();
+    let terrain = Terrain { task, m, slack, letters: args.letters.into() };
+    let (budget, mut hunter) = (Budget::start(&args, 8)?, Hunter::new(&entry, terrain));
     let (mut logged, is_terminal) = (0.0, std::io::stderr().is_terminal());
-    let worst = hunt(&entry, &settings, |steps, best| {
-        bar.set_position(if args.steps.is_some() {
-            steps
-        } else {
-            started.elapsed().as_millis() as u64
-        });
-        bar.set_message(format!("step {steps}: {best:.3} per symbol"));
+    let worst = hunter.hunt(wanted, args.seed, &mut |steps, best| {
+        budget.bar.set_message(format!("step {steps}: {best:.3} per symbol"));
         if !is_terminal && best > 1.05 * logged {
-            say(bar.message());
+            say(budget.bar.message());
             logged = best;
         }
+        budget.allows(steps)
     })?;
-    drop(bar);
+    drop(budget);
 
-    let saved = save(&entry, &worst, &args.out)?;
-    describe(&entry, &worst, out)?;
-    writeln!(out, "search: --seed {} --steps {}\n{saved}", args.seed, worst.steps.max(1))?;
+    let example = terrain.example(&worst.candidate, terrain.n(Length::Final));
+    let saved = save(&entry, &example, &args.out)?;
+    writeln!(out, "worst input: {}", (task.mutations.show)(&worst.candidate))?;
+    describe(&entry, &worst, hunter.objective.unit(), out)?;
+    writeln!(out, "search: --seed {} --steps {}\n{saved}", args.seed, hunter.steps.max(1))?;
     let is_wrong = worst.fault.is_some_and(|fault| !fault.is_excused(&entry));
     Ok(Exit::faulty_if(worst.score.is_err() || is_wrong))
 }
 
-fn make_folder(dir: &Path) -> anyhow::Result<()> {
-    std::fs::create_dir_all(dir).with_context(|| format!("cannot write to {}", dir.display()))
+/// How far off a match may be. Each option is named after the axis that it sets.
+fn slack(args: &Args, task: &Task) -> Result<usize> {
+    for (axis, given) in [("errors", args.errors), ("tolerance", args.tolerance)] {
+        let applies = task.slack_axis() == Some(axis);
+        ensure!(applies || given.is_none(), "the task {} has no --{axis}", task.name);
+    }
+    Ok(task.slack_axis().map_or(0, |_| args.errors.or(args.tolerance).unwrap_or(1)))
 }
 
-fn find_fault(
-    entry: &Entry,
-    task: &'static Task,
-    args: &Args,
-    out: &mut impl Write,
-) -> anyhow::Result<Exit> {
-    make_folder(&args.out)?;
-    let settings = fuzz::Settings { task, m: args.m.unwrap_or(MAX_M), seed: args.seed };
-    let (seconds, effort) = (args.seconds.unwrap_or(Duration::from_secs(60)), Effort::default());
-    let (bar, started) =
-        (progress_bar(args.steps.unwrap_or(seconds.as_millis() as u64)), Instant::now());
-    let goes_on = |round: u64| {
-        let done = if args.steps.is_some() { round } else { started.elapsed().as_millis() as u64 };
-        bar.set_position(done);
-        round == 0 || Some(done) < bar.length()
-    };
-    let fault = fuzz::find_fault(entry, &settings, &effort, &goes_on)?;
-    drop(bar);
-    let searched = format!("{} symbols of text", whole(effort.symbols.load(Relaxed)));
+/// The steps or the time that a hunt may take, and how much of that it has used.
+struct Budget {
+    /// Its length is the number of steps, or of milliseconds.
+    bar: ProgressBar,
+    /// `None` if steps are counted.
+    started: Option<Instant>,
+}
+
+impl Budget {
+    /// Fails at once if the result could not be saved.
+    fn start(args: &Args, default_seconds: u64) -> Result<Self> {
+        let dir = args.out.display();
+        std::fs::create_dir_all(&args.out).with_context(|| format!("cannot write to {dir}"))?;
+        let time = args.seconds.unwrap_or(Duration::from_secs(default_seconds));
+        let bar = progress_bar(args.steps.unwrap_or(time.as_millis() as u64));
+        Ok(Self { bar, started: args.steps.is_none().then(Instant::now) })
+    }
+
+    /// Whether there is room for more than these steps. There always is for one.
+    fn allows(&self, steps: u64) -> bool {
+        let used = self.started.map_or(steps, |started| started.elapsed().as_millis() as u64);
+        self.bar.set_position(used);
+        steps == 0 || Some(used) < self.bar.length()
+    }
+}
+
+fn find_fault(entry: &Entry, task: &Task, args: &Args, out: &mut impl Write) -> Result<Exit> {
+    let fuzzer = Fuzzer::new(entry, task, args.m.unwrap_or(MAX_M), args.seed)?;
+    let budget = Budget::start(args, 60)?;
+    let fault = fuzzer.find_fault(&|round| budget.allows(round))?;
+    drop(budget);
+    let symbols = whole(fuzzer.symbols.load(Relaxed));
     match &fault {
-        None => writeln!(out, "{}: no wrong answer on {searched}", entry.name)?,
+        None => writeln!(out, "{}: no wrong answer on {symbols} symbols of text", entry.name)?,
         Some(fault) => {
             writeln!(out, "{}: {fault}", entry.name)?;
             super::check::save(fault, &args.out, out)?;
         }
     }
-    writeln!(out, "search: --seed {} --steps {}", args.seed, effort.rounds.load(Relaxed))?;
+    writeln!(out, "search: --seed {} --steps {}", args.seed, fuzzer.rounds.load(Relaxed))?;
     Ok(Exit::faulty_if(fault.is_some()))
 }
 
 /// Saves the worst input, and returns a line that says where it is.
-fn save(entry: &Entry, worst: &Worst, dir: &Path) -> anyhow::Result<String> {
-    let n = worst.input.final_n();
-    if worst.input.is_snake() {
-        let ([snake, pattern], mut input) = (worst.input.shapes(n), Vec::new());
-        judge::write_snake(&snake, &pattern, &mut input)?;
-        write_file(&dir.join("input.txt"), input)?;
-        return Ok(format!("saved: {}", dir.join("input.txt").display()));
+fn save(entry: &Entry, example: &Example, dir: &Path) -> Result<String> {
+    let (task, files) = (example.task, save_files(example.input().files_to_keep(), dir)?);
+    // An experiment can be given only bytes.
+    if !task.is_on_bytes() {
+        return Ok(format!("saved: {}", files[0].display()));
     }
-    let title = format!("The worst input found for {}", entry.name);
     let mut workload = String::from(r#"family: Given(text: "text.bin", pattern: "pattern.bin")"#);
-    if let Some(model) = &worst.input.task.model {
-        workload += &format!(", model: {}, errors: [{}]", model.name, worst.input.errors);
-    }
+    workload.extend(task.model.map(|model| format!(", model: {}", model.name)));
+    workload.extend(task.slack_axis().map(|axis| format!(", {axis}: [{}]", example.slack)));
+    let title = format!("The worst input found for {}", entry.name);
     let replay =
         replay::experiment(&title, "seed: 0,", std::slice::from_ref(&entry.name), &workload);
-    write_file(&dir.join("pattern.bin"), &worst.input.pattern)?;
-    write_file(&dir.join("text.bin"), worst.input.text(n))?;
-    let hint = if entry.is_from_command_line() {
-        "// Give `needlework run` the same --plugin or --program as the hunt.\n"
-    } else {
-        ""
+    let (hint, with) = match entry.is_from_command_line() {
+        true => (
+            "// Give `needlework run` the same --plugin or --program as the hunt.\n",
+            ", with --plugin or --program again",
+        ),
+        false => ("", ""),
     };
     write_file(&dir.join("replay.ron"), hint.to_owned() + &replay)?;
-    let with = if entry.is_from_command_line() { ", with --plugin or --program again" } else { "" };
     Ok(format!("replay: {}{with}", dir.join("replay.ron").display()))
 }
 
-fn describe(entry: &Entry, worst: &Worst, out: &mut impl Write) -> std::io::Result<()> {
-    writeln!(out, "worst input: {}", worst.input)?;
-    let unit = worst.measure.unit();
+fn describe(entry: &Entry, worst: &Worst, unit: &str, out: &mut impl Write) -> Result<()> {
     match &worst.score {
-        Ok(score) => writeln!(out, "found: {score:.3} {unit} per symbol")?,
+        Ok(score) => writeln!(out, "found: {:.3} {unit} per symbol", score.cost)?,
         Err(failure) => writeln!(out, "found: the algorithm {failure}")?,
     }
     if let Some(fault) = &worst.fault {
         writeln!(out, "on this input, {fault}")?;
     }
     if let Some(bound) = entry.about.bound {
-        let (n, m) = (worst.input.final_n() as u64, worst.input.m() as u64);
-        // A snake is searched in two directions, for the pattern less its ends.
-        let (passes, m, note) = match worst.input.is_snake() {
-            true => (2, (m - 3).max(1), " in each direction"),
-            false => (1, m, ""),
-        };
-        writeln!(
-            out,
-            "declared bound: {} {}{note}, or {:.3} per symbol",
-            bound.formula,
-            bound.unit(),
-            (passes * bound.limit(n, m, worst.input.errors as u64)) as f64 / n as f64
-        )?;
+        let allowed = worst.score.as_ref().ok().and_then(|score| score.bound);
+        let rate = allowed.map_or(String::new(), |rate| format!(", or {rate:.3} per symbol"));
+        writeln!(out, "declared bound: {} {}{rate}", bound.formula, bound.unit())?;
     }
-    worst.best_family.iter().try_for_each(|(family, score)| {
-        writeln!(out, "best built-in family: {family}, {score:.3} {unit} per symbol")
-    })
+    if let Some((family, cost)) = worst.best_family {
+        writeln!(out, "best built-in family: {family}, {cost:.3} {unit} per symbol")?;
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
-use super::io::Input;
+use super::io::Reader;
 use crate::lab::study::dot;
 use crate::structures::{MAX_INDEXED, SuffixAutomaton, prefix_function, z_array};
 
@@ -34,7 +34,7 @@ enum Structure {
 
 pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<()> {
     ensure!(!args.dot || args.structure == Structure::Automaton, "--dot draws only the automaton");
-    let word = Input::open(args.file.as_deref())?.read_all(MAX_INDEXED)?;
+    let word = Reader::open(args.file.as_deref())?.read_all(MAX_INDEXED)?;
     let array = match args.structure {
         Structure::Z => z_array(&word),
         Structure::Prefix => prefix_function(&word),

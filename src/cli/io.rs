@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::lab::formats::one_line;
 
 /// A file, or standard input if there is none or it is `-`.
-pub struct Input {
+pub struct Reader {
     pub name: String,
     source: BufReader<Box<dyn Read + Send>>,
     /// Zero if it is not known.
@@ -22,7 +22,7 @@ pub fn is_stdin(path: Option<&Path>) -> bool {
     path.is_none_or(|path| path == Path::new("-"))
 }
 
-impl Input {
+impl Reader {
     pub fn open(path: Option<&Path>) -> anyhow::Result<Self> {
         let Some(path) = path.filter(|&path| !is_stdin(Some(path))) else {
             return Ok(Self {
@@ -80,7 +80,7 @@ impl Input {
 }
 
 /// Its errors name the input.
-impl Read for Input {
+impl Read for Reader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let named =
             |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", self.name));

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::io::Input;
+use super::io::Reader;
 use crate::lab::competitor::Job;
 use crate::lab::formats::judge;
 use crate::lab::registry::Registry;
@@ -32,18 +32,12 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> anyhow::Res
     let solver = entry.on(&TASK).ok().with_context(|| {
         format!("{} does not solve the queue; the solvers' names start with queue-", entry.name)
     })?;
-    let order = Input::open(args.file.as_deref())?.parse(|source| judge::read_queue(source))?;
+    let order = Reader::open(args.file.as_deref())?.parse(|source| judge::read_queue(source))?;
     let mut plan = Vec::new();
-    solver.search(
-        &order,
-        &*solver.prepare(&order)?,
-        Job::Positions,
-        &mut || (),
-        &mut |finding| {
-            plan.extend(finding.as_match().map(to_rotation));
-            std::ops::ControlFlow::Continue(())
-        },
-    )?;
+    solver.answer(&order, Job::Positions, &mut || (), &mut |finding| {
+        plan.extend(finding.as_match().map(to_rotation));
+        std::ops::ControlFlow::Continue(())
+    })?;
     writeln!(out, "{}", plan.iter().map(|rotation| rotation.steps()).sum::<u64>())?;
     for (rotation, element) in plan.iter().zip(order.elements()).filter(|_| args.moves) {
         let side = if matches!(rotation, Rotation::Left(_)) { "left" } else { "right" };

@@ -6,7 +6,7 @@ use anyhow::{bail, ensure};
 use indicatif::HumanDuration;
 
 use super::Exit;
-use super::io::{Input, is_stdin, progress_bar, say};
+use super::io::{Reader, is_stdin, progress_bar, say};
 use super::rivals::Rivals;
 use crate::lab::experiment::{self, Experiment, Plan, Shard, bundled};
 use crate::lab::formats::one_line;
@@ -140,7 +140,7 @@ fn load(path: &Path, registry: &Registry) -> anyhow::Result<Experiment> {
             )
         }
         None => {
-            let mut input = Input::open(Some(path))?;
+            let mut input = Reader::open(Some(path))?;
             Experiment::parse(&input.read_text(MAX_FILE_BYTES)?, &input.name, registry)
         }
     }

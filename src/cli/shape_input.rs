@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::io::{Input, is_stdin, say};
+use super::io::{Reader, is_stdin, say};
 use crate::lab::formats::shapes::{self, Decimal, Drawing, Hints, Layer, Rules};
 use crate::lab::report::units::{listed, plural};
 
@@ -42,7 +42,7 @@ impl Named {
     }
 
     pub fn read(path: Option<&Path>, hints: &Hints) -> Result<Self> {
-        let mut input = Input::open(path)?;
+        let mut input = Reader::open(path)?;
         shapes::refuse_size(input.len).context(input.name.clone())?;
         let drawing = shapes::read(input.source(), hints);
         Self::noted(&input.name, drawing)
@@ -57,7 +57,7 @@ impl Named {
     ) -> Result<Self> {
         let typed = argument.to_string_lossy();
         let (name, bytes) = if argument.exists() || is_stdin(Some(argument)) {
-            let mut input = Input::open(Some(argument))?;
+            let mut input = Reader::open(Some(argument))?;
             (input.name.clone(), input.read_all(shapes::MAX_BYTES)?)
         } else if shapes::is_moves(&typed) || typed.contains(['(', '[']) {
             (role.into(), typed.as_bytes().into())

@@ -26,9 +26,9 @@ pub fn run(args: Args, mut registry: Registry) -> anyhow::Result<()> {
     if let Some(argument) = &args.program {
         registry.add(program::entry(argument, args.task.as_deref())?)?;
     }
-    check::serve(&args.service, &registry);
     match args.service.as_str() {
         service::NAME => service::serve(&registry),
+        check::SERVICE => check::serve(&registry),
         check::fuzz::SERVICE => check::fuzz::serve(&registry),
         hunt::SERVICE => hunt::serve(&registry),
         unknown => anyhow::bail!("there is no service `{unknown}`"),

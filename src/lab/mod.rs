@@ -7,7 +7,8 @@
 //! | [`random`] | Random numbers that are the same everywhere |
 //! | [`formats`] | Reading and writing the judge's formats, shape files and streams |
 //! | [`results`] | The stored form of a run; merging and comparing runs |
-//! | [`task`] | The problems, each with its input and its right answer |
+//! | [`searcher`] | Algorithms on words, with their types erased |
+//! | [`task`] | The problems, each with its input, its right answer and its examples |
 //! | [`family`] | Generating a task's inputs |
 //! | [`competitor`] | Running an algorithm on an input |
 //! | [`registry`] | Names to algorithms and families |
@@ -25,5 +26,6 @@ pub mod random;
 pub mod registry;
 pub mod report;
 pub mod results;
+pub mod searcher;
 pub mod study;
 pub mod task;

@@ -27,6 +27,11 @@ impl Random {
         low + self.below(high - low + 1)
     }
 
+    /// One of the items, of which there must be some.
+    pub(crate) fn choose<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        &items[self.below(items.len())]
+    }
+
     /// Puts the items in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for i in 0..items.len() {

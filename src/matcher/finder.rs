@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::fmt;
+use std::io::{self, Read};
 use std::iter::FusedIterator;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use smallvec::SmallVec;
 
+use super::stream::for_each_block;
 use super::{EachPattern, Matcher, TextIndex, ThroughIndex, Unsupported};
 use crate::probe::{Off, Probe};
 use crate::symbol::Symbol;
@@ -88,6 +90,43 @@ impl<S: Symbol, M: Matcher<S>> Finder<S, M> {
             Break(())
         });
         first
+    }
+}
+
+impl<M: Matcher<u8>> Finder<u8, M> {
+    /// Passes the start of every occurrence in a stream to `found`, in ascending order, until it
+    /// breaks. It holds 256 KiB of the stream, and twice the pattern's length.
+    ///
+    /// ```
+    /// use needlework::{Finder, algorithms::Auto};
+    /// use std::ops::ControlFlow::Continue;
+    ///
+    /// let (finder, mut starts) = (Finder::new(Auto::default(), b"ana")?, Vec::new());
+    /// finder.search_reader("banana".as_bytes(), |start| Continue(starts.push(start)))?;
+    /// assert_eq!(starts, [1, 3]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn search_reader(
+        &self,
+        reader: impl Read,
+        mut found: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> io::Result<()> {
+        for_each_block(reader, self.pattern.len(), |block| {
+            let found = &mut |start| block.own_start(start).map_or(Continue(()), &mut found);
+            self.search(block.bytes, &mut Off, found)
+        })?;
+        Ok(())
+    }
+
+    /// The number of occurrences in a stream.
+    pub fn count_reader(&self, reader: impl Read) -> io::Result<u64> {
+        let mut count = 0;
+        for_each_block::<()>(reader, self.pattern.len(), |block| {
+            let in_overlap = block.overlap().map_or(0, |overlap| self.count(overlap));
+            count += (self.count(block.bytes) - in_overlap) as u64;
+            Continue(())
+        })?;
+        Ok(count)
     }
 }
 

@@ -5,12 +5,11 @@
 //! any of them do the same job, and deals with empty and over-long patterns on their behalf.
 
 mod about;
-pub(crate) mod blocks;
 mod engine;
 mod finder;
-pub(crate) mod readers;
 mod set_finder;
 pub(crate) mod sinks;
+pub(crate) mod stream;
 mod verify;
 
 use std::ops::ControlFlow;

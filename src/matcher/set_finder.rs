@@ -1,8 +1,10 @@
 //! The plain API for many patterns.
 
 use std::fmt;
+use std::io::{self, Read};
 use std::ops::ControlFlow::{self, Continue};
 
+use super::stream::for_each_block;
 use super::{AllAtOnce, Engine, SetMatcher, Unsupported};
 use crate::probe::{Off, Probe};
 use crate::symbol::Symbol;
@@ -46,10 +48,6 @@ impl<S: Symbol, A: SetMatcher<S>> SetFinder<S, A> {
         Ok(Self { prepared: engine.prepare(&patterns)?, engine, patterns })
     }
 
-    pub(super) fn patterns(&self) -> &[Vec<S>] {
-        &self.patterns
-    }
-
     /// Passes every occurrence to `found`, in any order, until it breaks.
     pub fn search(
         &self,
@@ -89,8 +87,42 @@ impl<S: Symbol, A: SetMatcher<S>> SetFinder<S, A> {
         total
     }
 
-    pub(super) fn tally(&self, text: &[S], mut counted: impl FnMut(usize, usize)) {
+    fn tally(&self, text: &[S], mut counted: impl FnMut(usize, usize)) {
         self.engine.count_all(&self.patterns, &self.prepared, text, &mut Off, &mut counted);
+    }
+}
+
+impl<A: SetMatcher<u8>> SetFinder<u8, A> {
+    /// Passes the pattern's number and the start of every occurrence in a stream to `found`, in any
+    /// order, until it breaks.
+    pub fn search_reader(
+        &self,
+        reader: impl Read,
+        mut found: impl FnMut(usize, u64) -> ControlFlow<()>,
+    ) -> io::Result<()> {
+        for_each_block(reader, self.longest(), |block| {
+            self.search(block.bytes, &mut Off, &mut |hit| {
+                block.own_start(hit.start).map_or(Continue(()), |start| found(hit.pattern, start))
+            })
+        })?;
+        Ok(())
+    }
+
+    /// The number of occurrences of each pattern in a stream.
+    pub fn count_each_reader(&self, reader: impl Read) -> io::Result<Vec<u64>> {
+        let mut counts = vec![0; self.patterns.len()];
+        for_each_block::<()>(reader, self.longest(), |block| {
+            self.tally(block.bytes, |pattern, count| counts[pattern] += count as u64);
+            if let Some(overlap) = block.overlap() {
+                self.tally(overlap, |pattern, count| counts[pattern] -= count as u64);
+            }
+            Continue(())
+        })?;
+        Ok(counts)
+    }
+
+    fn longest(&self) -> usize {
+        self.patterns.iter().map(Vec::len).max().unwrap_or(0)
     }
 }
 

@@ -25,6 +25,7 @@ mod encoder;
 mod ends;
 #[cfg(feature = "lab")]
 mod extent;
+mod insides;
 #[cfg(feature = "lab")]
 pub(crate) mod naive;
 mod plane;
@@ -40,14 +41,14 @@ pub use classes::{Scale, classes};
 pub use encoder::{Encoder, ShapeError};
 #[cfg(feature = "lab")]
 pub(crate) use extent::Extent;
+#[cfg(feature = "lab")]
+pub(crate) use insides::Insides;
 pub use plane::Point;
 pub use repeats::{Place, Repeat, longest_repeat};
-#[cfg(feature = "lab")]
-pub(crate) use scaled::Ratios;
 pub use scaled::ScaledFinder;
-pub use search::{Mirror, Occurrence, ShapeFinder};
 #[cfg(feature = "lab")]
-pub(crate) use search::{PreparedShape, Way};
+pub(crate) use scaled::{Proportions, Ratios};
+pub use search::{Mirror, Occurrence, ShapeFinder};
 pub use shape::Shape;
 pub use tolerant::TolerantFinder;
 pub use turn::{Side, Turn};

@@ -2,13 +2,8 @@
 
 use super::runs::{Image, each_once};
 use super::{Mirror, Occurrence, Shape, Turn};
-use crate::matcher::{About, Unsupported};
+use crate::matcher::Unsupported;
 use crate::probe::{Event, Probe};
-
-pub const SCALED: About =
-    About::new("naive-scaled").family("snakes only").cost("O(nm)", "O(n + m)");
-pub const TOLERANT: About =
-    About::new("naive-tolerant").family("snakes only").cost("O(nm)", "O(n + m)");
 
 pub struct EveryRun {
     images: Vec<Image>,

@@ -8,7 +8,7 @@ use std::ops::ControlFlow::Continue;
 use super::runs::{Image, each_once};
 use super::{Mirror, Occurrence, Shape, Side, Turn};
 use crate::matcher::{Engine, Unsupported};
-use crate::probe::{Off, Probe};
+use crate::probe::Off;
 
 /// Patterns, prepared to be found at any scale, in time linear in the shape if the engine is linear.
 ///
@@ -30,18 +30,18 @@ use crate::probe::{Off, Probe};
 /// ```
 pub struct ScaledFinder<E: Engine<u64>> {
     engine: E,
-    /// In order of pattern.
-    images: Vec<Image>,
-    /// For each image, the ratios of its inner segments.
+    proportions: Proportions,
     words: Vec<Vec<u64>>,
     prepared: E::Prepared,
 }
 
-/// A shape's segments, the ratios that the engine searches, and the engine's index of those.
-pub struct Ratios<I> {
+/// What a match of each word of ratios stands for: the images of the patterns, in order of pattern.
+pub struct Proportions(Vec<Image>);
+
+/// A shape's segments, and the ratios that a matcher searches.
+pub struct Ratios {
     pub segments: Vec<Turn>,
     pub text: Vec<u64>,
-    indexed: I,
 }
 
 pub(super) fn require_two_corners(patterns: &[Shape]) -> Result<(), Unsupported> {
@@ -75,55 +75,20 @@ fn ratios(segments: &[Turn]) -> Vec<u64> {
 impl<E: Engine<u64>> ScaledFinder<E> {
     /// Prepares `patterns`. Fails if one has no inner segment to fix the scale, or the engine declines it.
     pub fn new(engine: E, patterns: &[Shape], mirror: Mirror) -> Result<Self, Unsupported> {
-        require_two_corners(patterns)?;
-        let images = Image::all(patterns, mirror);
-        let words =
-            Vec::from_iter(images.iter().map(|image| ratios(&image.segments[image.inner()])));
-        Ok(Self { prepared: engine.prepare(&words)?, engine, images, words })
+        let (proportions, words) = Proportions::of(patterns, mirror)?;
+        Ok(Self { prepared: engine.prepare(&words)?, engine, proportions, words })
     }
 
     /// All occurrences, in order of pattern and segment. Fails only if the shape is too long for an index.
     pub fn find_all(&self, shape: &Shape) -> Result<Vec<Occurrence>, Unsupported> {
-        Ok(self.search(shape, &self.prepare_shape(shape, &mut Off)?, &mut Off))
-    }
-
-    pub(crate) fn prepare_shape(
-        &self,
-        shape: &Shape,
-        probe: &mut impl Probe,
-    ) -> Result<Ratios<E::Indexed>, Unsupported> {
-        let segments = shape.unrolled_for(&self.images);
-        let text = ratios(&segments);
-        Ok(Ratios { indexed: self.engine.index(&text, probe)?, segments, text })
-    }
-
-    #[cfg(feature = "lab")]
-    pub(crate) fn word_lengths(&self) -> impl Iterator<Item = usize> {
-        self.words.iter().map(Vec::len)
-    }
-
-    pub(crate) fn search(
-        &self,
-        shape: &Shape,
-        Ratios { segments, text, indexed }: &Ratios<E::Indexed>,
-        probe: &mut impl Probe,
-    ) -> Vec<Occurrence> {
-        let mut found = Vec::new();
-        let _ = self.engine.search(
-            (&self.words, &self.prepared),
-            (text, indexed),
-            probe,
-            &mut |number, at| {
-                let image = &self.images[number];
-                let start = at
-                    .checked_sub(image.inner().start)
-                    .filter(|&start| start < image.starts(shape));
-                let start = start.filter(|&start| rest_fits(image, &segments[start..]));
-                found.extend(start.map(|segment| Occurrence { segment, ..image.occurrence }));
-                Continue(())
-            },
-        );
-        each_once(found, &|pattern| self.images_of(pattern)[0].is_closed)
+        let Self { engine, proportions, words, prepared } = self;
+        let (ratios, mut found) = (proportions.ratios(shape), Vec::new());
+        let text = (&ratios.text[..], &engine.index(&ratios.text, &mut Off)?);
+        let _ = engine.search((words, prepared), text, &mut Off, &mut |number, at| {
+            found.extend(proportions.occurrence(shape, &ratios, number, at));
+            Continue(())
+        });
+        Ok(proportions.each_once(found))
     }
 
     /// How many times as large as its pattern an occurrence is, as a fraction in lowest terms.
@@ -132,6 +97,7 @@ impl<E: Engine<u64>> ScaledFinder<E> {
         let is_laid_so =
             |image: &&Image| Occurrence { segment: 0, ..occurrence } == image.occurrence;
         let image = self
+            .proportions
             .images_of(occurrence.pattern)
             .iter()
             .find(is_laid_so)
@@ -142,12 +108,45 @@ impl<E: Engine<u64>> ScaledFinder<E> {
             image.segments[inner],
         )
     }
+}
+
+impl Proportions {
+    /// Also returns the words that a matcher must find: the ratios of each image's inner segments.
+    pub fn of(patterns: &[Shape], mirror: Mirror) -> Result<(Self, Vec<Vec<u64>>), Unsupported> {
+        require_two_corners(patterns)?;
+        let images = Image::all(patterns, mirror);
+        let words = images.iter().map(|image| ratios(&image.segments[image.inner()])).collect();
+        Ok((Self(images), words))
+    }
+
+    pub fn ratios(&self, shape: &Shape) -> Ratios {
+        let segments = shape.unrolled_for(&self.0);
+        Ratios { text: ratios(&segments), segments }
+    }
+
+    /// The occurrence, if any, that a match of the word with this number stands for.
+    #[inline]
+    pub fn occurrence(
+        &self,
+        shape: &Shape,
+        ratios: &Ratios,
+        number: usize,
+        at: usize,
+    ) -> Option<Occurrence> {
+        let image = &self.0[number];
+        let segment = at.checked_sub(image.inner().start)?;
+        let fits = segment < image.starts(shape) && rest_fits(image, &ratios.segments[segment..]);
+        fits.then_some(Occurrence { segment, ..image.occurrence })
+    }
+
+    pub fn each_once(&self, found: Vec<Occurrence>) -> Vec<Occurrence> {
+        each_once(found, &|pattern| self.images_of(pattern)[0].is_closed)
+    }
 
     fn images_of(&self, pattern: usize) -> &[Image] {
-        let before = |pattern: usize| {
-            self.images.partition_point(|image| image.occurrence.pattern < pattern)
-        };
-        &self.images[before(pattern)..before(pattern + 1)]
+        let before =
+            |pattern: usize| self.0.partition_point(|image| image.occurrence.pattern < pattern);
+        &self.0[before(pattern)..before(pattern + 1)]
     }
 }
 

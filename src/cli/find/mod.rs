@@ -1,4 +1,4 @@
-mod approximate;
+mod listing;
 mod search;
 
 use std::ffi::OsString;
@@ -8,16 +8,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use self::search::{Search, outgrows_text};
-use super::io::{Input, is_stdin, say};
-use crate::approximate::Errors;
-use crate::lab::competitor::{Entry, Job, Recorder};
+use self::listing::{Detail, Listing};
+use self::search::{Goal, Search, outgrows_text};
+use super::io::{Reader, is_stdin, say};
+use crate::approximate::{Clusters, Errors};
+use crate::lab::competitor::{Entry, Job};
 use crate::lab::formats::pattern_list::{PatternList, looks_like_lines};
 use crate::lab::formats::sequences;
 use crate::lab::registry::Registry;
 use crate::lab::results::Prepares;
-use crate::lab::task::approximate::{WordsWithErrors, task};
-use crate::lab::task::find::{BYTES, Words};
+use crate::lab::searcher::Recorder;
+use crate::lab::task::find::Words;
 use crate::lab::task::{self, Task};
 use crate::structures::MAX_INDEXED;
 
@@ -74,24 +75,27 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> {
-    let errors = (args.mismatches.map(|k| (Errors::Mismatches, k)))
-        .or(args.edits.map(|k| (Errors::Edits, k)));
-    let (task, default) = match errors {
-        Some((errors @ Errors::Mismatches, _)) => (task(errors), "auto-mismatches"),
-        Some((errors @ Errors::Edits, _)) => (task(errors), "auto-edits"),
-        None => (&BYTES, if args.patterns.is_some() { "auto-set" } else { "auto" }),
+    let (errors, k, default) = match (args.mismatches, args.edits, &args.patterns) {
+        (Some(k), _, _) => (Some(Errors::Mismatches), k, "auto-mismatches"),
+        (_, Some(k), _) => (Some(Errors::Edits), k, "auto-edits"),
+        (_, _, Some(_)) => (None, 0, "auto-set"),
+        _ => (None, 0, "auto"),
     };
     let entry = registry.get(args.algorithm.as_deref().unwrap_or(default))?;
-    let needs_errors = errors.is_none() && ["mismatches", "edits"].contains(&entry.kind);
-    ensure!(!needs_errors, "{} needs --{} K", entry.name, entry.kind);
+    let searchers = entry.searchers.as_ref();
+    if let (None, Some(needed)) = (errors, searchers.and_then(|own| own.kind.errors)) {
+        bail!("{} needs --{} K", entry.name, needed.name());
+    }
+    let task = Task::on_bytes(errors);
     entry.on(task)?;
+    let searcher = searchers.context("only an algorithm in Rust can search files")?.on();
     let file = text_file(&args)?;
     let PatternList { mut patterns, lines, line_count } = read_patterns(&args)?;
-    if let Some((_, k)) = errors {
+    if let Some(errors) = errors {
         let m = patterns[0].len();
-        ensure!(k < m, "--{} {k} must be less than the pattern's length, {m}", task.name);
+        ensure!(k < m, "--{} {k} must be less than the pattern's length, {m}", errors.name());
     }
-    let mut input = Input::open(file.as_deref())?;
+    let mut input = Reader::open(file.as_deref())?;
     if args.sequences {
         patterns.iter_mut().for_each(|pattern| pattern.make_ascii_uppercase());
     } else if let Some(format) = sequences::format_of(input.peek()) {
@@ -101,27 +105,36 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
             input.name
         ));
     }
-    let words = Words::new(Vec::new(), patterns);
     if args.stats {
         let limit = if entry.prepares == Prepares::Text { MAX_INDEXED } else { MAX_STATS_BYTES };
-        let words = read_whole(words, input, args.sequences, limit)?;
-        let is_hopeless = errors.is_none() && outgrows_text(&words);
-        let input = task.with_errors(Box::new(words), errors.map_or(0, |(_, k)| k));
-        return stats(&entry, (task, &*input), is_hopeless, out);
+        let words = read_whole(Words::new(Vec::new(), patterns), input, args.sequences, limit)?;
+        let is_hopeless = k == 0 && outgrows_text(&words.patterns, &words.text);
+        return stats(&entry, (task, &*task.loosen(Box::new(words), k, None)), is_hopeless, out);
     }
-    let listing = (!args.count && !args.count_each).then_some(&mut *out as &mut dyn Write);
-    let counts = if let Some((errors, k)) = errors {
-        let search = approximate::Search::new(
-            &entry,
-            WordsWithErrors { words, errors, k },
-            args.best,
-            listing,
-        )?;
-        vec![if args.sequences { search.records(input)? } else { search.bytes(input)? }]
+    let detail = match (errors, &args.patterns) {
+        (Some(_), _) if args.best => Detail::BestDistance(Clusters::default()),
+        (Some(_), _) => Detail::Distance,
+        (None, Some(_)) => Detail::Number(&lines),
+        (None, None) => Detail::Nothing,
+    };
+    let mut goal = match (args.count || args.count_each, errors) {
+        (false, _) => Goal::List(Listing::new(Some(out), detail)),
+        // With errors, only a match's place tells which block it belongs to.
+        (true, Some(_)) => Goal::List(Listing::new(None, detail)),
+        (true, None) => Goal::Count([vec![0; patterns.len()], vec![0; patterns.len()]]),
+    };
+    let search =
+        Search { algorithm: &entry.name, searcher, patterns: &patterns, errors: k, tables: None };
+    if args.sequences {
+        search.records(input, &mut goal)?
     } else {
-        let search =
-            Search::new(&entry, words, listing, args.patterns.is_some().then_some(&lines[..]));
-        if args.sequences { search.records(input)? } else { search.bytes(input)? }
+        search.bytes(input, &mut goal)?
+    }
+    let counts = match goal {
+        Goal::Count([all, twice]) => {
+            all.iter().zip(twice).map(|(all, twice)| all - twice).collect()
+        }
+        Goal::List(listing) => vec![listing.lines],
     };
     if args.count {
         writeln!(out, "{}", counts.iter().sum::<u64>())?;
@@ -150,12 +163,12 @@ fn text_file(args: &Args) -> Result<Option<PathBuf>> {
 fn read_patterns(args: &Args) -> Result<PatternList> {
     let note = |path: &Path, note: &str| say(format_args!("note: {}: {note}", path.display()));
     if let Some(path) = &args.patterns {
-        let list = Input::open(Some(path))?.parse(|source| PatternList::read(source))?;
+        let list = Reader::open(Some(path))?.parse(|source| PatternList::read(source))?;
         list.notes().iter().for_each(|doubt| note(path, doubt));
         return Ok(list);
     }
     let pattern = match &args.pattern_file {
-        Some(path) => Input::open(Some(path))?.read_all(MAX_INDEXED)?,
+        Some(path) => Reader::open(Some(path))?.read_all(MAX_INDEXED)?,
         None => args.pattern.clone().unwrap_or_default().into_encoded_bytes(),
     };
     if let Some(path) = args.pattern_file.as_ref().filter(|_| looks_like_lines(&pattern)) {
@@ -169,7 +182,7 @@ fn read_patterns(args: &Args) -> Result<PatternList> {
 
 fn read_whole(
     mut words: Words<u8>,
-    mut input: Input,
+    mut input: Reader,
     has_records: bool,
     limit: usize,
 ) -> Result<Words<u8>> {

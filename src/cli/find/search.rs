@@ -1,137 +1,136 @@
 //! Searching an input one part at a time: a block of its bytes, or a record.
 
-use std::any::Any;
-use std::io::Write;
-use std::ops::ControlFlow::Continue;
+use std::ops::ControlFlow::{Break, Continue};
 
 use anyhow::{Context, Result};
 
-use crate::cli::io::Input;
-use crate::lab::competitor::{Entry, Finding, Job};
+use super::listing::Listing;
+use crate::approximate::Errors;
+use crate::cli::io::Reader;
 use crate::lab::formats::sequences;
 use crate::lab::results::Prepares;
-use crate::lab::task::find::{BYTES, Words};
-use crate::matcher::blocks::{BLOCK, Blocks};
+use crate::lab::searcher::{
+    Delivery, Haystack, Lookup, Match, MatchBuffer, Searcher, Tables, Watch,
+};
+use crate::matcher::stream::{STREAM_BLOCK_BYTES, StreamBlock, for_each_block};
 use crate::structures::MAX_INDEXED;
 
-/// Whether every pattern is longer than both the text and a block. Then nothing matches, and preparing
-/// the patterns only to see if they are declined would be costly.
-pub fn outgrows_text(words: &Words<u8>) -> bool {
-    words.patterns.iter().all(|pattern| pattern.len() > words.text.len().max(BLOCK))
+/// Whether every pattern is longer than both the text and a block. Then nothing matches exactly, and
+/// preparing the patterns only to see if they are declined would be costly.
+pub fn outgrows_text(patterns: &[Vec<u8>], text: &[u8]) -> bool {
+    patterns.iter().all(|pattern| pattern.len() > text.len().max(STREAM_BLOCK_BYTES))
 }
 
 pub struct Search<'a> {
-    entry: &'a Entry,
-    /// Its text is the current part.
-    words: Words<u8>,
-    prepared: Option<Box<dyn Any>>,
-    counts: Vec<u64>,
-    /// Where to list the matches, unless they are only counted.
-    out: Option<&'a mut dyn Write>,
-    /// The number to print for each pattern, if any.
-    numbers: Option<&'a [usize]>,
+    pub algorithm: &'a str,
+    pub searcher: &'a dyn Searcher<u8>,
+    pub patterns: &'a [Vec<u8>],
+    pub errors: usize,
+    /// They are made for the first part that needs them.
+    pub tables: Option<Tables>,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(
-        entry: &'a Entry,
-        words: Words<u8>,
-        out: Option<&'a mut dyn Write>,
-        numbers: Option<&'a [usize]>,
-    ) -> Self {
-        Self { entry, counts: vec![0; words.patterns.len()], words, prepared: None, out, numbers }
+/// What becomes of the matches.
+pub enum Goal<'a> {
+    /// Each pattern's matches in all the blocks, and those in the overlaps, which were counted twice.
+    Count([Vec<u64>; 2]),
+    List(Listing<'a>),
+}
+
+impl Search<'_> {
+    pub fn bytes(mut self, mut input: Reader, goal: &mut Goal) -> Result<()> {
+        let kind = self.searcher.kind();
+        if kind.prepares == Prepares::Text {
+            self.part(StreamBlock::whole(&input.read_all(MAX_INDEXED)?), goal)?;
+            return goal.end_text();
+        }
+        let m = self.patterns.iter().map(Vec::len).max().unwrap_or(0);
+        let longest = kind.errors.map_or(m, |errors| errors.lengths(m, self.errors).1);
+        let failure = for_each_block(input, longest, |block| {
+            self.part(block, goal).and_then(|()| goal.flush()).map_or_else(Break, Continue)
+        })?;
+        failure.map_or_else(|| goal.end_text(), Err)
     }
 
-    /// Returns each pattern's count, unless the matches are listed.
-    pub fn bytes(mut self, mut input: Input) -> Result<Vec<u64>> {
-        if self.entry.prepares == Prepares::Text {
-            self.words.text = input.read_all(MAX_INDEXED)?;
-            return self.part(b"", 0, None).map(|()| self.counts);
-        }
-        let lengths = self.words.patterns.iter().map(Vec::len);
-        let (shortest, longest) = (lengths.clone().min().unwrap_or(0), lengths.max().unwrap_or(0));
-        let mut blocks = Blocks::new(&mut input, longest);
-        while let Some(offset) = blocks.advance(&mut self.words.text)? {
-            let next = blocks.next_start(&self.words.text).filter(|_| shortest < longest.max(1));
-            self.part(b"", offset, next)?;
-            self.out.iter_mut().try_for_each(|out| out.flush())?;
-        }
-        Ok(self.counts)
-    }
-
-    pub fn records(mut self, mut input: Input) -> Result<Vec<u64>> {
-        let mut prefix = Vec::new();
+    pub fn records(mut self, mut input: Reader, goal: &mut Goal) -> Result<()> {
         input.parse(|source| {
             sequences::read(source, |name, record| {
-                std::mem::swap(&mut self.words.text, record);
-                prefix.clear();
-                prefix.extend(name.iter().chain(b"\t"));
-                self.part(&prefix, 0, None).map(Continue)
+                if let Goal::List(listing) = goal {
+                    listing.start_record(name);
+                }
+                self.part(StreamBlock::whole(record), goal)?;
+                goal.end_text().map(Continue)
             })
-        })?;
-        Ok(self.counts)
+        })
     }
 
-    /// Takes the matches in the current part, or only those that start `before` a place in it.
-    fn part(&mut self, prefix: &[u8], offset: u64, before: Option<usize>) -> Result<()> {
-        if outgrows_text(&self.words) {
+    fn part(&mut self, block: StreamBlock, goal: &mut Goal) -> Result<()> {
+        let Self { algorithm, searcher, patterns, errors, .. } = *self;
+        if errors == 0 && outgrows_text(patterns, block.bytes) {
             return Ok(());
         }
-        let (entry, competitor) = (self.entry, self.entry.on(&BYTES)?);
-        let prepared = match self.prepared.take().filter(|_| entry.prepares != Prepares::Text) {
-            Some(prepared) => prepared,
-            None => competitor
-                .prepare(&self.words)
-                .with_context(|| format!("{} declines this pattern", entry.name))?,
+        let declined = || format!("{algorithm} declines this pattern");
+        let tables = match &mut self.tables {
+            Some(tables) => tables,
+            none => none.insert(searcher.prepare(patterns, errors).with_context(declined)?),
         };
-        let job = if self.out.is_none() { Job::Count } else { Job::Positions };
-        let (mut matches, mut counted) = (Vec::new(), 0);
-        competitor.search(&self.words, &*prepared, job, &mut || (), &mut |finding| {
-            match finding {
-                Finding::Count(count) => {
-                    self.counts[counted] += count as u64;
-                    counted += 1;
+        let text = Haystack::whole(block.bytes);
+        let index = &*searcher.index(text, None).with_context(declined)?;
+        let lookup = Lookup { patterns, errors, tables: &**tables, text, index, memory: &[] };
+        match goal {
+            Goal::Count([in_blocks, in_overlaps]) => {
+                let watch = &mut Watch { recorder: None, begin: &mut |_| () };
+                searcher.count(&lookup, watch, in_blocks);
+                if let Some(text) = block.overlap().map(Haystack::whole) {
+                    searcher.count(&Lookup { text, ..lookup }, watch, in_overlaps);
                 }
-                Finding::Match(at) if before.is_none_or(|end| at.position < end) => {
-                    matches.push((at.position, at.pattern))
-                }
-                Finding::Match(_) => {}
+                Ok(())
             }
-            Continue(())
-        })?;
-        if let (Job::Count, Some(before)) = (job, before) {
-            // The next block counts the matches from `before` on again, so those are
-            // counted and subtracted.
-            let rest = self.words.text.split_off(before);
-            let start = std::mem::replace(&mut self.words.text, rest);
-            let mut counts = self.counts.iter_mut();
-            competitor.search(&self.words, &*prepared, job, &mut || (), &mut |finding| {
-                if let (Finding::Count(count), Some(total)) = (finding, counts.next()) {
-                    *total -= count as u64;
-                }
-                Continue(())
-            })?;
-            let mut rest = std::mem::replace(&mut self.words.text, start);
-            self.words.text.append(&mut rest);
+            Goal::List(listing) => list(searcher, &lookup, block, listing),
         }
-        self.prepared = Some(prepared);
+    }
+}
 
-        let Some(out) = &mut self.out else { return Ok(()) };
-        matches.sort_unstable();
-        // Each write is a dynamic call, so many lines go into one.
-        for some in matches.chunks(4096) {
-            let (mut lines, mut digits) = (Vec::new(), itoa::Buffer::new());
-            for &(start, pattern) in some {
-                lines.extend(prefix);
-                lines.extend(digits.format(offset + start as u64).as_bytes());
-                if let Some(numbers) = self.numbers {
-                    lines.push(b'\t');
-                    lines.extend(digits.format(numbers[pattern as usize]).as_bytes());
-                }
-                lines.push(b'\n');
-            }
-            out.write_all(&lines)?;
+fn list(
+    searcher: &dyn Searcher<u8>,
+    lookup: &Lookup<u8>,
+    block: StreamBlock,
+    listing: &mut Listing,
+) -> Result<()> {
+    let kind = searcher.kind();
+    let mut write = |matches: &[Match]| {
+        matches.iter().try_for_each(|&found| {
+            let offset = match kind.errors {
+                Some(Errors::Edits) => block.own_end(found.position),
+                _ => block.own_start(found.position),
+            };
+            offset.map_or(Ok(()), |offset| listing.take(offset, found))
+        })
+    };
+    // Matches that come in order need not be held.
+    let is_ordered = kind.prepares == Prepares::EachPattern && lookup.patterns.len() == 1;
+    let (mut held, mut written) = (Vec::new(), Ok(()));
+    let watch = &mut Watch { recorder: None, begin: &mut |_| () };
+    let search = |found: &mut MatchBuffer| searcher.search(lookup, watch, found);
+    let _ = MatchBuffer::run(Delivery::InBulk, search, &mut |matches| {
+        if is_ordered {
+            written = write(matches)
+        } else {
+            held.extend(matches)
         }
-        Ok(())
+        if written.is_ok() { Continue(()) } else { Break(()) }
+    });
+    held.sort_unstable_by_key(|found: &Match| (found.position, found.pattern));
+    Ok(written.and_then(|()| write(&held))?)
+}
+
+impl Goal<'_> {
+    /// Lets a pipeline see each block's matches at once.
+    fn flush(&mut self) -> Result<()> {
+        if let Self::List(listing) = self { Ok(listing.flush()?) } else { Ok(()) }
+    }
+
+    fn end_text(&mut self) -> Result<()> {
+        if let Self::List(listing) = self { Ok(listing.end_text()?) } else { Ok(()) }
     }
 }

@@ -8,8 +8,8 @@ use anyhow::Result;
 use crate::lab::formats::shapes::Placement;
 use crate::lab::report::plot::{Found, Outline, ShapePicture};
 use crate::lab::results::guard;
-use crate::lab::task::Match;
-use crate::lab::task::snake::{Likeness, Snakes, to_occurrence};
+use crate::lab::searcher::Match;
+use crate::lab::task::snake::{Snakes, to_occurrence};
 use crate::snake::{Extent, Occurrence, Point};
 
 const COLUMNS: &str = "shape,segment,direction,rotation,start_x,start_y,end_x,end_y,mirrored";
@@ -21,7 +21,8 @@ pub struct Findings<'a> {
     /// The pattern's first point as it was given, which on a closed outline may be in the
     /// middle of an edge.
     pub first_point: Point,
-    pub likeness: Likeness,
+    pub is_exact: bool,
+    pub is_scaled: bool,
     pub is_library: bool,
     /// Sorted by position.
     pub matches: Vec<Match>,
@@ -37,11 +38,9 @@ impl Findings<'_> {
             let locate = |&found: &Match| {
                 let at = to_occurrence(offset, found);
                 let pattern = &self.snakes.patterns[at.pattern];
-                match self.likeness {
-                    Likeness::Exact => {
-                        (at, Extent::of_copy(at, &points, pattern, self.first_point))
-                    }
-                    _ => (at, Extent::of_run(at, &points, pattern)),
+                match self.is_exact {
+                    true => (at, Extent::of_copy(at, &points, pattern, self.first_point)),
+                    false => (at, Extent::of_run(at, &points, pattern)),
                 }
             };
             let found = own[..own.len() - rest.len()].iter().map(locate).collect();
@@ -59,8 +58,7 @@ impl Findings<'_> {
 
     pub fn list(&self, out: &mut impl Write) -> Result<()> {
         let is_named = !matches!(self.shapes, [only] if only.name.is_empty() && only.number == 1);
-        let is_scaled = self.likeness == Likeness::Scaled;
-        let extra = [("name", is_named), ("pattern", self.is_library), ("scale", is_scaled)];
+        let extra = [("name", is_named), ("pattern", self.is_library), ("scale", self.is_scaled)];
         let mut table = csv::Writer::from_writer(out);
         let extra = extra.into_iter().filter_map(|(name, is_there)| is_there.then_some(name));
         table.write_record(COLUMNS.split(',').chain(extra))?;
@@ -76,7 +74,7 @@ impl Findings<'_> {
                 cells.push(at.mirrored.to_string());
                 cells.extend(is_named.then(|| guard(&shape.label())));
                 cells.extend(self.is_library.then(|| self.patterns[at.pattern].number.to_string()));
-                cells.extend(is_scaled.then(|| self.scale(at, index).to_string()));
+                cells.extend(self.is_scaled.then(|| self.scale(at, index).to_string()));
                 table.write_record(cells)?;
             }
         }

@@ -7,14 +7,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use self::found::Findings;
-use super::io::{Input, is_stdin};
+use super::io::{Reader, is_stdin};
 use super::shape_input::{Named, Reading, place, refuse_overwriting};
-use crate::lab::competitor::Job;
+use crate::lab::competitor::{Finding, Job};
 use crate::lab::formats::judge;
 use crate::lab::formats::shapes::{self, Decimal, Hints, Layer, Placement, Rules};
 use crate::lab::registry::Registry;
 use crate::lab::report::plot::{self, Picture};
-use crate::lab::task::snake::{Likeness, Snakes};
+use crate::lab::task::similar::{SCALED, TOLERANT};
+use crate::lab::task::snake::{self, Snakes};
 use crate::snake::{Mirror, Point, Shape};
 
 /// Count the rotated copies of a pattern on axis-parallel shapes
@@ -73,12 +74,12 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
         (None, None) => "auto",
     };
     let entry = registry.get(args.algorithm.as_deref().unwrap_or(default))?;
-    let likeness = |on_grid: &dyn Fn(Decimal) -> u32| match args.tolerance {
-        Some(tolerance) => Likeness::Within(on_grid(tolerance)),
-        None if args.scale => Likeness::Scaled,
-        None => Likeness::Exact,
+    let task = match (args.tolerance, args.scale) {
+        (Some(_), _) => &TOLERANT,
+        (None, true) => &SCALED,
+        (None, false) => &snake::TASK,
     };
-    let competitor = entry.on(likeness(&|_| 0).task())?;
+    let competitor = entry.on(task)?;
     if let Some(path) = &args.plot {
         plot::Format::of_drawing(path)?;
         refuse_overwriting(
@@ -91,29 +92,32 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
         None => read_judge_format(&args)?,
     };
     refuse_plain_patterns(&patterns, args.scale)?;
-    let likeness = likeness(&|tolerance| shapes.placements[0].on_grid(tolerance));
+    let tolerance = args.tolerance.map_or(0, |own| shapes.placements[0].on_grid(own));
     let mirror = if args.mirror { Mirror::Included } else { Mirror::Excluded };
-    let input = likeness.input(Snakes::new(shapes.shapes, patterns.shapes, mirror));
-    let prepared = competitor.prepare(&*input);
-    let prepared = prepared.with_context(|| format!("{} declines this pattern", entry.name))?;
+    let snakes = Snakes::new(shapes.shapes, patterns.shapes, mirror);
+    let input = task.loosen(Box::new(snakes), tolerance as usize, None);
 
-    let shows_matches = args.list || args.plot.is_some();
-    let (mut counts, mut matches) = (vec![0u64; input.pattern_count()], Vec::new());
-    competitor.search(&*input, &*prepared, Job::Positions, &mut || (), &mut |finding| {
-        if let Some(found) = finding.as_match() {
-            counts[found.pattern as usize] += 1;
-            matches.extend(shows_matches.then_some(found));
+    let job = if args.list || args.plot.is_some() { Job::Positions } else { Job::Count };
+    let (mut counts, mut matches) = (Vec::new(), Vec::new());
+    let searched = competitor.answer(&*input, job, &mut || (), &mut |finding| {
+        match finding {
+            Finding::Match(found) => matches.push(found),
+            Finding::Count(count) => counts.push(count as u64),
         }
         Continue(())
-    })?;
+    });
+    searched.with_context(|| format!("{} declines this pattern", entry.name))?;
+    counts.resize(input.pattern_count(), 0);
+    matches.iter().for_each(|found| counts[found.pattern as usize] += 1);
     matches.sort_unstable_by_key(|&found| (found.position, found));
 
     let findings = Findings {
-        snakes: Snakes::of(&*input),
+        snakes: input.of_type(),
         shapes: &shapes.placements,
         patterns: &patterns.placements,
         first_point,
-        likeness,
+        is_exact: task.model.is_none(),
+        is_scaled: args.scale,
         is_library: args.patterns.is_some(),
         matches,
     };
@@ -135,7 +139,7 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
 
 /// The snake and the pattern, and the pattern's first point.
 fn read_judge_format(args: &Args) -> Result<([Layer; 2], Point)> {
-    let mut input = Input::open(args.file.as_deref())?;
+    let mut input = Reader::open(args.file.as_deref())?;
     let is_wkt = shapes::is_wkt(&String::from_utf8_lossy(input.peek()));
     ensure!(!is_wkt, "{}: it holds WKT, so give --pattern or --patterns", input.name);
     let (shapes, first_point) = input.parse(|source| judge::read_snake(source, args.strict))?;

@@ -4,11 +4,12 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::{Competitor, Job};
+use super::{Competitor, Job, in_process};
 use crate::lab::results::Prepares;
-use crate::lab::task::Task;
+use crate::lab::searcher::{Kind, Searchers};
+use crate::lab::task::{self, Specialist, Task};
 use crate::matcher::{About, BadParameter};
 
 /// What a competitor can report. Whether it counts its steps is stated in its [`About`].
@@ -50,9 +51,10 @@ pub struct Foreign {
     pub unusable: Option<String>,
 }
 
-/// An algorithm's competitors, one for each type of input that it takes.
+/// An algorithm's competitors, one for each task that it takes.
 pub type Competitors = Vec<Arc<dyn Competitor>>;
-type Tuner = dyn Fn(&[(&str, u64)]) -> Result<Competitors, BadParameter> + Send + Sync;
+/// Makes an algorithm's searchers anew with other parameters.
+type Tuner = dyn Fn(&[(&str, u64)]) -> Result<Searchers, BadParameter> + Send + Sync;
 
 /// An algorithm as the commands know it, with its parameters set.
 #[derive(Clone)]
@@ -66,7 +68,8 @@ pub struct Entry {
     pub abilities: Abilities,
     pub origin: Origin,
     pub competitors: Competitors,
-    /// Makes the competitors anew with other parameters.
+    /// Only an algorithm on words in Rust has them.
+    pub searchers: Option<Searchers>,
     pub tune: Arc<Tuner>,
 }
 
@@ -82,8 +85,25 @@ impl Entry {
             abilities: Abilities { positions: true, in_process: true, heap: true },
             origin: Origin::User,
             competitors,
+            searchers: None,
             tune: Arc::new(|_| Err(BadParameter::new("it has no parameters"))),
         }
+    }
+
+    pub fn of_searchers(about: About, searchers: Searchers, tune: Arc<Tuner>) -> Self {
+        let Kind { prepares, errors } = searchers.kind;
+        let kind = match (errors, prepares) {
+            (Some(errors), _) => errors.name(),
+            (None, Prepares::EachPattern) => "pattern",
+            (None, Prepares::AllPatterns) => "set",
+            (None, Prepares::Text) => "index",
+        };
+        let entry = Self::new(about, kind, in_process::of_searchers(&searchers));
+        Self { prepares, searchers: Some(searchers), tune, ..entry }
+    }
+
+    pub fn of_specialist(task: &'static Task, specialist: &'static Specialist) -> Self {
+        Self::new(specialist.about, task.name, in_process::of_specialist(task, specialist))
     }
 
     /// A copy with these parameters set and added to its name, as in `hash-q(q=4)`.
@@ -92,10 +112,12 @@ impl Entry {
             return Ok(self.clone());
         }
         let settings = parameters.iter().map(|(name, value)| format!("{name}={value}"));
+        let searchers = (self.tune)(parameters)?;
         Ok(Self {
             name: format!("{}({})", self.name, Vec::from_iter(settings).join(",")),
             parameters: parameters.iter().map(|&(name, value)| (name.into(), value)).collect(),
-            competitors: (self.tune)(parameters)?,
+            competitors: in_process::of_searchers(&searchers),
+            searchers: Some(searchers),
             ..self.clone()
         })
     }
@@ -108,6 +130,16 @@ impl Entry {
 
     pub fn takes(&self, task: &Task) -> bool {
         self.competitors.iter().any(|competitor| competitor.takes(task))
+    }
+
+    /// The tasks that it takes, or those of them that have this name. Fails if there is none.
+    pub fn tasks(&self, name: Option<&str>) -> Result<Vec<&'static Task>> {
+        let is_wanted =
+            |task: &&Task| name.is_none_or(|name| task.name == name) && self.takes(task);
+        let tasks = Vec::from_iter(task::all().filter(is_wanted));
+        let name = name.unwrap_or_default();
+        ensure!(!tasks.is_empty(), "{} does not solve the task {name}", self.name);
+        Ok(tasks)
     }
 
     /// The job that it does when asked for `wanted`.

@@ -1,91 +1,82 @@
-//! Algorithms in Rust. This is the only place where their types are erased.
+//! Algorithms in Rust: a searcher on each task that comes down to its words, and the tasks' specialists.
 
-use std::any::{Any, TypeId};
-use std::hint::black_box;
-use std::marker::PhantomData;
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::{
-    Checksum, Competitor, Competitors, Entry, Finding, Job, Meter, Phase, Recorder, Repeats, Sink,
-    agreed_checksum,
+    Checksum, Competitor, Competitors, Finding, Job, Meter, Phase, Repeats, Sink, agreed_checksum,
 };
-use crate::lab::task::{Begin, Input, Lengths, Solver, Task};
-use crate::matcher::Algorithm;
-use crate::probe::{Off, Probe};
+use crate::lab::searcher::{Delivery, MatchBuffer, Recorder, Searchers, Watch};
+use crate::lab::task::{self, Input, Lengths, Preparation, Prepared, Reduction, Specialist, Task};
 
-pub fn erase<I: Input>(solver: impl Solver<I> + Send + Sync + 'static) -> Arc<dyn Competitor> {
-    Arc::new(InProcess(solver, None, PhantomData))
-}
-
-/// The same for a solver of only one of the tasks that have this type of input.
-pub fn erase_for<I: Input>(
-    task: &'static str,
-    solver: impl Solver<I> + Send + Sync + 'static,
-) -> Arc<dyn Competitor> {
-    Arc::new(InProcess(solver, Some(task), PhantomData))
-}
-
-/// The entry of an algorithm whose parameters can be set.
-pub fn entry<A: Algorithm + Clone + Send + Sync + 'static>(
-    algorithm: A,
-    kind: &'static str,
-    competitors: fn(A) -> Competitors,
-) -> Entry {
-    let entry = Entry::new(A::ABOUT, kind, competitors(algorithm.clone()));
-    let tune = move |parameters: &[(&str, u64)]| {
-        let mut tuned = algorithm.clone();
-        parameters.iter().try_for_each(|&(name, value)| tuned.set(name, value))?;
-        Ok(competitors(tuned))
+pub fn of_searchers(searchers: &Searchers) -> Competitors {
+    let on_task = |task: &'static Task| -> Option<Arc<dyn Competitor>> {
+        let reduction = task.reduction.filter(|reduction| reduction.suits(searchers))?;
+        Some(Arc::new(InProcess { task, method: Method::Reduced(reduction, searchers.clone()) }))
     };
-    Entry { tune: Arc::new(tune), ..entry }
+    task::all().filter_map(on_task).collect()
 }
 
-/// A solver, and the name of its task if several tasks share the type of input.
-struct InProcess<S, I>(S, Option<&'static str>, PhantomData<fn(&I)>);
+pub fn of_specialist(task: &'static Task, specialist: &'static Specialist) -> Competitors {
+    vec![Arc::new(InProcess { task, method: Method::Special(specialist) })]
+}
 
-impl<I: Input, S: Solver<I>> InProcess<S, I> {
-    fn answer(
-        &self,
-        (input, prepared): (&I, &S::Prepared),
-        job: Job,
-        probe: &mut impl Probe,
-        begin: Begin,
-        found: Sink,
-    ) {
-        match job {
-            Job::Positions => {
-                let found = &mut |at| found(Finding::Match(at));
-                let _ = self.0.search(input, prepared, probe, begin, found);
+struct InProcess {
+    task: &'static Task,
+    method: Method,
+}
+
+enum Method {
+    Reduced(Reduction, Searchers),
+    Special(&'static Specialist),
+}
+
+impl InProcess {
+    fn prepare<'a>(
+        &'a self,
+        input: &'a dyn Input,
+        recorder: Option<&mut Recorder>,
+    ) -> Preparation<'a> {
+        match &self.method {
+            Method::Reduced(reduction, searchers) => {
+                (reduction.prepare)(searchers, input, recorder)
             }
-            Job::Count => self.0.count(input, prepared, probe, begin, &mut |count| {
-                let _ = found(Finding::Count(count as i64));
-            }),
+            Method::Special(specialist) => (specialist.prepare)(input),
         }
     }
 }
 
-impl<I: Input, S: Solver<I> + Send + Sync> Competitor for InProcess<S, I> {
+fn search(prepared: &dyn Prepared, patterns: usize, job: Job, watch: &mut Watch, found: Sink) {
+    let _ = match job {
+        Job::Positions => MatchBuffer::run(
+            Delivery::AtOnce,
+            |buffer| prepared.search(watch, buffer),
+            &mut |matches| matches.iter().try_for_each(|&one| found(Finding::Match(one))),
+        ),
+        Job::Count => {
+            let mut counts = vec![0; patterns];
+            prepared.count(watch, &mut counts);
+            counts.into_iter().try_for_each(|count| found(Finding::Count(count as i64)))
+        }
+    };
+}
+
+impl Competitor for InProcess {
     fn takes(&self, task: &Task) -> bool {
-        (task.input)() == TypeId::of::<I>() && self.1.is_none_or(|name| name == task.name)
+        task == self.task
     }
 
-    fn prepare(&self, input: &dyn Input) -> Result<Box<dyn Any>> {
-        Ok(Box::new(self.0.prepare(input.of_type(), &mut Off)?))
-    }
-
-    fn search(
+    fn answer(
         &self,
         input: &dyn Input,
-        prepared: &dyn Any,
         job: Job,
         on_search: &mut dyn FnMut(),
         found: Sink,
     ) -> Result<()> {
-        let prepared = prepared.downcast_ref().expect("this competitor prepared it");
-        self.answer((input.of_type(), prepared), job, &mut Off, &mut |_| on_search(), found);
+        let watch = &mut Watch { recorder: None, begin: &mut |_| on_search() };
+        search(&*self.prepare(input, None)?, input.pattern_count(), job, watch, found);
         Ok(())
     }
 
@@ -96,10 +87,10 @@ impl<I: Input, S: Solver<I> + Send + Sync> Competitor for InProcess<S, I> {
         recorder: &mut Recorder,
         found: Sink,
     ) -> Result<Lengths> {
-        let input = input.of_type();
-        let prepared = self.0.prepare(input, recorder)?;
-        self.answer((input, &prepared), job, recorder, &mut |_| (), found);
-        Ok(self.0.searched(input, &prepared))
+        let prepared = self.prepare(input, Some(recorder))?;
+        let watch = &mut Watch { recorder: Some(recorder), begin: &mut |_| () };
+        search(&*prepared, input.pattern_count(), job, watch, found);
+        Ok(prepared.searched().unwrap_or_else(|| input.lengths()))
     }
 
     fn repeat(
@@ -109,29 +100,28 @@ impl<I: Input, S: Solver<I> + Send + Sync> Competitor for InProcess<S, I> {
         repeats: Repeats,
         meter: &mut dyn Meter,
     ) -> Result<Option<Checksum>> {
-        let (solver, input) = (&self.0, input.of_type());
-        let mut again = 1..repeats.prepare;
+        let mut counts = vec![0; if job == Job::Count { input.pattern_count() } else { 0 }];
         meter.enter(Phase::Prepare);
-        let prepared = loop {
-            let prepared = black_box(solver.prepare(black_box(input), &mut Off)?);
-            if again.next().is_none() {
-                break prepared;
-            }
-        };
+        for _ in 1..repeats.prepare {
+            self.prepare(input, None)?;
+        }
+        let prepared = self.prepare(input, None)?;
         meter.enter(Phase::Search);
         let checksum = agreed_checksum(repeats.search, |checksum| {
-            let (input, prepared) = black_box((input, &prepared));
-            let begin = &mut |memory: &[&[u8]]| meter.before_search(memory);
+            let watch = &mut Watch { recorder: None, begin: &mut |text| meter.before_search(text) };
             match job {
                 Job::Positions => {
-                    let _ = solver.search(input, prepared, &mut Off, begin, &mut |at| {
-                        checksum.add(Finding::Match(at));
+                    let search = |buffer: &mut MatchBuffer| prepared.search(watch, buffer);
+                    let _ = MatchBuffer::run(Delivery::InBulk, search, &mut |matches| {
+                        checksum.add_matches(matches);
                         Continue(())
                     });
                 }
-                Job::Count => solver.count(input, prepared, &mut Off, begin, &mut |count| {
-                    checksum.add(Finding::Count(count as i64))
-                }),
+                Job::Count => {
+                    counts.fill(0);
+                    prepared.count(watch, &mut counts);
+                    counts.iter().for_each(|&count| checksum.add_count(count as i64));
+                }
             }
             Ok(())
         });

@@ -1,13 +1,11 @@
 //! How an algorithm is run, and what it can report. Each kind of competitor has a file or a folder.
 
 mod entry;
-pub mod in_process;
+mod in_process;
 pub mod plugin;
 pub mod process_output;
 pub mod program;
-mod recorder;
 
-use std::any::Any;
 use std::hint::black_box;
 use std::ops::ControlFlow;
 
@@ -15,11 +13,11 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 pub use self::entry::{Abilities, Competitors, Entry, Foreign, Origin};
-pub use self::recorder::Recorder;
-use crate::lab::task::{Input, Lengths, Match, Task};
+use crate::lab::searcher::{Match, Recorder};
+use crate::lab::task::{Input, Lengths, Task};
 use crate::matcher::Unsupported;
 
-/// An algorithm at work on one task, with its types erased. To decline an input, a method returns the
+/// An algorithm at work on one task. To decline an input, a method returns the
 /// error [`Unsupported`].
 pub trait Competitor: Send + Sync {
     fn takes(&self, task: &Task) -> bool;
@@ -38,17 +36,10 @@ pub trait Competitor: Send + Sync {
         input.memory().into_iter().for_each(read_into_cache);
     }
 
-    /// Builds what `search` needs. The result also serves the same patterns in another text, unless it
-    /// holds something made from the text, such as an index.
-    fn prepare(&self, _: &dyn Input) -> Result<Box<dyn Any>> {
-        Ok(Box::new(()))
-    }
-
-    /// `on_search` is called as the search for each pattern begins.
-    fn search(
+    /// Prepares and searches once, untimed. `on_search` is called as each pass over the text begins.
+    fn answer(
         &self,
         input: &dyn Input,
-        prepared: &dyn Any,
         job: Job,
         on_search: &mut dyn FnMut(),
         found: Sink,
@@ -159,22 +150,23 @@ pub struct Checksum {
 }
 
 impl Checksum {
-    #[inline(always)]
-    pub fn add(&mut self, finding: Finding) {
-        let word = match finding {
-            // Without `black_box`, some loops would count without ever producing a position.
-            Finding::Match(Match { pattern, position, detail }) => {
-                black_box(position) as u64 ^ u64::from(pattern ^ detail.rotate_left(24)) << 32
-            }
-            Finding::Count(count) => count as u64 ^ self.findings << 32,
-        };
+    pub fn add_matches(&mut self, matches: &[Match]) {
+        for &Match { pattern, position, detail } in matches {
+            self.add(position as u64 ^ u64::from(pattern ^ detail.rotate_left(24)) << 32);
+        }
+    }
+
+    pub fn add_count(&mut self, count: i64) {
+        self.add(count as u64 ^ self.findings << 32);
+    }
+
+    fn add(&mut self, word: u64) {
         self.findings += 1;
         self.sum = self.sum.wrapping_add(word.wrapping_mul(word | 1));
     }
 }
 
 /// Runs `search` several times. Returns the checksum of its answers, unless they disagree.
-#[inline(always)]
 fn agreed_checksum(
     times: u32,
     mut search: impl FnMut(&mut Checksum) -> Result<()>,

@@ -15,7 +15,8 @@ use crate::lab::measure::worker::{self, set_deadline};
 use crate::lab::measure::{Answer, Outcome, Trial, clock, limits, metric, sequence};
 use crate::lab::registry::Registry;
 use crate::lab::results::Status;
-use crate::lab::task::{Input, Match};
+use crate::lab::searcher::Match;
+use crate::lab::task::Input;
 
 pub const NAME: &str = "experiment";
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{Family, Generated, Material, PatternsFrom, Random};
 use crate::lab::formats::MAX_SIZE;
-use crate::lab::task::find::{BYTES, Letters};
+use crate::lab::task::find::Letters;
 use crate::lab::task::{self, Input, Sizes, Task};
 
 const MAX_PATTERNS: usize = 1_000_000;
@@ -230,8 +230,8 @@ impl Case {
         );
         // The patterns are chosen first, so that they are the same for every length of piece.
         self.sizes.get("pieces").inspect(|&&len| input.cut_into_pieces(len));
-        let Some(model) = &self.task.model else { return Ok(input) };
-        Ok((model.adapt)(input, &self.sizes, has_cut_patterns.then(|| self.cuts())))
+        let slack = self.task.slack_axis().map_or(0, |axis| self.sizes[axis]);
+        Ok(self.task.loosen(input, slack, has_cut_patterns.then(|| self.cuts())))
     }
 
     fn spell(&self, Generated(material): Generated) -> anyhow::Result<Box<dyn Input>> {
@@ -241,7 +241,7 @@ impl Case {
             (Material::UpperCase(words), Some(spelling)) => {
                 (Letters::Narrow(words), true, spelling)
             }
-            (Material::Input(input), _) if (*input).type_id() == (task.input)() => {
+            (Material::Input(input), _) if input.data().type_id() == (task.input)() => {
                 return Ok(input);
             }
             _ => bail!("{}: the family's input is not of the task that it declares", self.id()),
@@ -257,7 +257,7 @@ impl Case {
         }
         Ok(match letters {
             // Bytes need no spelling, and a copy would double the memory for a large text.
-            Letters::Narrow(words) if task.alphabet == BYTES.alphabet => Box::new(words),
+            Letters::Narrow(words) if task.is_on_bytes() => Box::new(words),
             letters => (spelling.spell)(&letters),
         })
     }
@@ -275,8 +275,8 @@ impl Case {
 
 /// The tasks that loosen `exact`, each with its model's name.
 fn models(exact: &Task) -> impl Iterator<Item = (&'static str, &'static Task)> {
-    task::all().filter_map(|task| {
-        let model = task.model.as_ref().filter(|model| model.exact.alphabet == exact.alphabet)?;
+    task::all().filter_map(move |task| {
+        let model = task.model.as_ref().filter(|model| model.exact == exact)?;
         Some((model.name, task))
     })
 }

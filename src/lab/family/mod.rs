@@ -14,10 +14,9 @@ mod words;
 
 pub use self::case::{Case, FamilySpec};
 pub use self::patterns::{NoPattern, PatternsFrom};
-pub use self::words::WORST_CASES;
 pub use crate::lab::random::Random;
 use crate::lab::task::Input;
-use crate::lab::task::find::{Letters, Words};
+use crate::lab::task::find::{Letters, WORST_CASES, Words};
 use crate::lab::task::snake::Snakes;
 use crate::queue::Order;
 use crate::snake::{Mirror, Shape};

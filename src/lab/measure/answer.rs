@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::Trial;
-use crate::lab::competitor::{Checksum, Finding, Job};
+use crate::lab::competitor::{Checksum, Job};
 use crate::lab::results::Prepares;
-use crate::lab::task::Match;
+use crate::lab::searcher::Match;
 
 /// Either matches, or a count for each pattern.
 #[derive(Default, PartialEq)]
@@ -35,8 +35,8 @@ impl<'a> Answer<'a> {
 
     pub fn checksum(&self) -> Checksum {
         let mut checksum = Checksum::default();
-        self.matches.iter().for_each(|&found| checksum.add(Finding::Match(found)));
-        self.counts.iter().for_each(|&count| checksum.add(Finding::Count(count)));
+        checksum.add_matches(&self.matches);
+        self.counts.iter().for_each(|&count| checksum.add_count(count));
         checksum
     }
 

@@ -49,10 +49,11 @@ pub fn examine(
     Ok((outcome, elapsed + evicting))
 }
 
-fn answer(trial: Trial, limit: usize, on_step: &mut dyn FnMut()) -> Result<Answer<'static>> {
-    let (mut matches, mut counts) = (Vec::with_capacity(limit), Vec::new());
-    let prepared = trial.competitor.prepare(trial.input)?;
-    trial.competitor.search(trial.input, &*prepared, trial.job, on_step, &mut |finding| {
+/// What the algorithm answers. It is stopped after `limit` matches.
+pub fn answer(trial: Trial, limit: usize, on_step: &mut dyn FnMut()) -> Result<Answer<'static>> {
+    let (mut matches, mut counts) =
+        (Vec::with_capacity(limit.saturating_sub(MAX_EXTRA_MATCHES)), Vec::new());
+    trial.competitor.answer(trial.input, trial.job, on_step, &mut |finding| {
         match finding {
             Finding::Match(_) if matches.len() == limit => return Break(()),
             Finding::Match(found) => matches.push(found),

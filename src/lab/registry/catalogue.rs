@@ -2,14 +2,8 @@
 
 use super::Registry;
 use crate::algorithms::*;
-use crate::lab::competitor::in_process::erase;
 use crate::lab::competitor::{Entry, Origin};
-use crate::lab::task::queue::Planner;
-use crate::lab::task::snake::EightPassKmp;
-use crate::lab::task::snake::similar::{AnyScale, AutoTolerant, NaiveRuns, Similar, Within};
-use crate::matcher::About;
-use crate::queue::{bfs, deque, fenwick};
-use crate::snake::{eight_pass, naive};
+use crate::lab::task;
 
 impl Registry {
     /// All the built-in algorithms, and the peers, which are other libraries' matchers.
@@ -52,67 +46,49 @@ impl Registry {
             .approximate_matcher(Bitap)
             .approximate_matcher(Myers)
             .approximate_matcher(Pigeonhole)
-            .approximate_matcher(AutoEdits::default())
-            .with(Entry::new(eight_pass::ABOUT, "snake", vec![erase(EightPassKmp)]))
-            .with(Entry::new(naive::SCALED, "scaled", vec![erase::<Similar<AnyScale>>(NaiveRuns)]))
-            .with(Entry::new(
-                naive::TOLERANT,
-                "tolerant",
-                vec![erase::<Similar<Within>>(NaiveRuns)],
-            ))
-            .with(Entry::new(AutoTolerant::ABOUT, "tolerant", vec![erase(AutoTolerant)]))
-            .queue("queue-bfs", "O(NM)", Planner(|order, visit| bfs(order).for_each(visit)))
-            .queue("queue-deque", "O(NM)", Planner(|order, visit| deque(order).for_each(visit)))
-            .queue(
-                "queue-fenwick",
-                "O(N + M log N)",
-                Planner(|order, visit| fenwick(order).for_each(visit)),
-            );
+            .approximate_matcher(AutoEdits::default());
+        for task in task::all() {
+            for specialist in task.specialists {
+                registry = registry.with(Entry::of_specialist(task, specialist));
+            }
+        }
         registry.entries.iter_mut().for_each(|entry| entry.origin = Origin::BuiltIn);
 
-        let registry = registry.byte_matcher(peers::Memchr).peer(&[Peer::Restarted]);
+        let registry = registry.byte_matcher(peers::Memchr).restarted_peer();
         #[cfg(unix)]
-        let registry = registry.byte_matcher(peers::LibcMemmem).peer(&[Peer::Restarted, Peer::InC]);
+        let registry = registry.byte_matcher(peers::LibcMemmem).restarted_peer().in_c();
         #[cfg(feature = "peers")]
-        let registry =
-            (registry.byte_matcher(peers::StringZilla).peer(&[Peer::Restarted, Peer::InC]))
-                .byte_matcher(peers::BioKmp)
-                .peer(&[])
-                .byte_matcher(peers::BioHorspool)
-                .peer(&[])
-                .byte_matcher(peers::BioBndm)
-                .peer(&[])
-                .byte_matcher(peers::BioBom)
-                .peer(&[])
-                .byte_approximate_matcher(peers::BioMyers)
-                .peer(&[])
-                .byte_set_matcher(peers::AhoCorasickCrate::default())
-                .peer(&[])
-                .byte_set_matcher(peers::Daachorse)
-                .peer(&[])
-                .byte_index(peers::Libsais)
-                .peer(&[Peer::InC]);
+        let registry = {
+            let registry = registry.byte_matcher(peers::StringZilla).restarted_peer().in_c();
+            let registry = registry.byte_matcher(peers::BioKmp).peer();
+            let registry = registry.byte_matcher(peers::BioHorspool).peer();
+            let registry = registry.byte_matcher(peers::BioBndm).peer();
+            let registry = registry.byte_matcher(peers::BioBom).peer();
+            let registry = registry.byte_approximate_matcher(peers::BioMyers).peer();
+            let registry = registry.byte_set_matcher(peers::AhoCorasickCrate::default()).peer();
+            let registry = registry.byte_set_matcher(peers::Daachorse).peer();
+            registry.byte_index(peers::Libsais).peer().in_c()
+        };
         registry
     }
 
-    /// Marks the last entry as another library's.
-    fn peer(mut self, traits: &[Peer]) -> Self {
-        if let Some(entry) = self.entries.last_mut() {
-            entry.origin = Origin::Peer { restarted: traits.contains(&Peer::Restarted) };
-            entry.abilities.heap = !traits.contains(&Peer::InC);
-        }
+    #[cfg(feature = "peers")]
+    fn peer(self) -> Self {
+        self.change_last(|entry| entry.origin = Origin::Peer { restarted: false })
+    }
+
+    fn restarted_peer(self) -> Self {
+        self.change_last(|entry| entry.origin = Origin::Peer { restarted: true })
+    }
+
+    /// Rust's allocator does not see the memory of code in C.
+    #[cfg(any(unix, feature = "peers"))]
+    fn in_c(self) -> Self {
+        self.change_last(|entry| entry.abilities.heap = false)
+    }
+
+    fn change_last(mut self, change: fn(&mut Entry)) -> Self {
+        self.entries.last_mut().into_iter().for_each(change);
         self
     }
-
-    fn queue(self, name: &'static str, time: &'static str, planner: Planner) -> Self {
-        let about = About::new(name).family("queue").cost(time, "O(N)").source("Baekjoon 1021");
-        self.with(Entry::new(about.uncounted(), "queue", vec![erase(planner)]))
-    }
-}
-
-#[derive(PartialEq)]
-enum Peer {
-    Restarted,
-    #[cfg_attr(not(any(unix, feature = "peers")), allow(dead_code))]
-    InC,
 }

@@ -8,20 +8,13 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow, ensure};
 
 use crate::approximate::ApproximateMatcher;
-use crate::lab::competitor::in_process::{self, erase, erase_for};
-use crate::lab::competitor::{Competitor, Competitors, Entry, Origin};
+use crate::lab::competitor::{Entry, Origin};
 use crate::lab::family::{self, Case, Family};
-use crate::lab::results::Prepares;
-use crate::lab::task::approximate::{self, WithErrors, WordsWithErrors};
-use crate::lab::task::find::Words;
-use crate::lab::task::snake::Snakes;
-use crate::lab::task::snake::similar::{AnyScale, Similar};
-use crate::lab::task::{Input, Solver};
+use crate::lab::searcher::{Searchers, WithErrors};
+use crate::lab::task::Input;
 use crate::matcher::{
     Algorithm, AllAtOnce, EachPattern, Matcher, SetMatcher, TextIndex, ThroughIndex,
 };
-use crate::snake::Turn;
-use crate::symbol::Symbol;
 
 /// The algorithms and families that the commands know by name.
 ///
@@ -42,41 +35,14 @@ pub struct Registry {
     replaced: Vec<String>,
 }
 
-fn on_bytes(engine: impl Solver<Words<u8>> + Send + Sync + 'static) -> Competitors {
-    vec![erase::<Words<u8>>(engine)]
-}
-
-fn on_any_alphabet<E>(engine: E) -> Competitors
-where
-    E: Solver<Words<u8>> + Solver<Words<u16>> + Solver<Words<u32>> + Solver<Words<u64>>,
-    E: Solver<Snakes> + Solver<Similar<AnyScale>> + Clone + Send + Sync + 'static,
-{
-    vec![
-        erase::<Words<u8>>(engine.clone()),
-        erase::<Words<u16>>(engine.clone()),
-        erase::<Words<u32>>(engine.clone()),
-        erase::<Words<u64>>(engine.clone()),
-        erase::<Snakes>(engine.clone()),
-        erase::<Similar<AnyScale>>(engine),
-    ]
-}
-
-fn with_errors<S, M>(matcher: &M) -> Arc<dyn Competitor>
-where
-    S: Symbol + Ord + Default,
-    M: ApproximateMatcher<S, Tables: 'static> + Clone + Send + Sync + 'static,
-{
-    erase_for::<WordsWithErrors<S>>(approximate::task(M::ERRORS).name, WithErrors(matcher.clone()))
-}
-
 impl Registry {
-    /// Adds a matcher that is generic over [`Symbol`].
+    /// Adds a matcher that is generic over [`Symbol`](crate::Symbol).
     pub fn matcher<M>(self, matcher: M) -> Self
     where
         M: Algorithm + Clone + Send + Sync + 'static,
-        M: Matcher<u8> + Matcher<u16> + Matcher<u32> + Matcher<u64> + Matcher<Turn>,
+        M: Matcher<u8> + Matcher<u16> + Matcher<u32> + Matcher<u64>,
     {
-        self.with(in_process::entry(matcher, "pattern", |own| on_any_alphabet(EachPattern(own))))
+        self.algorithm(matcher, |own| Searchers::on_every_width(EachPattern(own)))
     }
 
     /// Adds a matcher that works on bytes only.
@@ -84,17 +50,16 @@ impl Registry {
     where
         M: Algorithm + Clone + Send + Sync + 'static + Matcher<u8>,
     {
-        self.with(in_process::entry(matcher, "pattern", |own| on_bytes(EachPattern(own))))
+        self.algorithm(matcher, |own| Searchers::on_bytes(EachPattern(own)))
     }
 
-    /// Adds a text index that is generic over [`Symbol`].
+    /// Adds a text index that is generic over [`Symbol`](crate::Symbol).
     pub fn index<I>(self, index: I) -> Self
     where
         I: Algorithm + Clone + Send + Sync + 'static,
-        I: TextIndex<u8> + TextIndex<u16> + TextIndex<u32> + TextIndex<u64> + TextIndex<Turn>,
+        I: TextIndex<u8> + TextIndex<u16> + TextIndex<u32> + TextIndex<u64>,
     {
-        let entry = in_process::entry(index, "index", |own| on_any_alphabet(ThroughIndex(own)));
-        self.with(Entry { prepares: Prepares::Text, ..entry })
+        self.algorithm(index, |own| Searchers::on_every_width(ThroughIndex(own)))
     }
 
     /// Adds a text index that works on bytes only.
@@ -102,18 +67,16 @@ impl Registry {
     where
         I: Algorithm + Clone + Send + Sync + 'static + TextIndex<u8>,
     {
-        let entry = in_process::entry(index, "index", |own| on_bytes(ThroughIndex(own)));
-        self.with(Entry { prepares: Prepares::Text, ..entry })
+        self.algorithm(index, |own| Searchers::on_bytes(ThroughIndex(own)))
     }
 
-    /// Adds a set matcher that is generic over [`Symbol`].
+    /// Adds a set matcher that is generic over [`Symbol`](crate::Symbol).
     pub fn set_matcher<A>(self, matcher: A) -> Self
     where
         A: Algorithm + Clone + Send + Sync + 'static,
-        A: SetMatcher<u8> + SetMatcher<u16> + SetMatcher<u32> + SetMatcher<u64> + SetMatcher<Turn>,
+        A: SetMatcher<u8> + SetMatcher<u16> + SetMatcher<u32> + SetMatcher<u64>,
     {
-        let entry = in_process::entry(matcher, "set", |own| on_any_alphabet(AllAtOnce(own)));
-        self.with(Entry { prepares: Prepares::AllPatterns, ..entry })
+        self.algorithm(matcher, |own| Searchers::on_every_width(AllAtOnce(own)))
     }
 
     /// Adds a set matcher that works on bytes only.
@@ -121,11 +84,10 @@ impl Registry {
     where
         A: Algorithm + Clone + Send + Sync + 'static + SetMatcher<u8>,
     {
-        let entry = in_process::entry(matcher, "set", |own| on_bytes(AllAtOnce(own)));
-        self.with(Entry { prepares: Prepares::AllPatterns, ..entry })
+        self.algorithm(matcher, |own| Searchers::on_bytes(AllAtOnce(own)))
     }
 
-    /// Adds a matcher that allows errors, and is generic over [`Symbol`].
+    /// Adds a matcher that allows errors, and is generic over [`Symbol`](crate::Symbol).
     pub fn approximate_matcher<M>(self, matcher: M) -> Self
     where
         M: Algorithm + Clone + Send + Sync + 'static,
@@ -134,16 +96,7 @@ impl Registry {
             + ApproximateMatcher<u32>
             + ApproximateMatcher<u64>,
     {
-        let kind = approximate::task(<M as ApproximateMatcher<u8>>::ERRORS).name;
-        self.with(in_process::entry(matcher, kind, |own| {
-            let all = [
-                with_errors::<u8, M>,
-                with_errors::<u16, M>,
-                with_errors::<u32, M>,
-                with_errors::<u64, M>,
-            ];
-            all.map(|on_alphabet| on_alphabet(&own)).into()
-        }))
+        self.algorithm(matcher, |own| Searchers::on_every_width(WithErrors(own)))
     }
 
     /// Adds a matcher that allows errors, and works on bytes only.
@@ -151,8 +104,7 @@ impl Registry {
     where
         M: Algorithm + Clone + Send + Sync + 'static + ApproximateMatcher<u8>,
     {
-        let kind = approximate::task(M::ERRORS).name;
-        self.with(in_process::entry(matcher, kind, |own| vec![with_errors::<u8, M>(&own)]))
+        self.algorithm(matcher, |own| Searchers::on_bytes(WithErrors(own)))
     }
 
     /// Adds a family of inputs. The built-in families are in every registry.
@@ -167,6 +119,21 @@ impl Registry {
     /// The names of all the algorithms, in the order they were added.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().map(|entry| entry.name.as_str())
+    }
+
+    fn algorithm<A>(self, algorithm: A, searchers: fn(A) -> Searchers) -> Self
+    where
+        A: Algorithm + Clone + Send + Sync + 'static,
+    {
+        let untuned = searchers(algorithm.clone());
+        let tune = move |parameters: &[(&str, u64)]| {
+            let mut tuned = algorithm.clone();
+            for &(name, value) in parameters {
+                tuned.set(name, value)?;
+            }
+            Ok(searchers(tuned))
+        };
+        self.with(Entry::of_searchers(A::ABOUT, untuned, Arc::new(tune)))
     }
 
     fn with(mut self, entry: Entry) -> Self {

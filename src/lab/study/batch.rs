@@ -13,11 +13,11 @@ use crate::lab::measure::worker::{self, FirstFailure, Worker};
 use crate::lab::registry::Registry;
 
 /// The worker's side: replies to each batch of inputs with the result of `apply` on each.
-pub fn serve<Input: DeserializeOwned, Output: Serialize>(
+pub fn serve<Request: DeserializeOwned, Output: Serialize>(
     registry: &Registry,
-    apply: impl Fn(&Entry, &Input) -> Result<Output>,
+    apply: impl Fn(&Entry, &Request) -> Result<Output>,
 ) -> ! {
-    worker::serve(|(algorithm, inputs, time_limit): (String, Vec<Input>, Duration)| {
+    worker::serve(|(algorithm, inputs, time_limit): (String, Vec<Request>, Duration)| {
         let entry = registry.get(&algorithm)?;
         if !entry.abilities.in_process {
             // A program inherits the limit, and many runtimes reserve far more than they use.

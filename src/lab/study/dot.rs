@@ -1,6 +1,6 @@
 //! Drawing a suffix automaton for Graphviz.
 
-use super::notation::letter;
+use crate::lab::task::find::notation::letter;
 use crate::structures::{SuffixAutomaton, TooLong};
 
 /// A longer word gives a picture that nobody can read.

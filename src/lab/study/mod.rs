@@ -5,7 +5,6 @@ mod batch;
 pub mod check;
 pub mod dot;
 pub mod hunt;
-mod notation;
 pub mod trace;
 
 use serde::{Deserialize, Serialize};

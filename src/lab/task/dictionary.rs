@@ -127,7 +127,8 @@ impl<'p, T: Copy + Ord + Default> Dictionary<'p, T> {
         // Each transition depends on the one before, so the CPU cannot overlap them. A long text is
         // therefore split into `LANES` parts, which are walked in step. Each walk starts `longest`
         // symbols before its part, so that it is in the right node when the part begins.
-        let part = text.len() / LANES * usize::from(text.len() / LANES > self.longest);
+        let is_long = text.len() / LANES > self.longest;
+        let part = if is_long { text.len() / LANES } else { 0 };
         let mut nodes: [u32; LANES] = std::array::from_fn(|lane| {
             let before = &text[(lane * part).saturating_sub(self.longest)..lane * part];
             before.iter().fold(0, |node, &symbol| self.step(node, symbol))

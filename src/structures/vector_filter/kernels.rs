@@ -17,7 +17,7 @@ use crate::symbol::Symbol;
 
 /// Pattern and text are bytes here, so that the kernels are compiled once for each symbol width and
 /// not for each symbol type, probe and sink. Positions still count symbols.
-pub struct Input<'a> {
+pub struct FilterInput<'a> {
     pub width: usize,
     pub anchors: &'a [usize],
     pub pattern: &'a [u8],
@@ -41,12 +41,12 @@ macro_rules! unrolled {
 /// first window after those.
 pub fn refill(
     level: Level,
-    input: &Input,
+    input: &FilterInput,
     windows: Range<usize>,
     len: usize,
     batch: &mut Batch,
 ) -> usize {
-    struct Refill<'a>(&'a Input<'a>, Range<usize>, usize, &'a mut Batch);
+    struct Refill<'a>(&'a FilterInput<'a>, Range<usize>, usize, &'a mut Batch);
 
     impl Kernel for Refill<'_> {
         type Output = usize;
@@ -77,8 +77,8 @@ pub fn refill(
     run(level, input.width, Refill(input, windows, len, batch))
 }
 
-pub fn count(level: Level, input: &Input, windows: Range<usize>) -> usize {
-    struct Count<'a>(&'a Input<'a>, Range<usize>);
+pub fn count(level: Level, input: &FilterInput, windows: Range<usize>) -> usize {
+    struct Count<'a>(&'a FilterInput<'a>, Range<usize>);
 
     impl Kernel for Count<'_> {
         type Output = usize;
@@ -113,7 +113,7 @@ pub fn next_block<S: Symbol>(level: Level, pattern: &[S], text: &[S], from: usiz
             let Self(pattern, text) = self;
             assert!((V::WIDTH..=text.len()).contains(&pattern.len()));
             let anchors = &fixed_anchors(pattern.len() / V::WIDTH);
-            let input = &Input { width: V::WIDTH, anchors, pattern, text };
+            let input = &FilterInput { width: V::WIDTH, anchors, pattern, text };
             Block { first: 0, bits: edge_bits::<I, V>(simd, input, 0) }
         }
     }
@@ -157,7 +157,11 @@ pub fn next_block<S: Symbol>(level: Level, pattern: &[S], text: &[S], from: usiz
 
 /// The first candidate among `windows`, or their end.
 #[inline(always)]
-fn first_candidate<I: Simd, V: Lanes<I>>(simd: I, input: &Input, windows: Range<usize>) -> usize {
+fn first_candidate<I: Simd, V: Lanes<I>>(
+    simd: I,
+    input: &FilterInput,
+    windows: Range<usize>,
+) -> usize {
     let (aligned, blocks) = body_of(input, V::WIDTH, &windows);
     let mut first = windows.start;
     while first < windows.end {
@@ -179,7 +183,7 @@ fn first_candidate<I: Simd, V: Lanes<I>>(simd: I, input: &Input, windows: Range<
 #[inline(always)]
 fn for_each_block<I: Simd, V: Lanes<I>>(
     simd: I,
-    input: &Input,
+    input: &FilterInput,
     windows: Range<usize>,
     mut visit: impl FnMut(u64),
 ) {
@@ -203,7 +207,7 @@ fn for_each_block<I: Simd, V: Lanes<I>>(
 
 /// The first window of the body, and its number of blocks.
 #[inline(always)]
-fn body_of(input: &Input, width: usize, windows: &Range<usize>) -> (usize, usize) {
+fn body_of(input: &FilterInput, width: usize, windows: &Range<usize>) -> (usize, usize) {
     let address = input.text.as_ptr().addr() + (windows.start + input.anchors[0]) * width;
     let aligned = windows.end.min(windows.start + address.wrapping_neg() % BLOCK_BYTES / width);
     (aligned, (windows.end - aligned) * width / BLOCK_BYTES)
@@ -217,7 +221,7 @@ struct Body<'a, V, const K: usize> {
 
 impl<'a, V, const K: usize> Body<'a, V, K> {
     #[inline(always)]
-    fn new<I: Simd>(simd: I, input: &Input<'a>, first: usize, blocks: usize) -> Self
+    fn new<I: Simd>(simd: I, input: &FilterInput<'a>, first: usize, blocks: usize) -> Self
     where
         V: Lanes<I>,
     {
@@ -307,14 +311,14 @@ fn block_bits<I: Simd, V: Lanes<I>, const K: usize>(
 
 /// A bit for each candidate among `windows`, which are fewer than a block.
 #[inline(always)]
-fn edge<I: Simd, V: Lanes<I>>(simd: I, input: &Input, windows: Range<usize>) -> u64 {
+fn edge<I: Simd, V: Lanes<I>>(simd: I, input: &FilterInput, windows: Range<usize>) -> u64 {
     edge_bits::<I, V>(simd, input, windows.start) & ((1 << windows.len()) - 1)
 }
 
 /// A bit for each candidate in the block that starts at `first`, which need not be aligned. A window
 /// fails if one of its anchors lies past the end of the text.
 #[inline(always)]
-fn edge_bits<I: Simd, V: Lanes<I>>(simd: I, input: &Input, first: usize) -> u64 {
+fn edge_bits<I: Simd, V: Lanes<I>>(simd: I, input: &FilterInput, first: usize) -> u64 {
     let (text, n) = (input.text, input.text.len() / V::WIDTH);
     let mut bits = u64::MAX;
     if n >= V::PER_BLOCK {

@@ -11,7 +11,7 @@ use std::ops::Range;
 use bytemuck::cast_slice;
 use fearless_simd::Level;
 
-use self::kernels::Input;
+use self::kernels::FilterInput;
 use super::vectors::BLOCK_BYTES;
 use crate::probe::{Event, Probe};
 use crate::symbol::Symbol;
@@ -143,8 +143,8 @@ impl<S: Symbol> VectorFilter<'_, S> {
         kernels::count(self.level, &self.input(), windows)
     }
 
-    fn input(&self) -> Input<'_> {
-        Input {
+    fn input(&self) -> FilterInput<'_> {
+        FilterInput {
             width: size_of::<S>(),
             anchors: self.anchors.as_slice(),
             pattern: cast_slice(self.pattern),

@@ -13,7 +13,6 @@ mod marks;
 pub mod sources;
 mod timers;
 
-use std::any::Any;
 use std::ffi::{OsString, c_int};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
@@ -118,7 +117,7 @@ impl Plugin {
         pattern: &[u8],
         words: &Words<u8>,
         mut meter: Option<&mut dyn Meter>,
-    ) -> Result<Finding> {
+    ) -> Result<i64> {
         let (Loaded { search, marks, .. }, mut copies) = (self.loaded()?, self.copies());
         // SAFETY: both pointers are into live buffers that are longer than the lengths given. No
         // input is longer than a C int can say.
@@ -163,17 +162,17 @@ impl Plugin {
             };
             ensure!(count != -1, Unsupported::new("the plugin declines this pattern"));
             if count < 0 {
-                return Ok(Finding::Count(count.into()));
+                return Ok(count.into());
             }
             total += i64::from(count);
         }
-        Ok(Finding::Count(total))
+        Ok(total)
     }
 }
 
 impl Competitor for Plugin {
     fn takes(&self, task: &Task) -> bool {
-        task.alphabet == find::BYTES.alphabet
+        *task == find::BYTES
     }
 
     fn open(&self) -> Result<()> {
@@ -188,10 +187,9 @@ impl Competitor for Plugin {
         self.copies().warm(input.of_type());
     }
 
-    fn search(
+    fn answer(
         &self,
         input: &dyn Input,
-        _: &dyn Any,
         _: Job,
         on_search: &mut dyn FnMut(),
         found: Sink,
@@ -199,7 +197,7 @@ impl Competitor for Plugin {
         let words: &Words<u8> = input.of_type();
         for pattern in &words.patterns {
             on_search();
-            let _ = found(self.count(pattern, words, None)?);
+            let _ = found(Finding::Count(self.count(pattern, words, None)?));
         }
         Ok(())
     }
@@ -215,7 +213,7 @@ impl Competitor for Plugin {
         let words: &Words<u8> = input.of_type();
         agreed_checksum(repeats.search, |checksum| {
             for pattern in &words.patterns {
-                checksum.add(self.count(pattern, words, Some(meter))?);
+                checksum.add_count(self.count(pattern, words, Some(meter))?);
             }
             Ok(())
         })

@@ -2,7 +2,6 @@
 
 mod child;
 
-use std::any::Any;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -17,7 +16,6 @@ use super::{
 };
 use crate::lab::formats::excerpt;
 use crate::lab::results::Status;
-use crate::lab::task::find::BYTES;
 use crate::lab::task::{Input, Task, save_files};
 use crate::matcher::{About, Unsupported};
 
@@ -129,10 +127,7 @@ fn is_executable(path: &Path) -> bool {
 
 impl Competitor for Program {
     fn takes(&self, task: &Task) -> bool {
-        let has_a_format = task.name != BYTES.name || task.alphabet == BYTES.alphabet;
-        has_a_format
-            && task.model.is_none()
-            && self.task.as_ref().is_none_or(|own| own == task.name)
+        task.takes_programs && self.task.as_ref().is_none_or(|own| own == task.name)
     }
 
     fn open(&self) -> Result<()> {
@@ -150,10 +145,9 @@ impl Competitor for Program {
         }
     }
 
-    fn search(
+    fn answer(
         &self,
         input: &dyn Input,
-        _: &dyn Any,
         _: Job,
         on_search: &mut dyn FnMut(),
         found: Sink,
@@ -179,7 +173,7 @@ impl Competitor for Program {
                     is_steady,
                     Failure(Status::Wrong, "prints `time_ns` only sometimes".into())
                 );
-                checksum.add(Finding::Count(count));
+                checksum.add_count(count);
                 Ok(())
             })
         })

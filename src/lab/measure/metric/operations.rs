@@ -3,9 +3,9 @@
 use std::ops::ControlFlow::Continue;
 
 use super::Metric;
-use crate::lab::competitor::Recorder;
 use crate::lab::measure::{Outcome, Trial};
 use crate::lab::results::{Column, Prepares, Status, Unit};
+use crate::lab::searcher::Recorder;
 use crate::lab::task::Lengths;
 
 pub const METRIC: Metric = Metric {
@@ -23,7 +23,7 @@ fn measure(trial: Trial, outcome: &mut Outcome) -> anyhow::Result<()> {
     let mut recorder = Recorder::default();
     let Lengths { mut texts, patterns } =
         trial.competitor.observe(trial.input, trial.job, &mut recorder, &mut |_| Continue(()))?;
-    let (counts, k) = (recorder.counts, trial.input.errors());
+    let (counts, k) = (recorder.counts, trial.input.slack());
     let searched = |n: usize| {
         patterns
             .iter()

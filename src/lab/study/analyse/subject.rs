@@ -4,7 +4,8 @@ use std::ops::ControlFlow::Continue;
 
 use anyhow::Result;
 
-use crate::lab::competitor::{Competitor, Entry, Job, Recorder};
+use crate::lab::competitor::{Competitor, Entry, Job};
+use crate::lab::searcher::Recorder;
 use crate::lab::study::Count;
 use crate::lab::task::find::{BYTES, Words};
 use crate::probe::{Counts, Event, Probe};

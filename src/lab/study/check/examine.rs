@@ -2,44 +2,49 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
-use super::Example;
 use crate::lab::competitor::{Entry, Finding, Job};
 use crate::lab::measure::metric::operations;
 use crate::lab::measure::{Answer, Outcome, Trial, sequence};
 use crate::lab::results::Status;
+use crate::lab::searcher::{Match, Recorder};
+use crate::lab::task::Example;
+use crate::probe::Event;
+
+/// The longest text on which reads are audited, as the audit keeps every event in memory.
+const MAX_AUDITED: usize = 3000;
 
 /// `None` if the algorithm passes.
-pub fn examine<E: Example>(entry: &Entry, example: &E) -> Result<Option<Outcome>> {
+pub fn examine(entry: &Entry, example: &Example) -> Result<Option<Outcome>> {
     let input = example.input();
-    let trial = Trial::new(entry, example.task(), &*input)?;
-    let right = Answer::right(trial);
-    let examined = sequence::examine(trial, &right, |_| &[operations::METRIC], None);
-    let verdict = examined.and_then(|(outcome, _)| {
-        let wrong = |note: &str| Outcome { answer: Some(right.show(trial)), ..Outcome::new(Status::Wrong, note) };
-        if let Some(fault) = fault_beyond_positions(trial, &right)? {
-            return Err(wrong(&fault).into());
-        }
-        ensure!(
-            entry.about.bound.is_none() || example.searches() == 0 || outcome.values.contains_key("reads"),
-            wrong("declares a bound, but tells the probe of nothing that could be held to it")
-        );
-        ensure!(
-            outcome.values.get("reads") <= Some(&0) || example.reports_its_reads(trial)?,
-            wrong("depends on text symbols that it does not report to the probe, so its counts are too low")
-        );
-        Ok(())
-    });
+    let verdict = must_pass(Trial::new(entry, example.task, &*input)?, example);
     verdict.err().map(Outcome::of_error).transpose()
+}
+
+fn must_pass(trial: Trial, example: &Example) -> Result<()> {
+    let right = Answer::right(trial);
+    let (outcome, _) = sequence::examine(trial, &right, |_| &[operations::METRIC], None)?;
+    let reads = outcome.values.get("reads");
+    let fault = if let Some(fault) = fault_beyond_positions(trial, &right)? {
+        fault
+    } else if trial.entry.about.bound.is_some() && example.searches() > 0 && reads.is_none() {
+        "declares a bound, but tells the probe of nothing that could be held to it".into()
+    } else if reads > Some(&0) && !reports_its_reads(trial, example)? {
+        "depends on text symbols that it does not report to the probe, so its counts are too low"
+            .into()
+    } else {
+        return Ok(());
+    };
+    bail!(Outcome { answer: Some(right.show(trial)), ..Outcome::new(Status::Wrong, fault) })
 }
 
 /// An algorithm that gives positions must also stop when it is told to, and count.
 fn fault_beyond_positions(trial: Trial, right: &Answer) -> Result<Option<String>> {
     let Trial { competitor, input, job: Job::Positions, .. } = trial else { return Ok(None) };
-    let (prepared, mut calls, mut counts) = (competitor.prepare(input)?, 0, Vec::new());
+    let mut calls = 0;
     if right.matches.len() > 1 {
-        competitor.search(input, &*prepared, Job::Positions, &mut || (), &mut |_| {
+        competitor.answer(input, Job::Positions, &mut || (), &mut |_| {
             calls += 1;
             Break(())
         })?;
@@ -47,14 +52,42 @@ fn fault_beyond_positions(trial: Trial, right: &Answer) -> Result<Option<String>
     if calls > 1 {
         return Ok(Some("goes on after it is told to stop; write `found(start)?`".into()));
     }
-    competitor.search(input, &*prepared, Job::Count, &mut || (), &mut |finding| {
-        counts.extend(if let Finding::Count(count) = finding { Some(count) } else { None });
-        Continue(())
-    })?;
+    let counted = sequence::answer(Trial { job: Job::Count, ..trial }, 0, &mut || ())?;
     let mut right_counts = vec![0; input.pattern_count()];
     for &found in &*right.matches {
         right_counts[found.pattern as usize] += input.weight(found) as i64;
     }
-    let fault = Answer::of_counts(counts).fault(&Answer::of_counts(right_counts), trial);
+    let fault = counted.fault(&Answer::of_counts(right_counts), trial);
     Ok(fault.map(|fault| format!("gives the right positions, but when it only counts it {fault}")))
+}
+
+/// Overwriting what the algorithm did not report reading must change neither its steps nor its result.
+/// That can be tested only where the example's letters are the symbols that it searches.
+fn reports_its_reads(trial: Trial, example: &Example) -> Result<bool> {
+    if example.patterns.len() > 1 || example.n() > MAX_AUDITED || example.task.examples.padding > 0
+    {
+        return Ok(true);
+    }
+    let original = observe(trial)?;
+    let mut was_read = vec![false; example.text.len()];
+    for part in original.0.iter().map(|event| event.looked_at()) {
+        was_read.iter_mut().take(part.end).skip(part.start).for_each(|read| *read = true);
+    }
+    if !was_read.contains(&false) {
+        return Ok(true);
+    }
+    let mut overwritten = example.clone();
+    // Swaps a with b, so that the new letters are plausible ones.
+    let unread = overwritten.text.iter_mut().zip(was_read).filter(|(_, read)| !read);
+    unread.for_each(|(letter, _)| *letter ^= 3);
+    Ok(observe(Trial { input: &*overwritten.input(), ..trial })? == original)
+}
+
+fn observe(trial: Trial) -> Result<(Vec<Event>, Vec<Match>)> {
+    let (mut recorder, mut matches) = (Recorder::keeping(usize::MAX), Vec::new());
+    trial.competitor.observe(trial.input, trial.job, &mut recorder, &mut |finding: Finding| {
+        matches.extend(finding.as_match());
+        Continue(())
+    })?;
+    Ok((recorder.events, matches))
 }

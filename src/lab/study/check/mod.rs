@@ -1,53 +1,21 @@
-//! The conformance suite: a fixed series of inputs, and a smallest one for each kind of failure.
+//! The conformance suite: each task's examples, and a smallest one for each kind of failure.
 
 mod examine;
 mod examiner;
-mod example;
 pub mod fuzz;
-mod queues;
 mod shrink;
-mod snakes;
 mod tally;
-mod words;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use self::examiner::Examiner;
-use self::example::{Example, time_limit};
-use self::snakes::SnakeAndPattern;
+pub use self::examiner::{SERVICE, serve};
 use self::tally::Tally;
-use self::words::WordExample;
 use crate::lab::competitor::Entry;
 use crate::lab::measure::Outcome;
 use crate::lab::registry::Registry;
-use crate::lab::results::Status;
-use crate::lab::task;
-use crate::snake::Shape;
-
-/// Each task's own suite. Without a task, an algorithm gets the first that it takes.
-const SUITES: &[Suite] = &[
-    Suite::of::<WordExample>("find"),
-    Suite::of::<SnakeAndPattern>("snake"),
-    Suite::of::<SnakeAndPattern>("scaled"),
-    Suite::of::<SnakeAndPattern>("tolerant"),
-    Suite::of::<WordExample>("mismatches"),
-    Suite::of::<WordExample>("edits"),
-    Suite::of::<queues::Queue>("queue"),
-];
-
-struct Suite {
-    task: &'static str,
-    service: &'static str,
-    serve: fn(&Registry) -> !,
-    run: fn(&str, &Entry, Scope, bool) -> Verdict,
-}
-
-impl Suite {
-    const fn of<E: Example>(task: &'static str) -> Self {
-        let serve = |registry: &Registry| super::batch::serve(registry, examine::examine::<E>);
-        Self { task, service: E::SERVICE, serve, run: run_suite::<E> }
-    }
-}
+use crate::lab::results::{Prepares, Status};
+use crate::lab::task::{Audience, Example};
 
 /// The part of the suites to run.
 #[derive(Clone, Copy, Default)]
@@ -86,10 +54,6 @@ impl CheckError {
         Self { message, wrong_answer: failure.status == Status::Wrong, files: Vec::new() }
     }
 
-    fn brief(failure: Outcome) -> Self {
-        Self::of(&failure, failure.to_string())
-    }
-
     fn other(message: String) -> Self {
         Self { message, wrong_answer: false, files: Vec::new() }
     }
@@ -114,7 +78,7 @@ impl std::fmt::Debug for CheckError {
 /// Runs the conformance suite on the named algorithm, in this process, for use in a test.
 ///
 /// It checks positions, their order, stopping early, counting, the declared bound, and that every read is
-/// reported to the probe, on every alphabet that the algorithm takes. A wrong answer, a panic or a hang
+/// reported to the probe, on every task and alphabet that it takes. A wrong answer, a panic or a hang
 /// is shrunk to a minimal input. A hung thread cannot be stopped and an abort cannot be caught; the
 /// `check` command uses a worker process, and has neither limit.
 ///
@@ -124,66 +88,45 @@ impl std::fmt::Debug for CheckError {
 /// needlework::check(&registry, "horspool").unwrap();
 /// ```
 pub fn check(registry: &Registry, algorithm: &str) -> Result<Passed, CheckError> {
-    let verdict = registry.get(algorithm).and_then(|entry| run(&entry, Scope::default(), false));
+    let entry = registry.get(algorithm);
+    let verdict = entry.and_then(|entry| run(Examiner::on_threads(&entry), Scope::default()));
     verdict.unwrap_or_else(|error| Err(CheckError::other(format!("{error:#}"))))
 }
 
 /// The same, in a worker process.
 pub fn check_in_worker(entry: &Entry, scope: Scope) -> Verdict {
-    run(entry, scope, true)
+    run(Examiner::in_worker(entry), scope)
 }
 
-/// What is wrong, if anything, with one search of bytes in a worker process.
-pub fn check_words(
-    entry: &Entry,
-    (task, errors): (&'static task::Task, usize),
-    pattern: &[u8],
-    text: &[u8],
-) -> anyhow::Result<Option<CheckError>> {
-    Ok(Examiner::in_worker(entry)
-        .fault(&WordExample::of_bytes(pattern, text).with_errors(task, errors))?
-        .map(CheckError::brief))
+/// What is wrong, if anything, with one search in a worker process.
+pub fn check_one(entry: &Entry, example: &Example) -> anyhow::Result<Option<CheckError>> {
+    let failure = Examiner::in_worker(entry).fault(example)?;
+    Ok(failure.map(|failure| CheckError::of(&failure, failure.to_string())))
 }
 
-/// The same for a snake and a pattern.
-pub fn check_snakes(entry: &Entry, shapes: &[Shape; 2]) -> anyhow::Result<Option<CheckError>> {
-    Ok(Examiner::in_worker(entry).fault(&SnakeAndPattern::of(shapes))?.map(CheckError::brief))
-}
-
-/// Whether the algorithm solves the named task. With none, whether it is a matcher.
-pub fn solves(entry: &Entry, name: Option<&str>) -> bool {
-    task::all().any(|task| {
-        name.map_or(task.spelling.is_some(), |name| task.name == name) && entry.takes(task)
-    })
-}
-
-/// Serves as the worker of the suite that has this `service`. Returns only if there is no such suite.
-pub fn serve(service: &str, registry: &Registry) {
-    if let Some(suite) = SUITES.iter().find(|suite| suite.service == service) {
-        (suite.serve)(registry);
+fn run(examiner: Examiner, scope: Scope) -> Verdict {
+    let entry = examiner.entry;
+    let tasks = entry.tasks(scope.task)?;
+    let mut tally = Tally::new(examiner, tasks[0], scope.max_m);
+    let mut has_examples = false;
+    for task in tasks {
+        let mut examples = (task.examples.suite)(task, audience(entry));
+        examples.retain(|example| tally.wants(example) && is_valid(example, entry));
+        has_examples |= !examples.is_empty();
+        tally.run(examples)?;
     }
-}
-
-fn run(entry: &Entry, scope: Scope, in_worker: bool) -> Verdict {
-    // Words can be spelt in the alphabet of any matcher, even one that takes only snakes.
-    let is_matcher = scope.task.is_none() && solves(entry, None);
-    let is_wanted = |suite: &&Suite| {
-        is_matcher
-            || scope.task.is_none_or(|task| task == suite.task) && solves(entry, Some(suite.task))
-    };
-    let task = scope.task.unwrap_or_default();
-    let suite = SUITES.iter().find(is_wanted);
-    let suite = suite.with_context(|| format!("{} does not solve the task {task}", entry.name))?;
-    (suite.run)(suite.task, entry, scope, in_worker)
-}
-
-fn run_suite<E: Example>(task: &str, entry: &Entry, scope: Scope, in_worker: bool) -> Verdict {
-    let examiner = if in_worker { Examiner::in_worker(entry) } else { Examiner::on_threads(entry) };
-    let mut tally = Tally::new(examiner, scope);
-    let examples =
-        Vec::from_iter(E::suite(task, entry).into_iter().filter(|example| tally.wants(example)));
-    ensure!(!examples.is_empty(), "no example has so short a pattern");
-    tally.run(examples)?;
+    ensure!(has_examples, "no example has so short a pattern");
     tally.try_the_lengths_it_takes()?;
     tally.verdict()
+}
+
+fn audience(entry: &Entry) -> Audience {
+    let prepares_sets = entry.prepares == Prepares::AllPatterns;
+    Audience { prepares_sets, is_program: !entry.abilities.in_process }
+}
+
+/// A program is not given an empty word, as no `Engine` handles that case for it.
+fn is_valid(example: &Example, entry: &Entry) -> bool {
+    let has_empty_word = example.patterns.iter().chain([&example.text]).any(Vec::is_empty);
+    (entry.abilities.in_process || !has_empty_word) && (example.task.examples.is_valid)(example)
 }

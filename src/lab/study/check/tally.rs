@@ -4,12 +4,13 @@ use std::collections::{BTreeSet, VecDeque};
 
 use anyhow::Result;
 
-use super::example::{Example, longest_pattern, symbols};
 use super::shrink::{Counterexample, shrink};
-use super::{CheckError, Examiner, Passed, Scope, Verdict};
+use super::{CheckError, Examiner, Passed, Verdict, is_valid};
+use crate::lab::competitor::Entry;
 use crate::lab::measure::Outcome;
 use crate::lab::report::units::whole;
 use crate::lab::results::Status;
+use crate::lab::task::{Example, Task};
 
 /// Examples go to the algorithm in batches of about this many symbols.
 const BATCH_SYMBOLS: usize = 50_000;
@@ -33,12 +34,14 @@ pub struct Narrow {
     pub lengths: Option<(usize, usize)>,
 }
 
-pub struct Tally<'a, E> {
-    examiner: Examiner<'a, E>,
-    scope: Scope<'a>,
+pub struct Tally<'a> {
+    examiner: Examiner<'a>,
+    /// The task whose examples of each length are tried.
+    main_task: &'static Task,
+    max_m: Option<usize>,
     passed: Passed,
     /// The smallest failure of each status.
-    failures: Vec<Counterexample<E>>,
+    failures: Vec<Counterexample>,
     /// A crash that no example causes alone.
     crash_in_series: Option<Outcome>,
     fatal_lengths: BTreeSet<usize>,
@@ -47,12 +50,13 @@ pub struct Tally<'a, E> {
     longest_right: usize,
 }
 
-impl<'a, E: Example> Tally<'a, E> {
-    pub fn new(examiner: Examiner<'a, E>, scope: Scope<'a>) -> Self {
+impl<'a> Tally<'a> {
+    pub fn new(examiner: Examiner<'a>, main_task: &'static Task, max_m: Option<usize>) -> Self {
         let (passed, failures, fatal_lengths) = Default::default();
         Self {
             examiner,
-            scope,
+            main_task,
+            max_m,
             passed,
             failures,
             crash_in_series: None,
@@ -62,17 +66,14 @@ impl<'a, E: Example> Tally<'a, E> {
         }
     }
 
-    pub fn wants(&self, example: &E) -> bool {
-        let m = longest_pattern(example);
+    pub fn wants(&self, example: &Example) -> bool {
+        let m = example.m();
         let is_given_up =
             self.fatal_weight >= MAX_FATAL_LENGTHS && self.fatal_lengths.first() < Some(&m);
-        m <= self.scope.max_m.unwrap_or(usize::MAX)
-            && !(self.fatal_lengths.contains(&m) || is_given_up)
-            && self.scope.task.is_none_or(|task| task == example.task().name)
-            && example.is_valid(self.examiner.entry)
+        m <= self.max_m.unwrap_or(usize::MAX) && !(self.fatal_lengths.contains(&m) || is_given_up)
     }
 
-    pub fn run(&mut self, examples: Vec<E>) -> Result<()> {
+    pub fn run(&mut self, examples: Vec<Example>) -> Result<()> {
         let batch_symbols =
             if self.examiner.entry.abilities.in_process { BATCH_SYMBOLS } else { 1 };
         let mut waiting = VecDeque::from(examples);
@@ -91,21 +92,18 @@ impl<'a, E: Example> Tally<'a, E> {
                 && let Some(example) = waiting.pop_front()
             {
                 if self.wants(&example) {
-                    size += symbols(&example);
+                    size += example.size();
                     batch.push(example);
                 }
             }
             match self.examiner.each(&batch)? {
                 Ok(outcomes) => {
-                    batch
-                        .split_off(outcomes.len())
-                        .into_iter()
-                        .rev()
-                        .for_each(|later| waiting.push_front(later));
-                    batch
-                        .into_iter()
-                        .zip(outcomes)
-                        .try_for_each(|(example, outcome)| self.take(example, outcome))?;
+                    for untried in batch.drain(outcomes.len()..).rev() {
+                        waiting.push_front(untried);
+                    }
+                    for (example, outcome) in batch.into_iter().zip(outcomes) {
+                        self.take(example, outcome)?;
+                    }
                 }
                 Err(crash) => self.crash_in_series = Some(crash),
             }
@@ -113,8 +111,8 @@ impl<'a, E: Example> Tally<'a, E> {
         Ok(())
     }
 
-    fn take(&mut self, example: E, outcome: Option<Outcome>) -> Result<()> {
-        let m = longest_pattern(&example);
+    fn take(&mut self, example: Example, outcome: Option<Outcome>) -> Result<()> {
+        let m = example.m();
         let failure = match outcome {
             None => {
                 self.passed.searches += example.searches();
@@ -132,13 +130,13 @@ impl<'a, E: Example> Tally<'a, E> {
             self.fatal_weight +=
                 if failure.status == Status::Timeout { MAX_FATAL_LENGTHS / 2 } else { 1 };
         }
-        let is_as_small = |known: &Counterexample<E>| {
-            known.outcome.status == failure.status && longest_pattern(&known.example) <= m
+        let is_as_small = |known: &Counterexample| {
+            known.outcome.status == failure.status && known.example.m() <= m
         };
         if self.failures.iter().any(is_as_small) {
             return Ok(());
         }
-        let smallest = match self.length_limit(m, failure.status)? {
+        let smallest = match self.length_limit(example.task, m, failure.status)? {
             Some(limit) => limit,
             None => shrink(example, failure, &mut self.examiner)?,
         };
@@ -149,10 +147,15 @@ impl<'a, E: Example> Tally<'a, E> {
 
     /// If the simplest examples fail at `m` but pass at [`LONG`], bisects for the length at which they
     /// start to fail, and returns the example of that length.
-    fn length_limit(&mut self, m: usize, status: Status) -> Result<Option<Counterexample<E>>> {
+    fn length_limit(
+        &mut self,
+        task: &'static Task,
+        m: usize,
+        status: Status,
+    ) -> Result<Option<Counterexample>> {
         let entry = self.examiner.entry;
-        let mut failure_at = |m: usize| -> Result<Option<Counterexample<E>>> {
-            for example in E::of_length(m, 2).into_iter().filter(|own| own.is_valid(entry)) {
+        let mut failure_at = |m: usize| -> Result<Option<Counterexample>> {
+            for example in of_length(task, m, 2, entry) {
                 if let Some(outcome) = self.examiner.fault(&example)? {
                     return Ok(Some(Counterexample { example, outcome, is_minimal: true }));
                 }
@@ -182,17 +185,16 @@ impl<'a, E: Example> Tally<'a, E> {
         if declined <= searches {
             return Ok(());
         }
-        let mut taken = Vec::new();
+        let (task, entry, mut taken) = (self.main_task, self.examiner.entry, Vec::new());
         for m in (1..=OFFERED_LENGTHS).chain([512, 1024, 2048, 4096]) {
             let before = self.passed.searches;
-            self.run(E::of_length(m, 2))?;
+            self.run(of_length(task, m, 2, entry))?;
             taken.extend((self.passed.searches > before).then_some(m));
         }
         let (lengths, examples) = TAKEN_LENGTHS;
-        let examples =
-            if self.examiner.entry.abilities.in_process { examples } else { examples / 10 };
+        let examples = if entry.abilities.in_process { examples } else { examples / 10 };
         for &m in taken.iter().step_by(taken.len().div_ceil(lengths).max(1)) {
-            self.run(E::of_length(m, examples.min(100_000 / m)))?;
+            self.run(of_length(task, m, examples.min(100_000 / m), entry))?;
         }
         let lengths = taken.first().copied().zip(taken.last().copied());
         self.passed.narrow =
@@ -201,8 +203,8 @@ impl<'a, E: Example> Tally<'a, E> {
     }
 
     pub fn verdict(mut self) -> Verdict {
-        self.failures.sort_by_key(|failure| symbols(&failure.example));
-        let shortest = self.failures.iter().map(|failure| longest_pattern(&failure.example)).min();
+        self.failures.sort_by_key(|failure| failure.example.size());
+        let shortest = self.failures.iter().map(|failure| failure.example.m()).min();
         let mut errors = Vec::new();
         for (index, failure) in self.failures.iter().enumerate() {
             let mut error = failure.explain(self.examiner.entry)?;
@@ -235,4 +237,9 @@ impl<'a, E: Example> Tally<'a, E> {
         }
         Ok(Err(error))
     }
+}
+
+fn of_length(task: &'static Task, m: usize, count: usize, entry: &Entry) -> Vec<Example> {
+    let examples = (task.examples.of_length)(task, m).take(count);
+    examples.filter(|example| is_valid(example, entry)).collect()
 }

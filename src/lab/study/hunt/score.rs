@@ -1,13 +1,14 @@
 //! What an input costs an algorithm, per text symbol.
 
-use std::ops::ControlFlow::Continue;
-
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Candidate;
-use crate::lab::competitor::{Entry, Recorder, Repeats};
-use crate::lab::measure::{Trial, clock};
+use super::Terrain;
+use crate::lab::competitor::Entry;
+use crate::lab::measure::metric::operations;
+use crate::lab::measure::{Outcome, Trial, clock};
 use crate::lab::study::Count;
+use crate::lab::task::Candidate;
 use crate::matcher::Unsupported;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,50 +35,52 @@ pub enum Length {
     Final,
 }
 
-impl Length {
-    pub fn of_text(self, m: usize) -> usize {
-        match self {
-            Self::Quick => 8 * m,
-            Self::Confirming => (64 * m).max(1 << 16),
-            Self::Final => (1000 * m).max(1 << 16),
-        }
-    }
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Score {
+    pub cost: f64,
+    /// What the algorithm's declared bound allows, if its steps were counted.
+    pub bound: Option<f64>,
 }
 
 /// `None` if the algorithm declines the pattern, or has no such count.
 pub fn score(
     entry: &Entry,
+    terrain: Terrain,
     candidate: &Candidate,
-    measure: Objective,
+    objective: Objective,
     length: Length,
-) -> anyhow::Result<Option<f64>> {
-    let cost = |len: usize| -> anyhow::Result<Option<f64>> {
-        let (task, input) = candidate.input(len);
-        let trial = Trial::new(entry, task, &*input)?;
-        let Objective::Count(count) = measure else {
-            // Noise only ever adds time, and the hunt would chase it.
-            let passes: anyhow::Result<Vec<_>> =
-                (0..3).map(|_| clock::time(trial, Repeats::ONCE)).collect();
-            return match passes {
-                Err(error) if error.is::<Unsupported>() => Ok(None),
-                passes => Ok(passes?.iter().map(|pass| pass.search_ns).reduce(f64::min)),
-            };
-        };
-        let mut recorder = Recorder::default();
-        let observed =
-            trial.competitor.observe(&*input, trial.job, &mut recorder, &mut |_| Continue(()));
-        Ok((observed.is_ok() && entry.about.counted).then_some(count.of(recorder.counts) as f64))
+) -> Result<Option<Score>> {
+    let total = |n: usize| {
+        let input = terrain.example(candidate, n).input();
+        match measure(Trial::new(entry, terrain.task, &*input)?, objective) {
+            Err(error) if error.is::<Unsupported>() => Ok(None),
+            score => score,
+        }
     };
-    let (m, block) = (candidate.m(), candidate.block.len());
-    let len = length.of_text(m).min(candidate.final_n());
-    if length == Length::Quick && measure != Objective::Time {
+    let (m, block) = (terrain.m, candidate.block.len());
+    if length == Length::Quick && objective != Objective::Time {
         // Subtracting the cost of a shorter text leaves that of whole blocks, without the search's start.
         let settled = (2 * m).next_multiple_of(block) + m;
-        let added = len.next_multiple_of(2 * block);
-        return Ok(cost(settled + added)?
-            .zip(cost(settled)?)
-            .map(|(long, short)| (long - short) / added as f64));
+        let added = (8 * m).next_multiple_of(2 * block);
+        let both = total(settled + added)?.zip(total(settled)?);
+        let cost = both.map(|(long, short)| (long.cost - short.cost) / added as f64);
+        return Ok(cost.map(|cost| Score { cost, bound: None }));
     }
-    let len = if length == Length::Quick { (4 * len).max(1 << 14) } else { len };
-    Ok(cost(len)?.map(|cost| cost / len as f64))
+    let n = terrain.n(length);
+    let per_symbol = |total: f64| total / n as f64;
+    Ok(total(n)?.map(|own| Score { cost: per_symbol(own.cost), bound: own.bound.map(per_symbol) }))
+}
+
+fn measure(trial: Trial, objective: Objective) -> Result<Option<Score>> {
+    let Objective::Count(count) = objective else {
+        // Noise only ever adds time, and the hunt would chase it.
+        let (repeats, first) = clock::calibrate(trial)?;
+        let later = [clock::time(trial, repeats)?, clock::time(trial, repeats)?];
+        let cost = later.iter().map(|pass| pass.search_ns).fold(first.search_ns, f64::min);
+        return Ok(Some(Score { cost, bound: None }));
+    };
+    let mut outcome = Outcome::default();
+    (operations::METRIC.measure)(trial, &mut outcome)?;
+    let value = |column: &str| outcome.values.get(column).map(|&value| value as f64);
+    Ok(value(count.unit()).map(|cost| Score { cost, bound: value("bound") }))
 }

@@ -6,20 +6,41 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::Continue;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use bytemuck::cast_slice;
 
 use super::steps::{self, Action};
 use super::{MAX_PATTERN, MAX_TEXT, Pattern, Traces};
-use crate::algorithms::Naive;
 use crate::lab::competitor::{Entry, Job};
-use crate::lab::task;
-use crate::lab::task::find::Words;
+use crate::lab::task::find::{U32, Words};
 use crate::lab::task::snake::{Snakes, TASK, part, to_occurrence};
-use crate::matcher::EachPattern;
-use crate::probe::Off;
-use crate::snake::{Mirror, Shape, ShapeFinder, Turn, Way};
+use crate::snake::{Insides, Mirror, Shape, Turn};
 use crate::symbol::Symbol;
+
+/// One direction in which a pattern is looked for.
+struct Way {
+    /// The number of its inside. A pattern of one corner has none.
+    inside: Option<usize>,
+    reversed: bool,
+    ends: Option<(Turn, u32)>,
+}
+
+fn ways(insides: &Insides) -> Vec<Way> {
+    let mut ways = Vec::new();
+    for &(ends, at) in &insides.corners {
+        ways.push(Way { inside: None, reversed: at.reversed, ends: Some(ends) });
+    }
+    for (number, variants) in insides.variants.iter().enumerate() {
+        for own in variants {
+            ways.push(Way {
+                inside: Some(number),
+                reversed: own.occurrence.reversed,
+                ends: own.ends,
+            });
+        }
+    }
+    ways
+}
 
 impl Traces {
     pub fn of_snakes(entries: &[Entry], pattern: &Shape, snake: &Shape) -> Result<Self> {
@@ -35,18 +56,16 @@ impl Traces {
         };
         let (pattern, snake) =
             (cut("pattern", pattern, MAX_PATTERN), cut("snake", snake, MAX_TEXT));
-        let finder =
-            ShapeFinder::new(EachPattern(Naive), std::slice::from_ref(&pattern), Mirror::Excluded)?;
-        let prepared = finder.prepare_shape(&snake, &mut Off)?;
-        let (searched, ways) = (finder.searched(&snake, &prepared), Vec::from_iter(finder.ways()));
+        let (layout, insides) = Insides::of(std::slice::from_ref(&pattern), Mirror::Excluded)?;
+        let (searched, ways) = (layout.text(&snake), ways(&layout));
 
         // On a closed outline a match may wrap around, so the search goes on past the last turn.
         let laps = snake.turns().iter().cycle().take(snake.turns().len().max(searched.len() + 1));
         all.text = laps.map(label).chain(snake.tail().map(|tail| tail.to_string())).collect();
         all.title = encoding(&pattern);
-        let turns = snake.turns().iter().chain(finder.insides().iter().flatten());
+        let turns = snake.turns().iter().chain(insides.iter().flatten());
         all.labels = turns.map(|turn| (turn.code(), label(turn))).collect();
-        for (slot, inside) in finder.insides().iter().enumerate() {
+        for (slot, inside) in insides.iter().enumerate() {
             let own = ways.iter().filter(|way| way.inside == Some(slot));
             let mut directions = Vec::from_iter(own.map(direction));
             if ways.len() == 1 {
@@ -58,18 +77,14 @@ impl Traces {
         all.drawing = Some([&snake, &pattern].map(|shape| shape.points().collect()));
 
         let codes = |turns: &[Turn]| cast_slice::<Turn, u32>(turns).to_vec();
-        let words = Words::new(
-            codes(searched),
-            finder.insides().iter().map(|inside| codes(inside)).collect(),
-        );
-        let of_codes =
-            task::all().find(|task| task.alphabet == "U32").context("there is no such task")?;
+        let words =
+            Words::new(codes(&searched), insides.iter().map(|inside| codes(inside)).collect());
         let segments = pattern.segments();
         let snakes = Snakes::new(vec![snake], vec![pattern], Mirror::Excluded);
         for entry in entries {
             let mut found = occurrences(entry, &snakes)?;
             anyhow::ensure!(
-                entry.takes(of_codes),
+                entry.takes(&U32),
                 "{} does not search the turn encoding, so it cannot be traced",
                 entry.name
             );
@@ -80,9 +95,9 @@ impl Traces {
             let corners = (0..snakes.shapes[0].turns().len()).flat_map(|at| test_ends(None, at));
             let corners = Vec::from_iter(corners);
             let (mut trace, is_whole) =
-                steps::record(entry, of_codes, &words, 1, |slot, at| test_ends(Some(slot), at))?;
+                steps::record(entry, &U32, &words, 1, |slot, at| test_ends(Some(slot), at))?;
             // A pattern of one corner has no inside, and only its ends are tested.
-            if finder.insides().is_empty() {
+            if insides.is_empty() {
                 trace.steps.truncate(1);
             }
             for action in corners {
@@ -114,18 +129,12 @@ fn direction(way: &Way) -> &'static str {
 
 /// The first segment of each occurrence, and whether it is reversed.
 fn occurrences(entry: &Entry, snakes: &Snakes) -> Result<BTreeSet<(usize, bool)>> {
-    let (competitor, mut found) = (entry.on(&TASK)?, BTreeSet::new());
-    competitor.search(
-        snakes,
-        &*competitor.prepare(snakes)?,
-        Job::Positions,
-        &mut || (),
-        &mut |finding| {
-            let occurrence = finding.as_match().map(|one| to_occurrence(0, one));
-            found.extend(occurrence.map(|one| (one.segment, one.reversed)));
-            Continue(())
-        },
-    )?;
+    let mut found = BTreeSet::new();
+    entry.on(&TASK)?.answer(snakes, Job::Positions, &mut || (), &mut |finding| {
+        let occurrence = finding.as_match().map(|one| to_occurrence(0, one));
+        found.extend(occurrence.map(|one| (one.segment, one.reversed)));
+        Continue(())
+    })?;
     Ok(found)
 }
 

@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::Trace;
-use crate::lab::competitor::{Entry, Job, Recorder};
+use crate::lab::competitor::{Entry, Job};
+use crate::lab::searcher::Recorder;
 use crate::lab::task::{Input, Task};
 use crate::probe::{Event, Note};
 

@@ -1,4 +1,4 @@
-//! The probe that counts every step, and can keep the first ones.
+//! Following a search, with the probe that counts every step and can keep the first ones.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -55,3 +55,34 @@ impl Recorder {
         self.kept.set(self.events.len());
     }
 }
+
+/// Who follows a search.
+pub struct Watch<'a> {
+    /// `None` if the search runs at full speed.
+    pub recorder: Option<&'a mut Recorder>,
+    /// Is called as each pass over the text begins, with the memory that holds the text.
+    pub begin: &'a mut dyn FnMut(&[&[u8]]),
+}
+
+impl Watch<'_> {
+    pub fn announce(&mut self, memory: &[&[u8]]) {
+        (self.begin)(memory);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.record(Event::Begin);
+        }
+    }
+}
+
+/// Evaluates `$body` with `$probe` as the recorder if there is one, and else as the probe that is off.
+macro_rules! with_probe {
+    ($recorder:expr, |$probe:ident| $body:expr) => {
+        match $recorder.as_deref_mut() {
+            Some($probe) => $body,
+            None => {
+                let $probe = &mut $crate::probe::Off;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_probe;

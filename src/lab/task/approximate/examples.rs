@@ -1,13 +1,30 @@
 //! The examples for matching with errors, smallest first within each group.
 
-use super::WordExample;
-use super::random::{A, Input, Word, long_text, of_length, random_word};
-use super::suite::{all_words, settings, words_of};
-use crate::lab::competitor::Entry;
-use crate::lab::family::Random;
+use crate::lab::random::Random;
+use crate::lab::task::find::examples::random::{
+    A, TextAndPatterns, gap, long_text, of_length, random_word,
+};
+use crate::lab::task::find::examples::suite::{all_words, on_alphabet, words_of};
+use crate::lab::task::find::examples::{self as exact, multipliers};
+use crate::lab::task::{Example, Examples, Task, Word};
 
-/// Bytes get every input, and each wider alphabet a share.
-pub fn examples(task: &str, entry: &Entry) -> Vec<WordExample> {
+pub const EXAMPLES: Examples = Examples {
+    is_valid: |example| example.patterns.iter().all(|pattern| pattern.len() > example.slack),
+    suite: |task, _| suite(task),
+    random: |task, _, m, random| {
+        let longest = m.min(4 << random.below(9));
+        let multiplier = *random.choose(multipliers(task));
+        Example { multiplier, ..example(task, any(random, longest)) }
+    },
+    volume: None,
+    ..exact::EXAMPLES
+};
+
+fn example(task: &'static Task, (words, slack): (TextAndPatterns, usize)) -> Example {
+    Example { slack, ..Example::new(task, words) }
+}
+
+fn suite(task: &'static Task) -> Vec<Example> {
     let random = &mut Random::new(0, "check");
     let mut inputs = Vec::from_iter(exhaustive(2, 4, 7).chain(exhaustive(3, 3, 4)));
     inputs.extend((0..1500).map(|index| any(random, 2 + index % 40)));
@@ -24,19 +41,7 @@ pub fn examples(task: &str, entry: &Entry) -> Vec<WordExample> {
     inputs.extend((0..40).map(|index| (long_text(random, 4 + 3 * index), index % 4)));
     inputs
         .extend((0..20).map(|index| (sparse_copies(random, 40 + 3 * index, index % 3), index % 3)));
-
-    let mut examples = Vec::new();
-    for (index, (task, multiplier)) in settings(task, entry).into_iter().enumerate() {
-        let share = inputs.iter().skip(index).step_by(if index > 0 { 5 } else { 1 }).cloned();
-        examples.extend(share.map(|((text, patterns), errors)| WordExample {
-            task,
-            multiplier,
-            errors,
-            text,
-            patterns,
-        }));
-    }
-    examples
+    on_alphabet(task, inputs.into_iter().map(|one| example(task, one)).collect(), 5)
 }
 
 /// All short patterns and texts, with every k.
@@ -44,7 +49,7 @@ fn exhaustive(
     letters: u32,
     longest_pattern: u32,
     longest_text: u32,
-) -> impl Iterator<Item = (Input, usize)> {
+) -> impl Iterator<Item = (TextAndPatterns, usize)> {
     all_words(letters, longest_text).flat_map(move |text| {
         let sizes = (1..=longest_pattern).flat_map(|m| (0..m as usize).map(move |k| (m, k)));
         sizes.map(move |(m, k)| ((text.clone(), words_of(letters, m).collect()), k))
@@ -52,7 +57,7 @@ fn exhaustive(
 }
 
 /// A pattern of at most `longest` symbols, a text, and k. Small values of k are the likeliest.
-pub fn any(random: &mut Random, longest: usize) -> (Input, usize) {
+fn any(random: &mut Random, longest: usize) -> (TextAndPatterns, usize) {
     let m = random.between(1, longest);
     let k = random.below(m) >> random.below(5);
     let input = match random.below(32) {
@@ -77,11 +82,11 @@ fn damaged(pattern: &[u32], k: usize, letters: usize, random: &mut Random) -> Wo
     copy
 }
 
-fn damaged_copies(random: &mut Random, m: usize, k: usize) -> Input {
+fn damaged_copies(random: &mut Random, m: usize, k: usize) -> TextAndPatterns {
     let letters = [2, 4, 20][random.below(3)];
     let (pattern, mut text) = (random_word(random, letters, m), Vec::new());
     for _ in 0..random.between(1, 2 + 200 / (m + 40)) {
-        let gap = random.below(2) * random.below(m.min(100) + 2);
+        let gap = gap(random, m.min(100) + 1);
         text.extend(random_word(random, letters, gap));
         text.extend(damaged(&pattern, k, letters, random));
     }
@@ -90,7 +95,7 @@ fn damaged_copies(random: &mut Random, m: usize, k: usize) -> Input {
 
 /// Three damaged copies far apart in a long random text, with one at each end. Matches are then rare
 /// enough for an algorithm to use its filter.
-fn sparse_copies(random: &mut Random, m: usize, k: usize) -> Input {
+fn sparse_copies(random: &mut Random, m: usize, k: usize) -> TextAndPatterns {
     let (pattern, mut text) = (random_word(random, 20, m), Vec::new());
     for gap in [random.between(4000, 8000), random.between(4000, 8000), 0] {
         text.extend(damaged(&pattern, k, 20, random));

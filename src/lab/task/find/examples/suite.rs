@@ -1,17 +1,16 @@
 //! The inputs of the conformance suite, smallest first within each group.
 
 use super::random::{
-    A, Input, Word, after_absent_letters, glued, long_text, of_length, planted, set,
+    A, TextAndPatterns, after_absent_letters, glued, long_text, of_length, planted, set,
 };
-use super::{WordExample, widen};
-use crate::lab::competitor::Entry;
-use crate::lab::family::{Random, WORST_CASES};
-use crate::lab::results::Prepares;
-use crate::lab::task::{self, Task, find::BYTES};
+use super::{multipliers, widen};
+use crate::lab::random::Random;
+use crate::lab::task::find::WORST_CASES;
+use crate::lab::task::{Audience, Example, Task, Word};
 
-/// Bytes get every input. The code is the same for wider symbols, which get a share of the larger groups.
-pub fn examples(entry: &Entry) -> Vec<WordExample> {
+pub fn examples(task: &'static Task, audience: Audience) -> Vec<Example> {
     let random = &mut Random::new(0, "check");
+    // Each group says whether it is a large one.
     let mut groups = vec![
         (false, known_faults()),
         (true, exhaustive(2, 5, 9)),
@@ -29,73 +28,50 @@ pub fn examples(entry: &Entry) -> Vec<WordExample> {
         (true, (0..150).map(|index| long_text(random, 1 + index * index / 75)).collect()),
         (false, long_patterns(random)),
     ];
-    if entry.prepares == Prepares::AllPatterns {
+    if audience.prepares_sets {
         groups.push((true, (0..1500).map(|_| set(random, 12, 100)).collect()));
         groups.push((false, (0..2).map(|_| set(random, 4000, 2000)).collect()));
     }
-    if !entry.abilities.in_process {
-        return groups
-            .into_iter()
-            .flat_map(|(_, inputs)| share_for_a_program(&inputs, random))
-            .collect();
-    }
     let mut examples = Vec::new();
-    for (index, (task, multiplier)) in settings("find", entry).into_iter().enumerate() {
-        for (is_large, inputs) in &groups {
-            let step = if *is_large && index > 0 { 7 } else { 1 };
-            let share = inputs.iter().skip(index % step).step_by(step).cloned();
-            examples.extend(share.map(|(text, patterns)| WordExample {
-                task,
-                multiplier,
-                errors: 0,
-                text,
-                patterns,
-            }));
-        }
+    for (is_large, inputs) in groups {
+        let inputs =
+            if audience.is_program { share_for_a_program(&inputs, random) } else { inputs };
+        let group = Vec::from_iter(inputs.into_iter().map(|words| Example::new(task, words)));
+        examples.extend(on_alphabet(task, group, if is_large { 7 } else { 1 }));
     }
     examples
 }
 
-/// Each alphabet on which the algorithm takes the named task, with each of its multipliers.
-pub fn settings(name: &str, entry: &Entry) -> Vec<(&'static Task, u64)> {
-    let with_multipliers = |task: &'static Task| {
-        let multipliers = task.exact().spelling.iter().flat_map(|spelling| spelling.multipliers);
-        multipliers.map(move |&multiplier| (task, multiplier))
-    };
-    // The exact examples are also spelt as snakes. With errors, turns are U32 symbols like any others.
-    let is_wanted = |task: &&'static Task| match task.model {
-        None => name == "find",
-        Some(_) => name == task.name && task.exact().name == "find",
-    };
-    task::all()
-        .filter(is_wanted)
-        .filter(|task| entry.takes(task))
-        .flat_map(with_multipliers)
-        .collect()
+/// Bytes get every example. The code is the same for wider symbols, so each of their multipliers gets
+/// one in `share`.
+pub fn on_alphabet(task: &'static Task, all: Vec<Example>, share: usize) -> Vec<Example> {
+    if task.is_on_bytes() {
+        return all;
+    }
+    let mut examples = Vec::new();
+    for &multiplier in multipliers(task) {
+        let own = all.iter().skip(multiplier as usize % share).step_by(share);
+        examples.extend(own.map(|example| Example { multiplier, ..example.clone() }));
+    }
+    examples
 }
 
 /// Renames a to 0 and b to 1. Zero ends a string in C, and is what lies beyond the text of a plugin.
-fn with_zeros((mut text, mut patterns): Input) -> Input {
+fn with_zeros((mut text, mut patterns): TextAndPatterns) -> TextAndPatterns {
     text.iter_mut().chain(patterns.iter_mut().flatten()).for_each(|letter| *letter -= A);
     (text, patterns)
 }
 
 /// A random sample of a group, in order. A program starts anew for each pattern, so all
 /// would be too slow.
-fn share_for_a_program(inputs: &[Input], random: &mut Random) -> Vec<WordExample> {
+fn share_for_a_program(inputs: &[TextAndPatterns], random: &mut Random) -> Vec<TextAndPatterns> {
     const SHARE: usize = 80;
     let all = inputs
         .iter()
         .flat_map(|(text, patterns)| patterns.iter().map(move |pattern| (text, pattern)));
     let total = all.clone().count();
-    let example = |(text, pattern): (&Word, &Word)| WordExample {
-        task: &BYTES,
-        multiplier: 1,
-        errors: 0,
-        text: text.clone(),
-        patterns: vec![pattern.clone()],
-    };
-    all.filter(|_| random.below(total) < SHARE).map(example).collect()
+    let some = all.filter(|_| random.below(total) < SHARE);
+    some.map(|(text, pattern)| (text.clone(), vec![pattern.clone()])).collect()
 }
 
 fn word(text: &str) -> Word {
@@ -114,7 +90,7 @@ pub fn all_words(letters: u32, longest: u32) -> impl Iterator<Item = Word> {
 
 /// All short patterns and texts. An input's patterns have one length, so that an algorithm that declines
 /// one length is still checked on the others.
-fn exhaustive(letters: u32, longest_pattern: u32, longest_text: u32) -> Vec<Input> {
+fn exhaustive(letters: u32, longest_pattern: u32, longest_text: u32) -> Vec<TextAndPatterns> {
     let with_patterns = |text: Word| {
         (0..=longest_pattern).map(move |m| (text.clone(), words_of(letters, m).collect()))
     };
@@ -122,7 +98,7 @@ fn exhaustive(letters: u32, longest_pattern: u32, longest_text: u32) -> Vec<Inpu
 }
 
 /// Inputs on which published code has failed.
-fn known_faults() -> Vec<Input> {
+fn known_faults() -> Vec<TextAndPatterns> {
     let cases: [(&str, &[&str]); 6] = [
         ("GGAAA", &["GG"]),
         ("abcd", &["cde"]),
@@ -139,7 +115,7 @@ fn known_faults() -> Vec<Input> {
 }
 
 /// Patterns and offsets around the sizes of machine words and vectors.
-fn boundaries() -> Vec<Input> {
+fn boundaries() -> Vec<TextAndPatterns> {
     let mut inputs = Vec::new();
     for m in [7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129] {
         inputs.push((vec![A; m.max(64) + 36], vec![vec![A; m]]));
@@ -159,10 +135,10 @@ fn boundaries() -> Vec<Input> {
 }
 
 /// Inputs that use every byte value, so that none can serve as a sentinel.
-fn all_letters(random: &mut Random) -> Vec<Input> {
+fn all_letters(random: &mut Random) -> Vec<TextAndPatterns> {
     let mut text: Word = (0..256).chain(0..256).collect();
     random.shuffle(&mut text[256..]);
-    let mut inputs: Vec<Input> = [1, 2, 5, 9, 40]
+    let mut inputs: Vec<TextAndPatterns> = [1, 2, 5, 9, 40]
         .map(|m| (text.clone(), text.windows(m).step_by(m).map(<[u32]>::to_vec).collect()))
         .into();
     for (filler, m) in [0, 255].into_iter().flat_map(|filler| [1, 2, 4, 8, 17].map(|m| (filler, m)))
@@ -174,7 +150,7 @@ fn all_letters(random: &mut Random) -> Vec<Input> {
     inputs
 }
 
-fn worst_cases() -> Vec<Input> {
+fn worst_cases() -> Vec<TextAndPatterns> {
     let short = [(3, 300), (8, 300), (16, 300), (33, 1000), (65, 1000), (130, 1000)];
     let sizes = short.into_iter().chain([(5, 20_000), (34, 20_000), (200, 8000), (1024, 2100)]);
     let pairs = sizes.flat_map(|(m, n)| WORST_CASES.iter().map(move |family| (family.make)(m, n)));
@@ -182,6 +158,6 @@ fn worst_cases() -> Vec<Input> {
 }
 
 /// Lengths at which a shift overflows one or two bytes.
-fn long_patterns(random: &mut Random) -> Vec<Input> {
+fn long_patterns(random: &mut Random) -> Vec<TextAndPatterns> {
     [255, 256, 257, 65_536].map(|m| after_absent_letters(random, m)).into()
 }

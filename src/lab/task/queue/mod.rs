@@ -2,14 +2,16 @@
 //! each element. Its position is the element's index in that order, and its detail is the rotation that
 //! brings the element to the front.
 
-use std::any::TypeId;
+mod examples;
+
+use std::any::{Any, TypeId};
 use std::ops::ControlFlow::{self, Continue};
 
-use super::{Begin, Input, InputFile, Lengths, Match, Solver, Task, Visit};
+use super::{Input, InputFile, Lengths, Preparation, Prepared, Specialist, Task, Visit};
 use crate::lab::formats::judge;
-use crate::matcher::Unsupported;
-use crate::probe::Probe;
-use crate::queue::{Order, Rotation};
+use crate::lab::searcher::{Match, MatchBuffer, Watch};
+use crate::matcher::About;
+use crate::queue::{Order, Rotation, bfs, deque, fenwick};
 
 pub const TASK: Task = Task {
     name: "queue",
@@ -30,7 +32,29 @@ pub const TASK: Task = Task {
     sketch: None,
     model: None,
     prepares_text: false,
+    takes_programs: true,
+    reduction: None,
+    specialists: &[
+        Specialist {
+            about: about("queue-bfs", "O(NM)"),
+            prepare: |input| Planner::on(input, |order, visit| bfs(order).try_for_each(visit)),
+        },
+        Specialist {
+            about: about("queue-deque", "O(NM)"),
+            prepare: |input| Planner::on(input, |order, visit| deque(order).try_for_each(visit)),
+        },
+        Specialist {
+            about: about("queue-fenwick", "O(N + M log N)"),
+            prepare: |input| Planner::on(input, |order, visit| fenwick(order).try_for_each(visit)),
+        },
+    ],
+    examples: &examples::EXAMPLES,
+    mutations: &examples::MUTATIONS,
 };
+
+const fn about(name: &'static str, time: &'static str) -> About {
+    About::new(name).family("queue").cost(time, "O(N)").source("Baekjoon 1021").uncounted()
+}
 
 fn to_match(position: usize, rotation: Rotation) -> Match {
     let is_right = matches!(rotation, Rotation::Right(_));
@@ -43,6 +67,10 @@ pub fn to_rotation(found: Match) -> Rotation {
 }
 
 impl Input for Order {
+    fn data(&self) -> &dyn Any {
+        self
+    }
+
     fn lengths(&self) -> Lengths {
         Lengths { texts: vec![self.size() as usize], patterns: vec![self.elements().len()] }
     }
@@ -95,32 +123,35 @@ impl Input for Order {
     }
 }
 
-/// A function that visits the rotations of an optimal plan.
-pub struct Planner(pub fn(&Order, &mut dyn FnMut(Rotation)));
+/// Visits the rotations of an optimal plan.
+type Plan = fn(&Order, &mut dyn FnMut(Rotation) -> ControlFlow<()>) -> ControlFlow<()>;
 
-impl Solver<Order> for Planner {
-    type Prepared = ();
+struct Planner<'a> {
+    order: &'a Order,
+    plan: Plan,
+}
 
-    fn prepare(&self, _: &Order, _: &mut impl Probe) -> Result<(), Unsupported> {
-        Ok(())
+impl Planner<'_> {
+    fn on(input: &dyn Input, plan: Plan) -> Preparation<'_> {
+        Ok(Box::new(Planner { order: input.of_type(), plan }))
+    }
+}
+
+impl Prepared for Planner<'_> {
+    fn search(&self, watch: &mut Watch, found: &mut MatchBuffer) -> ControlFlow<()> {
+        watch.announce(&[bytemuck::cast_slice(self.order.elements())]);
+        let mut taken = 0;
+        (self.plan)(self.order, &mut |rotation| {
+            taken += 1;
+            found.push(to_match(taken - 1, rotation))
+        })
     }
 
-    fn search(
-        &self,
-        order: &Order,
-        (): &(),
-        _: &mut impl Probe,
-        begin: Begin,
-        found: &mut impl FnMut(Match) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        begin(&[bytemuck::cast_slice(order.elements())]);
-        let (mut index, mut flow) = (0, Continue(()));
-        self.0(order, &mut |rotation| {
-            if flow.is_continue() {
-                flow = found(to_match(index, rotation));
-            }
-            index += 1;
+    fn count(&self, watch: &mut Watch, counts: &mut [u64]) {
+        watch.announce(&[bytemuck::cast_slice(self.order.elements())]);
+        let _ = (self.plan)(self.order, &mut |rotation| {
+            counts[0] += rotation.steps();
+            Continue(())
         });
-        flow
     }
 }

@@ -1,25 +1,33 @@
 //! Random inputs with the kinds of structure that matchers get wrong.
 
 use super::widen;
-use crate::lab::family::{Random, WORST_CASES};
+use crate::lab::random::Random;
+use crate::lab::task::Word;
+use crate::lab::task::find::WORST_CASES;
 
-pub type Word = Vec<u32>;
-/// A text and its patterns.
-pub type Input = (Word, Vec<Word>);
+pub type TextAndPatterns = (Word, Vec<Word>);
 
 pub const A: u32 = b'a' as u32;
+/// The longest pattern that [`set`] gives.
+pub const LONGEST_IN_A_SET: usize = 29;
 
 pub fn random_word(random: &mut Random, letters: usize, len: usize) -> Word {
     (0..len).map(|_| (A + random.below(letters) as u32) % 256).collect()
 }
 
+/// As often none at all as one of up to `longest`.
+pub fn gap(random: &mut Random, longest: usize) -> usize {
+    let (is_there, len) = (random.below(2) == 1, random.between(0, longest));
+    if is_there { len } else { 0 }
+}
+
 /// One of all the kinds below, with a pattern of at most `longest` symbols.
-pub fn any(random: &mut Random, longest: usize) -> Input {
+pub fn any(random: &mut Random, longest: usize) -> TextAndPatterns {
     // Each order of magnitude is as likely as any other, and powers of two get their neighbours.
     let scale = 1 << random.between(1, longest.next_power_of_two().ilog2().max(1) as usize);
-    let m = [random.between(1, scale), random.between(scale - 1, scale + 1)][random.below(4) / 3]
-        .min(longest);
-    let family = &WORST_CASES[random.below(WORST_CASES.len())];
+    let (least, most) = if random.below(4) == 0 { (scale - 1, scale + 1) } else { (1, scale) };
+    let m = random.between(least, most).min(longest);
+    let family = random.choose(&WORST_CASES);
     match random.below(8) {
         0 if m >= family.shortest_pattern => {
             let (pattern, text) = (family.make)(m, random.between(m + 1, 4 * m + 100));
@@ -31,7 +39,7 @@ pub fn any(random: &mut Random, longest: usize) -> Input {
 }
 
 /// A pattern of `m` symbols in a text that resembles it, over letters that may be awkward bytes.
-pub fn of_length(random: &mut Random, m: usize) -> Input {
+pub fn of_length(random: &mut Random, m: usize) -> TextAndPatterns {
     let (mut text, mut patterns) = match random.below(4) {
         0 => overhanging(random, m),
         1 => near_misses(random, m),
@@ -49,7 +57,7 @@ pub fn of_length(random: &mut Random, m: usize) -> Input {
 
 /// A text that is long enough for a matcher to adapt to it. Stretches that resemble the pattern lie
 /// between runs of `#`.
-pub fn long_text(random: &mut Random, m: usize) -> Input {
+pub fn long_text(random: &mut Random, m: usize) -> TextAndPatterns {
     let (piece, patterns) = of_length(random, m);
     let mut text = Vec::new();
     while text.len() < 6000 + m {
@@ -74,7 +82,7 @@ fn pattern(random: &mut Random, m: usize) -> (Word, usize) {
 }
 
 /// A text of the pattern's own prefixes and suffixes, which finds faults in shift rules.
-pub fn glued(random: &mut Random, m: usize) -> Input {
+pub fn glued(random: &mut Random, m: usize) -> TextAndPatterns {
     let ((pattern, letters), mut text) = (pattern(random, m), Vec::new());
     for _ in 0..random.between(2, 14) {
         let cut = random.below(m);
@@ -89,7 +97,7 @@ pub fn glued(random: &mut Random, m: usize) -> Input {
 }
 
 /// Copies of the pattern, most with one letter changed, or two swapped as a weak hash would allow.
-fn near_misses(random: &mut Random, m: usize) -> Input {
+fn near_misses(random: &mut Random, m: usize) -> TextAndPatterns {
     let letters = [2, 3, 20, 256][random.below(4)];
     let (pattern, mut text) = (random_word(random, letters, m), Vec::new());
     for _ in 0..random.between(1, 5) {
@@ -101,14 +109,14 @@ fn near_misses(random: &mut Random, m: usize) -> Input {
             2 => copy[at] ^= 1 << random.below(8),
             _ => copy[at] = random_word(random, letters, 1)[0],
         }
-        let gap = random.below(2) * random.below(m + 2);
+        let gap = gap(random, m + 1);
         text.extend(copy.into_iter().chain(random_word(random, letters, gap)));
     }
     (text, vec![pattern])
 }
 
 /// A pattern that would also match across an end of the text, if zeros lay beyond it.
-fn overhanging(random: &mut Random, m: usize) -> Input {
+fn overhanging(random: &mut Random, m: usize) -> TextAndPatterns {
     let (mut pattern, letters) = pattern(random, m);
     let (outside, padding) = ([1, random.between(1, m)][random.below(2)], random.below(2 * m));
     pattern[m - outside..].fill(0);
@@ -122,7 +130,7 @@ fn overhanging(random: &mut Random, m: usize) -> Input {
 }
 
 /// A match after letters that the pattern lacks, which force the longest shift.
-pub fn after_absent_letters(random: &mut Random, m: usize) -> Input {
+pub fn after_absent_letters(random: &mut Random, m: usize) -> TextAndPatterns {
     let pattern = random_word(random, 20, m);
     let strangers =
         Word::from_iter(random_word(random, 20, m + 3).iter().map(|letter| letter - 32));
@@ -130,7 +138,7 @@ pub fn after_absent_letters(random: &mut Random, m: usize) -> Input {
 }
 
 /// A random text, and a pattern cut from it.
-pub fn planted(random: &mut Random) -> Input {
+pub fn planted(random: &mut Random) -> TextAndPatterns {
     let (letters, n) = ([2, 4, 20, 256][random.below(4)], random.between(1, 700));
     let text = random_word(random, letters, n);
     let longest = n.min(2 << random.below(8));
@@ -142,7 +150,7 @@ pub fn planted(random: &mut Random) -> Input {
 
 /// From half of `most` up to `most` patterns of mixed lengths. Most are cut from the text, and the
 /// others repeat, lie within, or only just differ from an earlier one.
-pub fn set(random: &mut Random, most: usize, longest_text: usize) -> Input {
+pub fn set(random: &mut Random, most: usize, longest_text: usize) -> TextAndPatterns {
     let (letters, n) =
         ([2, 4, 20][random.below(3)], random.between(longest_text / 2, longest_text));
     let (text, shortest) = (random_word(random, letters, n), [1, 2, 4, 9][random.below(4)]);

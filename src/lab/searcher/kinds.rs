@@ -1,0 +1,203 @@
+//! How each kind of algorithm goes through the patterns and the pieces.
+//!
+//! A set matcher searches each piece for all the patterns at once. The others search all the pieces for
+//! one pattern before they start on the next.
+
+use std::any::Any;
+use std::ops::ControlFlow::{self, Continue};
+
+use super::{
+    Haystack, Kind, Lookup, Match, MatchBuffer, Recorder, Searcher, Tables, Watch, with_probe,
+};
+use crate::approximate::{self, ApproximateMatcher, Errors};
+use crate::lab::results::Prepares;
+use crate::matcher::{
+    AllAtOnce, EachPattern, Engine, Matcher, SetMatcher, TextIndex, ThroughIndex, Unsupported,
+};
+use crate::symbol::Symbol;
+
+fn own<T: 'static>(tables: &dyn Any) -> &T {
+    tables.downcast_ref().expect("this searcher made them")
+}
+
+impl<S: Symbol, M: Matcher<S> + Send + Sync + 'static> Searcher<S> for EachPattern<M> {
+    fn kind(&self) -> Kind {
+        Kind { prepares: Prepares::EachPattern, errors: None }
+    }
+
+    fn prepare(&self, patterns: &[Vec<S>], _: usize) -> Result<Tables, Unsupported> {
+        Ok(Box::new(Engine::prepare(self, patterns)?))
+    }
+
+    fn search(
+        &self,
+        lookup: &Lookup<S>,
+        watch: &mut Watch,
+        found: &mut MatchBuffer,
+    ) -> ControlFlow<()> {
+        let tables: &Vec<Option<M::Tables>> = own(lookup.tables);
+        for (number, pattern) in lookup.patterns.iter().enumerate() {
+            watch.announce(lookup.memory);
+            let tables = tables[number].as_ref();
+            for (offset, piece) in lookup.text.pieces() {
+                let found = &mut *found;
+                let found = &mut move |start| found.push(Match::new(number, offset + start, 0));
+                with_probe!(watch.recorder, |probe| {
+                    self.search_one(tables, pattern, piece, probe, found)
+                })?;
+            }
+        }
+        Continue(())
+    }
+
+    fn count(&self, lookup: &Lookup<S>, watch: &mut Watch, counts: &mut [u64]) {
+        let tables: &Vec<Option<M::Tables>> = own(lookup.tables);
+        for (number, pattern) in lookup.patterns.iter().enumerate() {
+            watch.announce(lookup.memory);
+            let tables = tables[number].as_ref();
+            for (_, piece) in lookup.text.pieces() {
+                counts[number] += with_probe!(watch.recorder, |probe| {
+                    self.count_one(tables, pattern, piece, probe)
+                }) as u64;
+            }
+        }
+    }
+}
+
+impl<S: Symbol, I: TextIndex<S> + Send + Sync + 'static> Searcher<S> for ThroughIndex<I> {
+    fn kind(&self) -> Kind {
+        Kind { prepares: Prepares::Text, errors: None }
+    }
+
+    fn prepare(&self, _: &[Vec<S>], _: usize) -> Result<Tables, Unsupported> {
+        Ok(Box::new(()))
+    }
+
+    /// An index for each piece.
+    fn index(
+        &self,
+        text: Haystack<S>,
+        mut recorder: Option<&mut Recorder>,
+    ) -> Result<Tables, Unsupported> {
+        let mut indexes = Vec::with_capacity(text.pieces().len());
+        for (_, piece) in text.pieces() {
+            indexes.push(with_probe!(recorder, |probe| self.0.build(piece, probe))?);
+        }
+        Ok(Box::new(indexes))
+    }
+
+    fn search(
+        &self,
+        lookup: &Lookup<S>,
+        watch: &mut Watch,
+        found: &mut MatchBuffer,
+    ) -> ControlFlow<()> {
+        let indexes: &Vec<I::Index> = own(lookup.index);
+        for (number, pattern) in lookup.patterns.iter().enumerate() {
+            watch.announce(lookup.memory);
+            for ((offset, piece), index) in lookup.text.pieces().zip(indexes) {
+                let found = &mut |start| found.push(Match::new(number, offset + start, 0));
+                with_probe!(watch.recorder, |probe| {
+                    self.query_one(index, pattern, piece, probe, found)
+                })?;
+            }
+        }
+        Continue(())
+    }
+
+    fn count(&self, lookup: &Lookup<S>, watch: &mut Watch, counts: &mut [u64]) {
+        let indexes: &Vec<I::Index> = own(lookup.index);
+        for (pattern, count) in lookup.patterns.iter().zip(counts) {
+            watch.announce(lookup.memory);
+            for ((_, piece), index) in lookup.text.pieces().zip(indexes) {
+                *count += with_probe!(watch.recorder, |probe| {
+                    self.count_one(index, pattern, piece, probe)
+                }) as u64;
+            }
+        }
+    }
+}
+
+impl<S: Symbol, A: SetMatcher<S> + Send + Sync + 'static> Searcher<S> for AllAtOnce<A> {
+    fn kind(&self) -> Kind {
+        Kind { prepares: Prepares::AllPatterns, errors: None }
+    }
+
+    fn prepare(&self, patterns: &[Vec<S>], _: usize) -> Result<Tables, Unsupported> {
+        Ok(Box::new(Engine::prepare(self, patterns)?))
+    }
+
+    fn search(
+        &self,
+        lookup: &Lookup<S>,
+        watch: &mut Watch,
+        found: &mut MatchBuffer,
+    ) -> ControlFlow<()> {
+        let patterns = (lookup.patterns, own(lookup.tables));
+        (watch.begin)(lookup.memory);
+        for (offset, piece) in lookup.text.pieces() {
+            let found = &mut |number, start| found.push(Match::new(number, offset + start, 0));
+            with_probe!(watch.recorder, |probe| {
+                Engine::search(self, patterns, (piece, &()), probe, found)
+            })?;
+        }
+        Continue(())
+    }
+
+    fn count(&self, lookup: &Lookup<S>, watch: &mut Watch, counts: &mut [u64]) {
+        let tables = own(lookup.tables);
+        let add = &mut |number: usize, count: usize| counts[number] += count as u64;
+        (watch.begin)(lookup.memory);
+        for (_, piece) in lookup.text.pieces() {
+            with_probe!(watch.recorder, |probe| {
+                self.count_all(lookup.patterns, tables, piece, probe, add)
+            });
+        }
+    }
+}
+
+/// The searcher of an [`ApproximateMatcher`].
+#[derive(Clone)]
+pub struct WithErrors<M>(pub M);
+
+impl<S: Symbol, M: ApproximateMatcher<S> + Send + Sync + 'static> Searcher<S> for WithErrors<M> {
+    fn kind(&self) -> Kind {
+        Kind { prepares: Prepares::EachPattern, errors: Some(M::ERRORS) }
+    }
+
+    fn prepare(&self, patterns: &[Vec<S>], errors: usize) -> Result<Tables, Unsupported> {
+        let mut tables = Vec::with_capacity(patterns.len());
+        for pattern in patterns {
+            tables.push(approximate::prepare(&self.0, pattern, errors)?);
+        }
+        Ok(Box::new(tables))
+    }
+
+    fn search(
+        &self,
+        lookup: &Lookup<S>,
+        watch: &mut Watch,
+        found: &mut MatchBuffer,
+    ) -> ControlFlow<()> {
+        let tables: &Vec<M::Tables> = own(lookup.tables);
+        for (number, pattern) in lookup.patterns.iter().enumerate() {
+            watch.announce(lookup.memory);
+            let matcher = (&self.0, &tables[number]);
+            let before_end = if M::ERRORS == Errors::Mismatches { pattern.len() } else { 0 };
+            for (offset, piece) in lookup.text.pieces() {
+                let found = &mut *found;
+                let found = &mut move |end: usize, distance| {
+                    found.push(Match::new(
+                        number,
+                        (offset + end).wrapping_sub(before_end),
+                        distance,
+                    ))
+                };
+                with_probe!(watch.recorder, |probe| {
+                    approximate::search(matcher, pattern, lookup.errors, piece, probe, found)
+                })?;
+            }
+        }
+        Continue(())
+    }
+}

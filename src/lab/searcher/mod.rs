@@ -1,0 +1,133 @@
+//! Algorithms on words, with their types erased.
+//!
+//! This is the only place where the laboratory compiles an algorithm: for each width of symbol, once to
+//! list matches, once to count them, and once under the [`Recorder`]. Every task and every command
+//! reaches it through a [`Searcher`], so the copy that is timed is also the one that is checked.
+
+mod buffer;
+mod kinds;
+mod recorder;
+
+use std::any::Any;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+pub use self::buffer::{Delivery, Match, MatchBuffer};
+pub use self::kinds::WithErrors;
+pub(crate) use self::recorder::with_probe;
+pub use self::recorder::{Recorder, Watch};
+use crate::approximate::Errors;
+use crate::lab::results::Prepares;
+use crate::matcher::Unsupported;
+
+/// What a searcher makes of the patterns, or of a text. Only that searcher knows its type.
+pub type Tables = Box<dyn Any>;
+
+/// Finds any patterns in any text of symbols `S`.
+pub trait Searcher<S>: Send + Sync {
+    fn kind(&self) -> Kind;
+
+    /// `errors` is the most that a match may have.
+    fn prepare(&self, patterns: &[Vec<S>], errors: usize) -> Result<Tables, Unsupported>;
+
+    fn index(&self, _: Haystack<S>, _: Option<&mut Recorder>) -> Result<Tables, Unsupported> {
+        Ok(Box::new(()))
+    }
+
+    /// A match's position is its start, or with edits its end. Its detail is its distance.
+    fn search(
+        &self,
+        lookup: &Lookup<S>,
+        watch: &mut Watch,
+        found: &mut MatchBuffer,
+    ) -> ControlFlow<()>;
+
+    /// Adds each pattern's number of matches to its count.
+    fn count(&self, lookup: &Lookup<S>, watch: &mut Watch, counts: &mut [u64]) {
+        MatchBuffer::count(counts, &mut |found| self.search(lookup, watch, found));
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Kind {
+    pub prepares: Prepares,
+    /// `None` if its matches are exact.
+    pub errors: Option<Errors>,
+}
+
+/// A text in pieces, which are searched separately.
+#[derive(Clone, Copy)]
+pub struct Haystack<'a, S> {
+    pub symbols: &'a [S],
+    /// Where each piece starts, except the first.
+    pub breaks: &'a [u32],
+}
+
+impl<'a, S> Haystack<'a, S> {
+    pub fn whole(symbols: &'a [S]) -> Self {
+        Self { symbols, breaks: &[] }
+    }
+
+    /// Each piece, as its offset in the text and its symbols.
+    #[inline]
+    pub fn pieces(self) -> impl ExactSizeIterator<Item = (usize, &'a [S])> {
+        let mut next = 0;
+        (0..self.breaks.len() + 1).map(move |number| {
+            let end = self.breaks.get(number).map_or(self.symbols.len(), |&end| end as usize);
+            let start = std::mem::replace(&mut next, end);
+            (start, &self.symbols[start..end])
+        })
+    }
+}
+
+/// All that a search works on.
+pub struct Lookup<'a, S> {
+    pub patterns: &'a [Vec<S>],
+    pub errors: usize,
+    /// From [`Searcher::prepare`].
+    pub tables: &'a dyn Any,
+    pub text: Haystack<'a, S>,
+    /// From [`Searcher::index`].
+    pub index: &'a dyn Any,
+    /// The memory that holds the text, which a run with a cold cache evicts.
+    pub memory: &'a [&'a [u8]],
+}
+
+/// One algorithm's searchers, for each width of symbol that it takes.
+#[derive(Clone)]
+pub struct Searchers {
+    pub kind: Kind,
+    /// A `Box<dyn Searcher<S>>` for symbols of 1, 2, 4 and 8 bytes, or only the first of those.
+    by_width: Vec<Arc<dyn Any + Send + Sync>>,
+}
+
+impl Searchers {
+    pub fn on_bytes(searcher: impl Searcher<u8> + 'static) -> Self {
+        Self { kind: searcher.kind(), by_width: Vec::new() }.and::<u8>(Box::new(searcher))
+    }
+
+    pub fn on_every_width<E>(searcher: E) -> Self
+    where
+        E: Searcher<u8> + Searcher<u16> + Searcher<u32> + Searcher<u64> + Clone + 'static,
+    {
+        Self::on_bytes(searcher.clone())
+            .and::<u16>(Box::new(searcher.clone()))
+            .and::<u32>(Box::new(searcher.clone()))
+            .and::<u64>(Box::new(searcher))
+    }
+
+    fn and<S: 'static>(mut self, searcher: Box<dyn Searcher<S>>) -> Self {
+        self.by_width.push(Arc::new(searcher));
+        self
+    }
+
+    pub fn has_width(&self, bytes: usize) -> bool {
+        (bytes.ilog2() as usize) < self.by_width.len()
+    }
+
+    /// Panics unless it has the width of `S`.
+    pub fn on<S: 'static>(&self) -> &dyn Searcher<S> {
+        let any = &self.by_width[size_of::<S>().ilog2() as usize];
+        &**any.downcast_ref::<Box<dyn Searcher<S>>>().expect("symbols are unsigned integers")
+    }
+}

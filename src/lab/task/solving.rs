@@ -1,0 +1,47 @@
+//! How an algorithm is put to work on a task's input.
+
+use std::ops::ControlFlow;
+
+use super::{Input, Lengths};
+use crate::approximate::Errors;
+use crate::lab::searcher::{MatchBuffer, Recorder, Searchers, Watch};
+use crate::matcher::{About, Unsupported};
+
+/// An algorithm that is ready to search one input, any number of times.
+pub trait Prepared {
+    fn search(&self, watch: &mut Watch, found: &mut MatchBuffer) -> ControlFlow<()>;
+
+    /// Adds each pattern's answer to its count.
+    fn count(&self, watch: &mut Watch, counts: &mut [u64]) {
+        MatchBuffer::count(counts, &mut |found| self.search(watch, found));
+    }
+
+    /// The lengths of the words that the algorithm itself sees, to which its declared bound applies.
+    /// `None` if they are the input's own.
+    fn searched(&self) -> Option<Lengths> {
+        None
+    }
+}
+
+pub type Preparation<'a> = Result<Box<dyn Prepared + 'a>, Unsupported>;
+
+/// How a task comes down to finding words, so that every searcher of those words solves it.
+#[derive(Clone, Copy)]
+pub struct Reduction {
+    pub symbol_bytes: usize,
+    /// `None` if the words must match exactly.
+    pub errors: Option<Errors>,
+    pub prepare: for<'a> fn(&'a Searchers, &'a dyn Input, Option<&mut Recorder>) -> Preparation<'a>,
+}
+
+impl Reduction {
+    pub fn suits(&self, searchers: &Searchers) -> bool {
+        searchers.kind.errors == self.errors && searchers.has_width(self.symbol_bytes)
+    }
+}
+
+/// An algorithm for one task alone.
+pub struct Specialist {
+    pub about: About,
+    pub prepare: for<'a> fn(&'a dyn Input) -> Preparation<'a>,
+}
