@@ -1,12 +1,9 @@
 use std::path::PathBuf;
 
-use anyhow::Context;
-
 use super::io::say;
 use super::runs::Runs;
-use crate::lab::formats::write_file;
 use crate::lab::report::figure::Request;
-use crate::lab::report::plot::{Format, needs_another_font, save_svg};
+use crate::lab::report::plot::{Format, needs_another_font};
 
 /// Draw a figure from stored results
 #[derive(clap::Args)]
@@ -27,9 +24,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     for path in &args.out {
-        Format::of(path).with_context(|| {
-            format!("{}: its name must end in .svg, .png, .pdf or .tex", path.display())
-        })?;
+        Format::of(path)?;
     }
     args.runs.with_data(|data| {
         let (figure, notes) = args.request.figure(data)?;
@@ -38,9 +33,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         if scene.svg(false).contains(needs_another_font) {
             say("note: some letters need a font from the system, and are boxes without one; --rename replaces them");
         }
-        args.out.iter().try_for_each(|path| match Format::of(path) {
-            Some(Format::Tex) => write_file(path, scene.pgfplots()),
-            _ => save_svg(&scene.svg(false), path),
-        })
+        args.out.iter().try_for_each(|path| scene.save(path))
     })
 }

@@ -1,9 +1,9 @@
 //! Choosing the report's figures. Each is a request that the command `plot` could make.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use super::analysis::sweeps::{Sweep, sweeps};
-use super::analysis::{by_case, by_family, family_label};
+use super::analysis::{by_family, family_label};
 use super::figure::{Kind, Request};
 use super::plot::Scene;
 use super::query::{Ambiguous, Data, Measure, Query, Record, values};
@@ -17,9 +17,8 @@ const MAX_LEAD_PANELS: usize = 9;
 
 /// One figure in one measure.
 pub struct View {
-    pub measure: String,
+    pub request: Request,
     pub scene: Scene,
-    pub command: String,
     /// The stem of its files under `plots/`, if it has any.
     pub file: Option<String>,
 }
@@ -41,140 +40,132 @@ pub struct Charts<'r> {
     pub groups: Vec<Group<'r>>,
 }
 
+impl View {
+    /// `None` if there is nothing to draw.
+    fn new(data: &Data, request: Request, file: Option<String>) -> Option<Self> {
+        let (figure, _) = request.figure(data).ok()?;
+        Some(Self { request, scene: figure.scene(), file })
+    }
+
+    pub fn command(&self) -> String {
+        self.request.command(&format!("{}.pdf", self.file.as_deref().unwrap_or("figure")))
+    }
+}
+
 pub fn all<'r>(run: &'r Run, data: &Data<'r>) -> Charts<'r> {
-    let mut by_key: HashMap<(&str, &str), Vec<Record>> = HashMap::new();
-    for record in &data.records {
-        by_key.entry((&record.row.family, &record.row.alphabet)).or_default().push(*record);
-    }
-    let mut stems = HashSet::new();
-    let mut stem = |label: &str| {
-        let mut stem = slug(label);
-        while !stems.insert(stem.clone()) {
-            stem = format!("{}-{}", slug(label), stems.len() + stem.len());
-        }
-        stem
-    };
-    let mut groups = Vec::new();
+    let (mut stems, mut families) = (HashSet::new(), Vec::new());
     for rows in by_family(&run.rows) {
-        let own = data
-            .with_only(by_key.remove(&(&*rows[0].family, &*rows[0].alphabet)).unwrap_or_default());
-        groups.push(family(run, &own, &rows, &stem(&family_label(run, rows[0]))));
+        let own = having(&having(data, "family", &rows[0].family), "alphabet", &rows[0].alphabet);
+        families.push(family(run, &own, &rows, &mut stems));
     }
-    let across = across_families(data, &mut stem);
-    Charts { lead: lead(data), groups: across.into_iter().chain(groups).collect() }
+    let mut groups = across_families(run, data, &mut stems);
+    groups.extend(families);
+    Charts { lead: lead(data), groups }
+}
+
+/// A stem for files' names that is not among those `taken`, and is added to them.
+fn new_stem(label: &str, taken: &mut HashSet<String>) -> String {
+    let mut stem = slug(label);
+    while !taken.insert(stem.clone()) {
+        stem = format!("{}-{}", slug(label), taken.len() + stem.len());
+    }
+    stem
+}
+
+fn subset<'r>(data: &Data<'r>, keep: &dyn Fn(&Record) -> bool) -> Data<'r> {
+    data.with_only(data.records.iter().copied().filter(keep).collect())
+}
+
+fn having<'r>(data: &Data<'r>, column: &str, value: &str) -> Data<'r> {
+    subset(data, &|record| record.get(column) == value)
+}
+
+fn distinct<'r>(data: &Data<'r>, column: &str) -> Vec<&'r str> {
+    values(data.records.iter().copied(), column)
 }
 
 fn curves(x: &str, query: Query) -> Request {
     Request { x: Some(x.into()), query, ..Request::default() }
 }
 
-/// `None` if there is nothing to draw.
-fn view(data: &Data, request: &Request, file: Option<String>) -> Option<View> {
-    let (figure, _) = request.figure(data).ok()?;
-    let command = request.command(&format!("{}.pdf", file.as_deref().unwrap_or("figure")));
-    Some(View {
-        measure: request.y.clone().unwrap_or("total".into()),
-        scene: figure.scene(),
-        command,
-        file,
-    })
-}
-
-/// One view for each measure that has values. `file` gives a measure's file stem, if it is to be saved.
-fn in_each_measure(data: &Data, request: &Request, file: impl Fn(&str) -> Option<String>) -> Chart {
-    let one = |Measure { name, .. }: Measure| {
-        view(
-            data,
-            &Request { y: Some(name.clone()).filter(|name| name != "total"), ..request.clone() },
-            file(&name),
-        )
-    };
-    Measure::all(data).into_iter().filter_map(one).collect()
-}
-
-fn family<'r>(run: &'r Run, data: &Data, rows: &[&'r Row], stem: &str) -> Group<'r> {
-    let (first, axes) = (rows[0], &run.manifest.axes);
-    let at_sizes_of = |row: &Row, varying: &[&str]| {
-        let query =
-            Query::default().with("family", &first.family).with("alphabet", &first.alphabet);
-        let varies =
-            |axis: &str| rows.iter().any(|other| other.cells.get(axis) != first.cells.get(axis));
-        let fixed =
-            axes.iter().filter(|axis| !varying.contains(&&*axis.name) && varies(&axis.name));
-        fixed.fold(query, |query, axis| {
-            query.with(&axis.name, row.cells.get(&axis.name).map_or("", String::as_str))
-        })
-    };
-    let size = |case: &Vec<&Row>| ["n", "patterns", "m"].map(|axis| case[0].size(axis));
-    let largest =
-        by_case(rows.iter().copied()).into_iter().max_by_key(size).map_or(first, |case| case[0]);
-
-    let mut along: Vec<(&str, Vec<Request>)> = Vec::new();
-    for axis in axes {
-        let request =
-            |sweep: &Sweep| curves(&axis.name, at_sizes_of(sweep.rows[0], &sweep.varying()));
-        let mut all = sweeps(run, rows, axis);
-        // Beside a real curve, a line between two points adds nothing.
-        let longest = all.first().map_or(0, Sweep::points);
-        all.retain(|sweep| sweep.points() > 2 || longest < 4);
-        along.push((&axis.name, all.iter().take(MAX_SWEEPS).map(request).collect()));
+/// One view for each measure that has values, if any has. That of the total time is saved as `file`.
+fn in_each_measure(data: &Data, request: &Request, file: &str) -> Option<Chart> {
+    let mut chart = Vec::from_iter(View::new(data, request.clone(), Some(file.into())));
+    for measure in Measure::all(data).into_iter().filter(|own| own.name != request.measure()) {
+        chart.extend(View::new(data, Request { y: Some(measure.name), ..request.clone() }, None));
     }
-    along.retain(|(_, requests)| !requests.is_empty());
+    (!chart.is_empty()).then_some(chart)
+}
+
+/// Selects the rows of a `family` that have the sizes of `row`, apart from those that are `varying`.
+fn at_sizes_of(run: &Run, family: &[&Row], row: &Row, varying: &[&str]) -> Query {
+    let mut query = Query::default().with("family", &row.family).with("alphabet", &row.alphabet);
+    for axis in run.manifest.axes.iter().map(|axis| axis.name.as_str()) {
+        let size = row.cells.get(axis);
+        if !varying.contains(&axis) && family.iter().any(|other| other.cells.get(axis) != size) {
+            query = query.with(axis, size.map_or("", String::as_str));
+        }
+    }
+    query
+}
+
+fn family<'r>(run: &'r Run, data: &Data, rows: &[&Row], stems: &mut HashSet<String>) -> Group<'r> {
+    let (first, axes) = (rows[0], &run.manifest.axes);
+    let size = |row: &&Row| ["n", "patterns", "m"].map(|axis| row.size(axis));
+    let largest =
+        at_sizes_of(run, rows, rows.iter().copied().max_by_key(size).unwrap_or(first), &[]);
+
+    // The columns to plot along, each with a query for each of its sweeps.
+    let mut along: Vec<(&str, Vec<Query>)> = Vec::new();
+    for axis in axes {
+        let mut all = sweeps(run, rows, axis);
+        let Some(longest) = all.first().map(Sweep::points) else { continue };
+        // Beside a real curve, a line between two points adds nothing.
+        all.retain(|sweep| sweep.points() > 2 || longest < 4);
+        let query = |sweep: &Sweep| at_sizes_of(run, rows, sweep.rows[0], &sweep.varying());
+        along.push((&axis.name, all.iter().take(MAX_SWEEPS).map(query).collect()));
+    }
     if along.is_empty() {
-        along.push((&axes[0].name, vec![curves(&axes[0].name, at_sizes_of(largest, &[]))]));
+        along.push((&axes[0].name, vec![largest.clone()]));
     }
     for &column in &data.sweepable {
-        let tuned = data
-            .records
-            .iter()
-            .copied()
-            .filter(|record| record.algorithm_parameter(column).is_some());
-        along.extend(
-            (values(tuned, column).len() > 1)
-                .then(|| (column, vec![curves(column, at_sizes_of(largest, &[]))])),
-        );
+        let tuned = subset(data, &|record| record.algorithm_parameter(column).is_some());
+        if distinct(&tuned, column).len() > 1 {
+            along.push((column, vec![largest.clone()]));
+        }
     }
 
-    let preferred = |wanted: &str| {
-        along.iter().map(|(axis, _)| *axis).find(|&axis| axis == wanted).unwrap_or(along[0].0)
-    };
-    let (mut main, mut more) = (Vec::new(), Vec::new());
-    for (axis, requests) in &along {
+    let label = family_label(run, first);
+    let (stem, mut main, mut more) = (new_stem(&label, stems), Vec::new(), Vec::new());
+    let or_first = |axis| if along.iter().any(|own| own.0 == axis) { axis } else { along[0].0 };
+    for (axis, queries) in &along {
         let time = format!("{stem}-time-{}", slug(axis));
-        main.push(in_each_measure(data, &requests[0], |measure| match measure {
-            "total" => Some(time.clone()),
-            "search" | "prepare" | "throughput" | "comparisons" | "reads" => None,
-            "operations" => (*axis == preferred("m")).then(|| format!("{stem}-operations")),
-            metric => (*axis == preferred("n")).then(|| format!("{stem}-{}", slug(metric))),
-        }));
-        more.extend(
-            requests
-                .iter()
-                .zip(1..)
-                .skip(1)
-                .map(|(request, number)| view(data, request, Some(format!("{time}-{number}")))),
-        );
+        for (number, query) in queries.iter().enumerate().skip(1) {
+            let file = format!("{time}-{}", number + 1);
+            more.extend(View::new(data, curves(axis, query.clone()), Some(file)));
+        }
+        let request = curves(axis, queries[0].clone());
+        let Some(mut chart) = in_each_measure(data, &request, &time) else { continue };
+        for view in &mut chart {
+            let saved_along = match view.request.measure() {
+                "total" | "search" | "prepare" | "throughput" | "comparisons" | "reads" => continue,
+                "operations" => or_first("m"),
+                _ => or_first("n"),
+            };
+            if *axis == saved_along {
+                view.file = Some(format!("{stem}-{}", slug(view.request.measure())));
+            }
+        }
+        main.push(chart);
     }
     for (name, x, y) in [("phases", "prepare", "search"), ("trade-off", "memory", "total")] {
-        let request = Request {
-            kind: Kind::Pareto,
-            y: Some(y.into()),
-            ..curves(x, at_sizes_of(largest, &[]))
-        };
-        more.push(view(data, &request, Some(format!("{stem}-{name}"))));
+        let request =
+            Request { kind: Kind::Pareto, y: Some(y.into()), ..curves(x, largest.clone()) };
+        more.extend(View::new(data, request, Some(format!("{stem}-{name}"))));
     }
-    main.retain(|chart| !chart.is_empty());
-    let sketch = run
-        .manifest
-        .sketches
-        .iter()
-        .find(|sketch| sketch.family == first.family && sketch.alphabet == first.alphabet);
-    Group {
-        label: family_label(run, first),
-        sketch,
-        main,
-        more: more.into_iter().flatten().map(|view| vec![view]).collect(),
-    }
+    let is_own = |own: &&Sketch| own.family == first.family && own.alphabet == first.alphabet;
+    let sketch = run.manifest.sketches.iter().find(is_own);
+    Group { label, sketch, main, more: more.into_iter().map(|view| vec![view]).collect() }
 }
 
 /// The family's name with this parameter's value left out, or `None` if it has no such parameter.
@@ -185,33 +176,23 @@ fn without_parameter(record: &Record, column: &str) -> Option<String> {
 }
 
 /// The sweeps over a family's own parameter, such as sigma.
-fn across_families<'r>(data: &Data<'r>, stem: &mut impl FnMut(&str) -> String) -> Vec<Group<'r>> {
+fn across_families<'r>(run: &Run, data: &Data, stems: &mut HashSet<String>) -> Vec<Group<'r>> {
     let mut groups = Vec::new();
     for &column in &data.sweepable {
-        let key =
-            |record: &Record<'r>| Some((without_parameter(record, column)?, &record.row.alphabet));
-        for own in BTreeSet::from_iter(data.records.iter().filter_map(key)) {
-            let records = Vec::from_iter(
-                data.records.iter().copied().filter(|record| key(record).as_ref() == Some(&own)),
-            );
-            let families = values(records.iter().copied(), "family");
-            let query = families
-                .iter()
-                .fold(Query::default(), |query, family| query.with("family", family));
-            let suffix = records[0].run.manifest.domain(own.1).map_or("", |domain| &domain.suffix);
-            let (data, label) = (data.with_only(records), own.0.clone() + suffix);
-            if families.len() > 1 {
-                let request = settle(&data, curves(column, query.with("alphabet", own.1)));
-                let file = format!("{}-time-{}", stem(&label), slug(column));
-                let chart = in_each_measure(&data, &request, |measure| {
-                    (measure == "total").then(|| file.clone())
-                });
-                groups.extend((!chart.is_empty()).then(|| Group {
-                    label,
-                    sketch: None,
-                    main: vec![chart],
-                    more: Vec::new(),
-                }));
+        let key = |own: &Record| Some((without_parameter(own, column)?, own.row.alphabet.clone()));
+        for sweep @ (name, alphabet) in &BTreeSet::from_iter(data.records.iter().filter_map(key)) {
+            let data = subset(data, &|record| key(record).as_ref() == Some(sweep));
+            let families = distinct(&data, "family");
+            if families.len() < 2 {
+                continue;
+            }
+            let query =
+                families.iter().fold(Query::default(), |query, one| query.with("family", one));
+            let request = settle(&data, curves(column, query.with("alphabet", alphabet)));
+            let label = name.clone() + run.manifest.domain(alphabet).map_or("", |own| &own.suffix);
+            let file = format!("{}-time-{}", new_stem(&label, stems), slug(column));
+            if let Some(chart) = in_each_measure(&data, &request, &file) {
+                groups.push(Group { label, sketch: None, main: vec![chart], more: Vec::new() });
             }
         }
     }
@@ -221,19 +202,15 @@ fn across_families<'r>(data: &Data<'r>, stem: &mut impl FnMut(&str) -> String) -
 /// Adds conditions until no cell holds several cases. Each fixes a column at its commonest value, or at
 /// the last of several that are equally common.
 fn settle(data: &Data, mut request: Request) -> Request {
-    let mut records = data.records.clone();
-    while let Some(Ambiguous { column, .. }) =
-        request.figure(data).err().and_then(|error| error.downcast().ok())
+    let mut left = data.clone();
+    while let Err(error) = request.figure(data)
+        && let Some(Ambiguous { column, .. }) = error.downcast_ref()
     {
-        let count =
-            |value: &&str| records.iter().filter(|record| record.get(&column) == *value).count();
-        let Some(value) = values(records.iter().copied(), &column).into_iter().max_by_key(count)
-        else {
-            break;
-        };
-        records.retain(|record| record.get(&column) == value);
-        request.query.conditions.retain(|(own, _)| *own != column);
-        request.query = request.query.with(&column, value);
+        let count = |value: &&str| having(&left, column, value).records.len();
+        let Some(value) = distinct(&left, column).into_iter().max_by_key(count) else { break };
+        left = having(&left, column, value);
+        request.query.conditions.retain(|(own, _)| own != column);
+        request.query = request.query.with(column, value);
     }
     request
 }
@@ -241,40 +218,25 @@ fn settle(data: &Data, mut request: Request) -> Request {
 /// The report's opening figure: the families of the alphabet with the most rows, along
 /// the axis that has the most values.
 fn lead(data: &Data) -> Option<Chart> {
-    let all = || data.records.iter().copied();
-    let rows_on = |alphabet: &&str| all().filter(|record| record.row.alphabet == *alphabet).count();
-    let alphabet = values(all(), "alphabet").into_iter().rev().max_by_key(rows_on)?;
-    let own = data.with_only(all().filter(|record| record.row.alphabet == alphabet).collect());
-    let families = values(own.records.iter().copied(), "family");
-    let points = |column: &&str| {
-        let in_family = |family: &&str| {
-            values(
-                own.records.iter().copied().filter(|record| record.row.family == *family),
-                column,
-            )
-            .len()
-        };
-        let across = values(
-            own.records
-                .iter()
-                .copied()
-                .filter(|record| without_parameter(record, column).is_some()),
-            column,
-        )
-        .len();
-        // A sweep across families shows less at once, so it is chosen only if nothing else is swept.
-        (families.iter().map(in_family).max(), across, *column == "m")
+    let rows_on = |alphabet: &&str| having(data, "alphabet", alphabet).records.len();
+    let alphabet = distinct(data, "alphabet").into_iter().rev().max_by_key(rows_on)?;
+    let data = &having(data, "alphabet", alphabet);
+    let families = distinct(data, "family");
+    let within = |column: &str| {
+        let points = |family: &&str| distinct(&having(data, "family", family), column).len();
+        families.iter().map(points).max().unwrap_or(0)
     };
-    let x = own.sweepable.iter().copied().max_by_key(points)?;
+    let across = |column: &str| {
+        distinct(&subset(data, &|record| without_parameter(record, column).is_some()), column).len()
+    };
+    // A sweep across families shows less at once, so it is chosen only if nothing else is swept.
+    let x = *data.sweepable.iter().max_by_key(|&&x| (within(x), across(x), x == "m"))?;
     let mut request = curves(x, Query::default().with("alphabet", alphabet));
-    match (points(&x), families.len()) {
-        (_, 1) | ((Some(..2), 2.., _), _) => {}
-        ((Some(..2), ..), _) => request.x = Some("family".into()),
-        (_, ..=MAX_LEAD_PANELS) => request.query.facet = Some("family".into()),
+    match (families.len(), within(x), across(x)) {
+        (1, _, _) | (_, ..2, 2..) => {}
+        (_, ..2, _) => request.x = Some("family".into()),
+        (..=MAX_LEAD_PANELS, _, _) => request.query.facet = Some("family".into()),
         _ => (request.kind, request.rows) = (Kind::Winners, Some("family".into())),
     }
-    let chart = in_each_measure(&own, &settle(&own, request), |measure| {
-        (measure == "total").then(|| "overview".into())
-    });
-    (!chart.is_empty()).then_some(chart)
+    in_each_measure(data, &settle(data, request), "overview")
 }

@@ -39,11 +39,9 @@ pub fn write(run: &Run, dir: &Path) -> anyhow::Result<()> {
     let in_groups = charts.groups.iter().flat_map(|group| group.main.iter().chain(&group.more));
     for view in charts.lead.iter().chain(in_groups).flatten() {
         let Some(file) = &view.file else { continue };
-        let svg = view.scene.svg(false);
-        for extension in ["svg", "png"] {
-            plot::save_svg(&svg, &dir.join(format!("plots/{file}.{extension}")))?;
-        }
+        view.scene.save(&dir.join(format!("plots/{file}.svg")))?;
+        view.scene.save(&dir.join(format!("plots/{file}.png")))?;
     }
     write_file(&dir.join("summary.md"), summary::document(run, &charts))?;
-    write_file(&dir.join("index.html"), html::page(run, &data, &tables, &charts)?)
+    write_file(&dir.join("index.html"), html::page(run, &data, &tables, &charts))
 }

@@ -1,201 +1,118 @@
 //! A measure along one axis.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-
 use anyhow::Result;
 
 use super::Look;
-use super::leaders::{leaders, legend};
-use super::look::AxisLook;
-use crate::lab::report::plot::{Axis, Content, Curve, Figure, Mark, Panel, Style};
-use crate::lab::report::query::{Block, Dimension, Grid, Series};
+use super::leaders::{Track, draw, leaders};
+use crate::lab::report::plot::{Axis, Figure, Mark, Style, extent};
+use crate::lab::report::query::{Dimension, Grid, Point};
 use crate::lab::results::Unit;
 
 /// With more series than this, only the leaders' points get tooltips, which keeps the page small.
 const MAX_WITH_TIPS: usize = 32;
+/// With more measured values than this, the x axis has its ticks at round numbers instead.
+const MAX_MEASURED_TICKS: usize = 16;
 
 pub fn figure(grid: &Grid, look: &Look) -> Result<Figure> {
     let (dimension, measure) = (&grid.axes[0], &grid.measure);
     let (x, places) = x_axis(dimension, look)?;
-    let amounts = || grid.points().filter_map(|point| point.amount.ok());
-    let prefers_log =
-        (measure.is_ratio || !measure.more_is_better) && amounts().any(|amount| amount.value > 0.0);
-    let (y_look, leaders) = (look.y(prefers_log)?, leaders(grid, look, &[]));
+    let has_positive = grid.points().any(|point| point.amount.is_ok_and(|own| own.value > 0.0));
+    let y = look.y(has_positive && (measure.is_ratio || !measure.more_is_better))?;
+    let leaders = leaders(grid, look, Vec::new());
 
-    let mut remarks: HashMap<&str, BTreeSet<&str>> = HashMap::new();
-    let mut curves: Vec<Vec<Curve>> = Vec::new();
-    for block in &grid.blocks {
-        let (mut own, mut receding) = (Vec::new(), Vec::new());
+    let mut tracks = Vec::new();
+    for (panel, block) in grid.blocks.iter().enumerate() {
         for series in &block.series {
-            let leads = leaders.contains(&*series.name);
-            let (mut marks, reasons) = marks(grid, series, (&x, &places), y_look, leads);
-            if !leads && block.series.len() > MAX_WITH_TIPS {
-                marks.iter_mut().flatten().for_each(|mark| mark.tip.clear());
-            }
-            reasons
-                .into_iter()
-                .for_each(|reason| _ = remarks.entry(&series.name).or_default().insert(reason));
-            let style = if leads { series.style } else { Style::RECEDING };
-            if leads { &mut own } else { &mut receding }.push(Curve {
-                name: series.name.clone(),
-                style,
-                marks,
-            });
+            let has_tips = block.series.len() <= MAX_WITH_TIPS || leaders.contains(&&*series.name);
+            let mark = |(cell, point): (&Vec<usize>, &Point)| {
+                let (amount, place) = (point.amount?, places[cell[0]]);
+                if !y.shows(amount.value) || x.is_log && place <= 0.0 {
+                    return Err("zero");
+                }
+                let member = point.mark.as_ref().map_or(String::new(), |mark| format!(" [{mark}]"));
+                let (case, value) = (dimension.describe(cell[0]), measure.show(amount.value));
+                let tip = format!("{}{member}, {case}: {value}", series.name);
+                Ok(Mark {
+                    x: place,
+                    y: amount.value,
+                    band: amount.band.filter(|band| y.shows(band.0)),
+                    bound: amount.bound.filter(|&bound| y.shows(bound)),
+                    label: point.mark.clone(),
+                    is_hollow: point.is_estimate,
+                    tip: if has_tips { tip } else { String::new() },
+                })
+            };
+            tracks.push(Track { panel, series, marks: series.points.iter().map(mark).collect() });
         }
-        curves.push([receding, own].concat());
     }
 
-    let drawn = || curves.iter().flatten().filter(|curve| leaders.contains(&*curve.name));
-    let mut heights: BTreeMap<&str, Vec<f64>> = BTreeMap::new();
-    for curve in drawn() {
-        let own = curve.marks.iter().flatten().filter(|mark| x.holds(mark.x));
-        heights
-            .entry(&curve.name)
-            .or_default()
-            .extend(own.flat_map(|mark| [Some(mark.y), mark.bound]).flatten());
+    let mut heights = Vec::new();
+    for leader in &leaders {
+        let own = tracks.iter().filter(|track| track.series.name == *leader);
+        let marks = own.flat_map(|track| &track.marks).flatten().filter(|mark| x.holds(mark.x));
+        heights.push(Vec::from_iter(marks.flat_map(|mark| [mark.y, mark.bound.unwrap_or(mark.y)])));
     }
-    drop_an_outlier(&mut heights, y_look, measure.more_is_better);
-    let mut heights = Vec::from_iter(heights.into_values().flatten().filter(|&y| y_look.shows(y)));
-    heights.extend(measure.is_ratio.then_some(1.0));
-    let y = Axis::around(
-        &measure.label,
-        &heights,
-        y_look.is_log,
-        y_look.starting_at_zero().limits,
-        &|value| measure.show(value),
-    );
-    for curve in drawn().filter(|curve| curve.marks.iter().flatten().any(|mark| !y.holds(mark.y))) {
-        remarks
-            .entry(leaders.get(&*curve.name).copied().unwrap_or_default())
-            .or_default()
-            .insert("off the scale");
+    let mut heights = without_an_outlier(heights, y.is_log, measure.more_is_better);
+    if measure.is_ratio {
+        heights.push(1.0);
     }
-
-    let has = |test: fn(&Mark) -> bool| drawn().flat_map(|curve| &curve.marks).flatten().any(test);
-    let footnotes = [
-        (has(|mark| mark.bound.is_some()), "Thin dotted lines are the declared bounds."),
-        (has(|mark| mark.is_hollow), "Hollow markers are estimates from some of the patterns."),
-    ];
-    let footnote =
-        Vec::from_iter(footnotes.iter().filter(|note| note.0).map(|note| note.1)).join(" ");
-    let panel = |(block, curves): (&Block, Vec<Curve>)| Panel {
-        title: block.title.clone(),
-        content: Content::Curves(curves),
-    };
     let title = format!("{} against {}", measure.label, dimension.label);
-    let mut legend = legend(grid, &leaders, &remarks);
-    let receding = curves.iter().flatten().filter(|curve| curve.style == Style::RECEDING);
-    if receding.flat_map(|curve| &curve.marks).flatten().any(|mark| !y.holds(mark.y)) {
-        let others = legend.iter_mut().filter(|key| key.style == Style::RECEDING);
-        others.for_each(|key| key.remark = "partly off the scale".into());
-    }
-    Ok(Figure {
-        footnote,
-        ..look.figure(
-            grid,
-            title,
-            [x, y],
-            grid.blocks.iter().zip(curves).map(panel).collect(),
-            legend,
-        )
-    })
+    let mut figure = look.figure(grid, &title, x, y.axis(measure, &heights));
+    draw(&mut figure, grid, &tracks, &leaders, Style::RECEDING);
+    Ok(figure)
 }
 
-/// The axis, and the place on it of each value. Values that grow by factors get a log axis.
+/// The axis, and the place on it of each value.
 fn x_axis(dimension: &Dimension, look: &Look) -> Result<(Axis, Vec<f64>)> {
+    let Dimension { label, names, .. } = dimension;
     let Some(numbers) = dimension.numbers() else {
-        let axis = Axis::of_names(&dimension.label, &dimension.names);
-        let places = axis.ticks.iter().map(|tick| tick.0).collect();
-        return Ok((axis, places));
+        let places = (0..names.len()).map(|index| index as f64).collect();
+        return Ok((Axis::of_names(label, names), places));
     };
-    let steps = Vec::from_iter(numbers.windows(2).map(|pair| pair[1] - pair[0]));
-    let is_even = steps.len() > 1
-        && steps
-            .iter()
-            .all(|&step| step <= 2.0 * steps[0] && numbers.len() > 3 || step == steps[0]);
-    let x =
-        look.x(numbers[0] > 0.0 && !is_even && numbers[numbers.len() - 1] > 3.0 * numbers[0])?;
+    let x = look.x(grow_by_factors(&numbers))?;
     let shown = Vec::from_iter(numbers.iter().copied().filter(|&number| x.shows(number)));
-    let mut axis = Axis::around(&dimension.label, &shown, x.is_log, x.limits, &|value| {
-        Unit::Plain.tick(value)
-    });
-    let label = |(&number, name): (&f64, &String)| {
+    let mut axis = Axis::around(label, &shown, x.is_log, x.limits, &|at| Unit::Plain.tick(at));
+    let mut measured = Vec::new();
+    for (&number, name) in numbers.iter().zip(names).filter(|(number, _)| axis.holds(**number)) {
         let is_long = number >= 1e5 && name.ends_with(|c: char| c.is_ascii_digit());
-        (number, if is_long { Unit::Plain.tick(number) } else { name.clone() })
-    };
-    let measured = Vec::from_iter(
-        numbers.iter().zip(&dimension.names).map(label).filter(|tick| axis.holds(tick.0)),
-    );
-    if (1..=16).contains(&measured.len()) {
+        measured.push((number, if is_long { Unit::Plain.tick(number) } else { name.clone() }));
+    }
+    if (1..=MAX_MEASURED_TICKS).contains(&measured.len()) {
         axis.ticks = measured;
     }
     Ok((axis, numbers))
 }
 
-/// A series' marks, and why some are missing.
-fn marks(
-    grid: &Grid,
-    series: &Series,
-    (x, places): (&Axis, &[f64]),
-    y: AxisLook,
-    leads: bool,
-) -> (Vec<Option<Mark>>, Vec<&'static str>) {
-    let (mut marks, mut reasons) = (Vec::new(), Vec::new());
-    for (cell, point) in &series.points {
-        let place = places[cell[0]];
-        let amount = point.amount.and_then(|amount| {
-            (y.shows(amount.value) && (place > 0.0 || !x.is_log)).then_some(amount).ok_or("zero")
-        });
-        reasons.extend(amount.err());
-        marks.push(amount.ok().map(|amount| {
-            let which = point.mark.as_ref().map_or(String::new(), |mark| format!(" [{mark}]"));
-            let tip = format!(
-                "{}{which}, {}: {}",
-                series.name,
-                grid.axes[0].describe(cell[0]),
-                grid.measure.show(amount.value)
-            );
-            let plain = Mark { x: place, y: amount.value, tip, ..Mark::default() };
-            let band = amount.band.filter(|band| y.shows(band.0));
-            let bound = amount.bound.filter(|&bound| y.shows(bound));
-            if leads {
-                Mark {
-                    band,
-                    bound,
-                    label: point.mark.clone(),
-                    is_hollow: point.is_estimate,
-                    ..plain
-                }
-            } else {
-                plain
-            }
-        }));
-        // An axis of names has no values between them, so the line is broken after each point.
-        marks.extend(x.has_names.then_some(None));
-    }
-    (marks, reasons)
+/// Whether ascending `numbers` suit a log axis: they span more than a factor of 3, in uneven steps.
+fn grow_by_factors(numbers: &[f64]) -> bool {
+    let steps = Vec::from_iter(numbers.windows(2).map(|pair| pair[1] - pair[0]));
+    let is_even = match steps[..] {
+        [] | [_] => false,
+        [first, second] => first == second,
+        [first, ..] => steps.iter().all(|&step| step <= 2.0 * first),
+    };
+    !is_even && numbers[0] > 0.0 && numbers[numbers.len() - 1] > 3.0 * numbers[0]
 }
 
-/// Removes a series from those that set the y range, if all its values are far worse than all the
-/// others', and the others would then share less than a third of the axis.
-fn drop_an_outlier(heights: &mut BTreeMap<&str, Vec<f64>>, y: AxisLook, more_is_better: bool) {
-    let badness = |value: f64| if y.is_log { value.ln() } else { value } * if more_is_better { -1.0 } else { 1.0 };
-    let span = |values: &Vec<f64>| {
-        let all = values.iter().copied().map(badness);
-        all.clone().reduce(f64::min).zip(all.reduce(f64::max))
-    };
-    let mut spans =
-        Vec::from_iter(heights.iter().filter_map(|(&name, values)| Some((span(values)?, name))));
-    spans.sort_by(|a, b| a.0.1.total_cmp(&b.0.1));
-    if let [_, .., ((_, others_end), _), ((start, end), name)] = spans[..] {
-        let others_start = spans.iter().map(|span| span.0.0).fold(f64::MAX, f64::min);
-        let is_far = if y.is_log {
-            start - others_end > 2.0
-        } else {
-            !more_is_better && start > 3.0 * others_end
-        };
-        if is_far && 3.0 * (others_end - others_start) < end - others_start {
-            heights.remove(name);
+/// The heights of all the series. One of three or more is left out if all its values are far worse than
+/// all the others', and the others would then share less than a third of the axis.
+fn without_an_outlier(mut heights: Vec<Vec<f64>>, is_log: bool, more_is_better: bool) -> Vec<f64> {
+    let sign = if more_is_better { -1.0 } else { 1.0 };
+    let badness = |&value: &f64| sign * if is_log { value.ln() } else { value };
+    let span = |values: &[f64]| extent(&Vec::from_iter(values.iter().map(badness)));
+    heights.retain(|own| !own.is_empty());
+    for index in 0..heights.len() {
+        let others = [heights[..index].concat(), heights[index + 1..].concat()].concat();
+        if heights.len() >= 3
+            && let (Some((start, end)), Some((best, worst))) =
+                (span(&heights[index]), span(&others))
+        {
+            let is_far =
+                if is_log { start - worst > 2.0 } else { !more_is_better && start > 3.0 * worst };
+            if is_far && 3.0 * (worst - best) < end - best {
+                return others;
+            }
         }
     }
+    heights.concat()
 }

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use crate::lab::report::plot::{Axis, Figure, Key, Panel};
-use crate::lab::report::query::Grid;
+use crate::lab::report::plot::{Axis, Figure};
+use crate::lab::report::query::{Grid, Measure};
 
 const CENTIMETRE: f64 = 72.0 / 2.54;
 
@@ -58,31 +58,30 @@ fn limits(text: &str) -> Result<Limits, &'static str> {
             number.parse().ok().filter(|number: &f64| number.abs() < 1e30).map(Some).ok_or(form)
         }
     };
-    let (low, high) = (end(low)?, end(high)?);
-    low.zip(high)
-        .is_none_or(|(low, high)| low + 1e-9 * low.abs().max(1e-9) < high)
-        .then_some([low, high])
-        .ok_or(form)
+    match [end(low)?, end(high)?] {
+        // Ends that differ only by rounding would leave no room for ticks.
+        [Some(low), Some(high)] if high <= low + 1e-9 * low.abs().max(1e-9) => Err(form),
+        limits => Ok(limits),
+    }
 }
 
 /// In points, of which an inch has 72. TeX's own `pt` is a little shorter.
 pub fn length(text: &str) -> Result<f64, &'static str> {
     let units = [("cm", CENTIMETRE), ("mm", CENTIMETRE / 10.0), ("in", 72.0), ("pt", 72.0 / 72.27)];
-    let points = |(unit, points): (&str, f64)| {
-        Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * points)
-    };
-    let length = units
-        .into_iter()
-        .find_map(points)
-        .filter(|length| (2.0..=100.0).contains(&(length / CENTIMETRE)));
-    length.ok_or("write a length from 2cm to 100cm, in cm, mm, in or pt, as in 8.5cm")
+    for (unit, points) in units {
+        if let Some(Ok(number)) = text.strip_suffix(unit).map(|number| number.trim().parse::<f64>())
+            && (2.0..=100.0).contains(&(number * points / CENTIMETRE))
+        {
+            return Ok(number * points);
+        }
+    }
+    Err("write a length from 2cm to 100cm, in cm, mm, in or pt, as in 8.5cm")
 }
 
 /// A narrower figure has no room for its frame beside the labels.
 fn width(text: &str) -> Result<f64, &'static str> {
-    Some(length(text)?)
-        .filter(|&width| width >= 4.0 * CENTIMETRE)
-        .ok_or("a figure is at least 4cm wide")
+    let width = length(text)?;
+    if width < 4.0 * CENTIMETRE { Err("a figure is at least 4cm wide") } else { Ok(width) }
 }
 
 /// How one axis is to be drawn.
@@ -97,10 +96,8 @@ impl AxisLook {
         let limits = limits.unwrap_or_default();
         let are_positive = limits.iter().flatten().all(|&limit| limit > 0.0);
         ensure!(are_positive || scale != Some(Scale::Log), "a log axis needs limits above 0");
-        Ok(Self {
-            is_log: scale.map_or(prefers_log && are_positive, |scale| scale == Scale::Log),
-            limits,
-        })
+        let is_log = scale.map_or(prefers_log && are_positive, |scale| scale == Scale::Log);
+        Ok(Self { is_log, limits })
     }
 
     pub fn shows(self, value: f64) -> bool {
@@ -108,9 +105,12 @@ impl AxisLook {
     }
 
     /// A linear axis of a measure starts at zero, so that heights are in proportion to values.
-    pub fn starting_at_zero(self) -> Self {
-        let starts = !self.is_log && self.limits[1].is_none_or(|high| high > 0.0);
-        Self { limits: [self.limits[0].or(starts.then_some(0.0)), self.limits[1]], ..self }
+    pub fn axis(self, measure: &Measure, values: &[f64]) -> Axis {
+        let [mut low, high] = self.limits;
+        if low.is_none() && !self.is_log && high.is_none_or(|high| high > 0.0) {
+            low = Some(0.0);
+        }
+        Axis::around(&measure.label, values, self.is_log, [low, high], &|value| measure.show(value))
     }
 }
 
@@ -123,15 +123,8 @@ impl Look {
         AxisLook::new(self.y_scale, self.y_limits, prefers_log)
     }
 
-    /// `title` and the axes' labels are the defaults.
-    pub fn figure(
-        &self,
-        grid: &Grid,
-        title: String,
-        [x, y]: [Axis; 2],
-        panels: Vec<Panel>,
-        legend: Vec<Key>,
-    ) -> Figure {
+    /// A figure that has yet to get its panels and its legend. `title` and the axes' labels are defaults.
+    pub fn figure(&self, grid: &Grid, title: &str, x: Axis, y: Axis) -> Figure {
         let mut letters = title.chars();
         let title =
             letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
@@ -139,14 +132,14 @@ impl Look {
             (None, false) => (title, grid.context.clone()),
             (own, _) => (own.clone().unwrap_or_default(), String::new()),
         };
-        let usual_width = CENTIMETRE * if panels.len() > 1 { 17.0 } else { 12.0 };
+        let usual_width = CENTIMETRE * if grid.blocks.len() > 1 { 17.0 } else { 12.0 };
         Figure {
             title,
             subtitle,
             x: Axis { label: self.x_label.clone().unwrap_or(x.label), ..x },
             y: Axis { label: self.y_label.clone().unwrap_or(y.label), ..y },
-            panels,
-            legend,
+            panels: Vec::new(),
+            legend: Vec::new(),
             footnote: String::new(),
             width: self.width.unwrap_or(usual_width),
             height: self.height,

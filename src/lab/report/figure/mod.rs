@@ -45,36 +45,32 @@ pub struct Request {
 }
 
 impl Request {
+    pub fn measure(&self) -> &str {
+        self.y.as_deref().unwrap_or("total")
+    }
+
     /// The figure, and notes on what it leaves out.
     pub fn figure(&self, data: &Data) -> Result<(Figure, Vec<String>)> {
-        let (query, measure) = (&self.query, self.y.as_deref().unwrap_or("total"));
-        let x = || self.x.as_deref().context("give --x, the column to plot along");
-        ensure!(
-            self.rows.is_some() == (self.kind == Kind::Winners),
-            "--kind winners and --rows go together"
-        );
-        let grid = match self.kind {
-            Kind::Curves => query.grid(data, measure, &[x()?])?,
-            Kind::Winners => {
-                query.grid(data, measure, &[x()?, self.rows.as_deref().unwrap_or_default()])?
-            }
-            Kind::Pareto => query.grid(data, measure, &[])?,
-        };
-        ensure!(
-            grid.blocks.len() <= MAX_PANELS,
-            "that is {} panels, and the most is {MAX_PANELS}",
-            grid.blocks.len()
-        );
+        let is_map = self.kind == Kind::Winners;
+        ensure!(self.rows.is_some() == is_map, "--kind winners and --rows go together");
+        let mut axes = Vec::new();
+        if self.kind != Kind::Pareto {
+            axes.push(self.x.as_deref().context("give --x, the column to plot along")?);
+        }
+        axes.extend(self.rows.as_deref());
+        let grid = self.query.grid(data, self.measure(), &axes)?;
+        let panels = grid.blocks.len();
+        ensure!(panels <= MAX_PANELS, "that is {panels} panels, and the most is {MAX_PANELS}");
         grid.require_values()?;
         let figure = match self.kind {
             Kind::Curves => curves::figure(&grid, &self.look)?,
             Kind::Winners => winners::figure(&grid, &self.look),
             Kind::Pareto => {
                 ensure!(
-                    query.best.is_empty(),
+                    self.query.best.is_empty(),
                     "--best chooses by one measure, so it does not suit --kind pareto"
                 );
-                let across = query.grid(data, self.x.as_deref().unwrap_or("memory"), &[])?;
+                let across = self.query.grid(data, self.x.as_deref().unwrap_or("memory"), &[])?;
                 across.require_values()?;
                 pareto::figure(&across, &grid, &self.look)?
             }
@@ -85,17 +81,20 @@ impl Request {
     /// The command that draws this figure from within the run's folder. It has only the options that a
     /// report's own requests use.
     pub fn command(&self, file: &str) -> String {
-        let kind =
-            clap::ValueEnum::to_possible_value(&self.kind).filter(|_| self.kind != Kind::Curves);
-        let kind = kind.map(|value| value.get_name().to_owned());
-        let mut words = Vec::from(["needlework", "plot", "."].map(String::from));
-        for (option, value) in
-            [("--kind", &kind), ("--x", &self.x), ("--rows", &self.rows), ("--y", &self.y)]
-        {
-            words.extend(value.iter().flat_map(|value| [option.into(), value.clone()]));
+        let mut command = String::from(match self.kind {
+            Kind::Curves => "needlework plot .",
+            Kind::Winners => "needlework plot . --kind winners",
+            Kind::Pareto => "needlework plot . --kind pareto",
+        });
+        for (option, value) in [("--x", &self.x), ("--rows", &self.rows), ("--y", &self.y)] {
+            if let Some(value) = value {
+                command += &format!(" {option} {}", quoted(value));
+            }
         }
-        words.extend(self.query.arguments().into_iter().chain(["--out".into(), file.into()]));
-        Vec::from_iter(words.iter().map(|word| quoted(word))).join(" ")
+        for word in self.query.arguments() {
+            command += &format!(" {}", quoted(&word));
+        }
+        format!("{command} --out {}", quoted(file))
     }
 }
 

@@ -1,67 +1,46 @@
 //! The best series in each cell of two axes.
 
-use std::collections::BTreeSet;
-
 use super::Look;
-use super::leaders::all_series;
+use super::leaders::{all_series, cells, key};
 use crate::lab::report::plot::{Axis, Content, Figure, Key, Panel, Tile};
-use crate::lab::report::query::{Block, Grid, Series};
+use crate::lab::report::query::Grid;
 use crate::lab::report::units::significant;
 
 pub fn figure(grid: &Grid, look: &Look) -> Figure {
-    let key = |series: &Series| Key {
-        name: series.name.clone(),
-        remark: String::new(),
-        style: series.style,
-    };
+    let (columns, rows) = (&grid.axes[0], &grid.axes[1]);
     // Numbers rise upwards, and names read downwards.
-    let (rows, rises) = (&grid.axes[1], grid.axes[1].numbers().is_some());
+    let rises = rows.numbers().is_some();
     let row_at = |index: usize| if rises { index } else { rows.names.len() - 1 - index };
-    let mut won = BTreeSet::new();
-    let panel = |block: &Block| {
-        let cells =
-            BTreeSet::from_iter(block.series.iter().flat_map(|series| series.points.keys()));
-        let tile = |cell: &Vec<usize>| {
+    let names = Vec::from_iter((0..rows.names.len()).map(|row| rows.names[row_at(row)].clone()));
+    let (x, y) =
+        (Axis::of_names(&columns.label, &columns.names), Axis::of_names(&rows.label, &names));
+    let mut figure = look.figure(grid, &format!("the winner by {}", grid.measure.label), x, y);
+
+    let mut have_won = Vec::new();
+    for block in &grid.blocks {
+        let mut tiles = Vec::new();
+        for cell in cells(block) {
             let (numbers, lead) = block.winners(cell, &grid.measure);
-            let winners = Vec::from_iter(numbers.iter().map(|&number| &block.series[number]));
-            won.extend(winners.iter().map(|series| series.name.clone()));
+            let mut winners = Vec::new();
+            for series in numbers.iter().map(|&number| &block.series[number]) {
+                have_won.push(&series.name);
+                winners.push(match &series.points[cell].mark {
+                    Some(mark) => Key { name: format!("{} [{mark}]", series.name), ..key(series) },
+                    None => key(series),
+                });
+            }
             let remark = match (winners.len(), lead) {
                 (0, _) => "none".into(),
                 (1, Some(lead)) if lead.is_finite() => significant(lead) + "×",
                 (1, _) => "alone".into(),
                 _ => "tie".into(),
             };
-            let marked = |series: &&Series| {
-                let mark = series.points[cell]
-                    .mark
-                    .as_ref()
-                    .map_or(String::new(), |mark| format!(" [{mark}]"));
-                Key { name: series.name.clone() + &mark, ..key(series) }
-            };
-            Tile {
-                column: cell[0],
-                row: row_at(cell[1]),
-                winners: winners.iter().map(marked).collect(),
-                remark,
-            }
-        };
-        Panel {
-            title: block.title.clone(),
-            content: Content::Tiles(cells.into_iter().map(tile).collect()),
+            tiles.push(Tile { column: cell[0], row: row_at(cell[1]), winners, remark });
         }
-    };
-    let panels = grid.blocks.iter().map(panel).collect();
-    let legend =
-        all_series(grid).into_iter().filter(|series| won.contains(&series.name)).map(key).collect();
-    let names =
-        Vec::from_iter((0..rows.names.len()).map(|index| rows.names[row_at(index)].clone()));
-    let axes = [
-        Axis::of_names(&grid.axes[0].label, &grid.axes[0].names),
-        Axis::of_names(&rows.label, &names),
-    ];
-    let title = format!("the winner by {}", grid.measure.label);
-    Figure {
-        footnote: "Each figure is the winner's lead over the next.".into(),
-        ..look.figure(grid, title, axes, panels, legend)
+        figure.panels.push(Panel { title: block.title.clone(), content: Content::Tiles(tiles) });
     }
+    figure.legend = all_series(grid).into_iter().map(key).collect();
+    figure.legend.retain(|key| have_won.contains(&&key.name));
+    figure.footnote = "Each figure is the winner's lead over the next.".into();
+    figure
 }

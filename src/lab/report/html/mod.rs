@@ -17,19 +17,10 @@ use crate::lab::results::Run;
 /// The most lines of a table that the page shows, as more would make it slow. Its files have them all.
 const MAX_LINES: usize = 1500;
 
-pub fn page(
-    run: &Run,
-    data: &Data,
-    sections: &[Section],
-    charts: &Charts,
-) -> anyhow::Result<String> {
+pub fn page(run: &Run, data: &Data, sections: &[Section], charts: &Charts) -> String {
     let (long, short): (Vec<&Section>, Vec<&Section>) =
         sections.iter().partition(|section| section.is_long);
-    let titles = short
-        .iter()
-        .map(|section| section.title)
-        .chain(["Plots"])
-        .chain(long.iter().map(|section| section.title));
+    let link = |title: &str| html! { a href={ "#" (slug(title)) } { (title) } };
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -48,7 +39,9 @@ pub fn page(
                 ul { @for finding in findings(run) { li { (finding) } } }
                 @for caution in cautions(run) { p.caution { (caution) } }
                 nav {
-                    @for title in titles { a href={ "#" (slug(title)) } { (title) } }
+                    @for one in &short { (link(one.title)) }
+                    (link("Plots"))
+                    @for one in &long { (link(one.title)) }
                     (filter(run))
                 }
                 @for one in short { (section(data, one)) }
@@ -58,14 +51,14 @@ pub fn page(
                     "and the legend says why points are missing. "
                     "Point at a marker to read it, and click a name in a legend to hide it."
                 }
-                @for one in &charts.groups { (group(one)?) }
+                @for one in &charts.groups { (group(one)) }
                 @for one in long { (section(data, one)) }
                 div #tip role="status" hidden {}
                 script { (PreEscaped(include_str!("page.js"))) }
             }
         }
     };
-    Ok(page.into_string())
+    page.into_string()
 }
 
 fn filter(run: &Run) -> Markup {
@@ -121,10 +114,10 @@ fn table(data: &Data, table: &Table) -> Markup {
     }
 }
 
-fn group(group: &Group) -> anyhow::Result<Markup> {
-    Ok(html! {
+fn group(group: &Group) -> Markup {
+    html! {
         h3 { (group.label) }
-        @if let Some(sketch) = group.sketch { div.sketch { (PreEscaped(sketch.svg()?)) } }
+        @if let Some(sketch) = group.sketch { div.sketch { (PreEscaped(sketch.scene().svg(false))) } }
         div.figures { @for chart in &group.main { (figure(chart)) } }
         @if !group.more.is_empty() {
             details {
@@ -132,7 +125,7 @@ fn group(group: &Group) -> anyhow::Result<Markup> {
                 div.figures { @for chart in &group.more { (figure(chart)) } }
             }
         }
-    })
+    }
 }
 
 /// Shows the first view. The others are in `template` elements, which a browser does not lay out.
@@ -144,7 +137,7 @@ fn figure(chart: &Chart) -> Markup {
             div.drawing style={ "min-width:" (least) "px;max-width:" (most) "px" } {
                 (PreEscaped(view.scene.svg(true)))
             }
-            code.command { (view.command) }
+            code.command { (view.command()) }
         }
     };
     html! {
@@ -155,7 +148,7 @@ fn figure(chart: &Chart) -> Markup {
                 @if chart.len() > 1 {
                     label {
                         "Measure "
-                        select autocomplete="off" { @for view in chart { option { (view.measure) } } }
+                        select autocomplete="off" { @for view in chart { option { (view.request.measure()) } } }
                     }
                 }
                 button.copy title="Run it in the folder of this page" { "Copy the command" }

@@ -59,7 +59,7 @@ async function copyCommand(button) {
 
 /** @type {(event: PointerEvent) => void} */
 function showTip(event) {
-  tip.textContent = event.target.dataset?.tip ?? event.target.closest("svg svg g")?.dataset.series ?? "";
+  tip.textContent = event.target.dataset?.tip ?? event.target.closest("svg g:not(.key)")?.dataset.series ?? "";
   tip.hidden = !tip.textContent;
   tip.style.left = `${Math.max(0, Math.min(event.clientX + 10, innerWidth - tip.offsetWidth - 20))}px`;
   tip.style.top = `${event.clientY - tip.offsetHeight - 12}px`;

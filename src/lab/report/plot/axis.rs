@@ -5,7 +5,7 @@ use plotters::coord::types::RangedCoordf64;
 
 const MAX_TICKS: usize = 7;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Axis {
     pub label: String,
     pub is_log: bool,
@@ -20,14 +20,8 @@ pub struct Axis {
 impl Axis {
     pub fn of_names(label: &str, names: &[String]) -> Self {
         let ticks = (0..).map(f64::from).zip(names.iter().cloned()).collect();
-        Self {
-            label: label.into(),
-            is_log: false,
-            low: -0.5,
-            high: names.len() as f64 - 0.5,
-            ticks,
-            has_names: true,
-        }
+        let (low, high) = (-0.5, names.len() as f64 - 0.5);
+        Self { label: label.into(), is_log: false, low, high, ticks, has_names: true }
     }
 
     /// Spans `values` with a margin, but keeps to any `limits`. On a log axis they must be positive.
@@ -38,10 +32,9 @@ impl Axis {
         limits: [Option<f64>; 2],
         show: &dyn Fn(f64) -> String,
     ) -> Self {
-        let least = values.iter().copied().reduce(f64::min).unwrap_or(1.0);
-        let most = values.iter().copied().fold(least, f64::max);
-        let (least, most) =
-            (least.min(limits[1].unwrap_or(least)), most.max(limits[0].unwrap_or(most)));
+        let (least, most) = extent(values).unwrap_or((1.0, 1.0));
+        let least = least.min(limits[1].unwrap_or(least));
+        let most = most.max(limits[0].unwrap_or(most));
         let (low, high) = if is_log {
             // At least a factor of about three, so that noise does not look like a trend.
             let margin = (most / least).powf(0.05).max((3.0 * least / most).sqrt());
@@ -52,9 +45,10 @@ impl Axis {
             (least - margin, most + margin)
         };
         let (low, high) = (limits[0].unwrap_or(low), limits[1].unwrap_or(high));
-        let even = || RangedCoordf64::from(low..high).key_points(MAX_TICKS);
-        let ticks =
-            Some(low).filter(|_| is_log).and_then(|low| log_ticks(low, high)).unwrap_or_else(even);
+        let mut ticks = if is_log { log_ticks(low, high) } else { Vec::new() };
+        if ticks.len() < 2 {
+            ticks = RangedCoordf64::from(low..high).key_points(MAX_TICKS);
+        }
         let ticks = ticks.into_iter().map(|tick| (tick, show(tick))).collect();
         Self { label: label.into(), is_log, low, high, ticks, has_names: false }
     }
@@ -71,20 +65,26 @@ impl Axis {
     }
 }
 
-/// `None` if the range is too narrow to hold two round numbers.
-fn log_ticks(low: f64, high: f64) -> Option<Vec<f64>> {
-    let ticks = |steps: &[f64]| -> Vec<f64> {
-        let decades = low.log10().floor() as i32..=high.log10().ceil() as i32;
-        let all = decades.flat_map(|power| steps.iter().map(move |step| step * 10f64.powi(power)));
-        all.filter(|tick| (low..=high).contains(tick)).collect()
-    };
-    let choices =
-        [ticks(&[1.0, 1.5, 2.0, 3.0, 5.0, 7.0]), ticks(&[1.0, 2.0, 5.0]), ticks(&[1.0, 3.0])];
-    let ticks = choices.into_iter().find(|ticks| ticks.len() <= MAX_TICKS).unwrap_or_else(|| {
-        let powers = ticks(&[1.0]);
-        powers.iter().copied().step_by(powers.len().div_ceil(MAX_TICKS)).collect()
-    });
-    (ticks.len() > 1).then_some(ticks)
+/// The least and the greatest of `values`.
+pub fn extent(values: &[f64]) -> Option<(f64, f64)> {
+    let all = values.iter().copied();
+    all.clone().reduce(f64::min).zip(all.reduce(f64::max))
+}
+
+/// Round numbers in the range, as densely as there is room for.
+fn log_ticks(low: f64, high: f64) -> Vec<f64> {
+    let mut ticks = Vec::new();
+    for steps in [&[1.0, 1.5, 2.0, 3.0, 5.0, 7.0][..], &[1.0, 2.0, 5.0], &[1.0, 3.0], &[1.0]] {
+        ticks.clear();
+        for power in low.log10().floor() as i32..=high.log10().ceil() as i32 {
+            ticks.extend(steps.iter().map(|step| step * 10f64.powi(power)));
+        }
+        ticks.retain(|tick| (low..=high).contains(tick));
+        if ticks.len() <= MAX_TICKS {
+            return ticks;
+        }
+    }
+    ticks.iter().copied().step_by(ticks.len().div_ceil(MAX_TICKS)).collect()
 }
 
 #[cfg(test)]
@@ -93,25 +93,15 @@ mod tests {
 
     #[test]
     fn every_range_has_readable_labels() {
-        let ranges = [
-            &[3000.0, 8000.0][..],
-            &[5.0],
-            &[1e-4, 1e12],
-            &[101.0, 102.0],
-            &[1.1, 9.9],
-            &[11.0, 990.0],
-        ];
-        for (values, is_log) in
-            ranges.into_iter().flat_map(|values| [(values, true), (values, false)])
-        {
-            let axis = Axis::around("", values, is_log, [None; 2], &|value| value.to_string());
-            assert!((2..=MAX_TICKS).contains(&axis.ticks.len()), "{values:?}: {axis:?}");
-            assert!(
-                values
-                    .iter()
-                    .chain(axis.ticks.iter().map(|tick| &tick.0))
-                    .all(|&value| axis.holds(value))
-            );
+        let ranges =
+            [[3e3, 8e3], [5.0, 5.0], [1e-4, 1e12], [101.0, 102.0], [1.1, 9.9], [11.0, 990.0]];
+        for values in ranges {
+            for is_log in [true, false] {
+                let axis = Axis::around("", &values, is_log, [None; 2], &|value| value.to_string());
+                assert!((2..=MAX_TICKS).contains(&axis.ticks.len()), "{values:?}: {axis:?}");
+                assert!(values.iter().all(|&value| axis.holds(value)));
+                assert!(axis.ticks.iter().all(|tick| axis.holds(tick.0)));
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Saving an SVG drawing as it is, or as a PNG or a PDF.
+//! Saving a scene, in the format that its file's name asks for.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -8,14 +8,14 @@ use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::fontdb::Database;
 use resvg::usvg::{Options, Tree};
 
+use super::Scene;
 use super::text::needs_another_font;
 use crate::lab::formats::write_file;
 
 const SVG_DPI: f32 = 96.0;
 const PNG_DPI: f32 = 288.0;
-const MAX_PIXELS: u64 = 200_000_000;
+const MAX_PIXELS: f32 = 2e8;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Svg,
     Png,
@@ -24,20 +24,29 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn of(path: &Path) -> Option<Self> {
-        let extension = path.extension()?.to_ascii_lowercase();
-        let known =
-            [("svg", Self::Svg), ("png", Self::Png), ("pdf", Self::Pdf), ("tex", Self::Tex)];
-        known.into_iter().find(|(name, _)| extension == *name).map(|(_, format)| format)
+    pub fn of(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("svg") => Ok(Self::Svg),
+            Some("png") => Ok(Self::Png),
+            Some("pdf") => Ok(Self::Pdf),
+            Some("tex") => Ok(Self::Tex),
+            _ => bail!("{}: its name must end in .svg, .png, .pdf or .tex", path.display()),
+        }
     }
 
     /// Refuses any name but one that [`save_svg`] can write.
     pub fn of_drawing(path: &Path) -> Result<Self> {
-        match Self::of(path) {
-            None | Some(Self::Tex) => {
-                bail!("{}: its name must end in .pdf, .svg or .png", path.display())
-            }
-            Some(format) => Ok(format),
+        let format = Self::of(path).ok().filter(|format| !matches!(format, Self::Tex));
+        format
+            .with_context(|| format!("{}: its name must end in .pdf, .svg or .png", path.display()))
+    }
+}
+
+impl Scene {
+    pub fn save(&self, path: &Path) -> Result<()> {
+        match Format::of(path)? {
+            Format::Tex => write_file(path, self.pgfplots()),
+            _ => save_svg(&self.svg(false), path),
         }
     }
 }
@@ -45,14 +54,7 @@ impl Format {
 pub fn save_svg(svg: &str, path: &Path) -> Result<()> {
     match Format::of_drawing(path)? {
         Format::Png => write_file(path, png(&parse(svg)?)?),
-        Format::Pdf => {
-            let pdf = svg2pdf::to_pdf(
-                &parse(svg)?,
-                Default::default(),
-                svg2pdf::PageOptions { dpi: SVG_DPI },
-            );
-            write_file(path, pdf.map_err(|error| anyhow!("cannot make a PDF: {error}"))?)
-        }
+        Format::Pdf => write_file(path, pdf(&parse(svg)?)?),
         Format::Svg | Format::Tex => write_file(path, svg),
     }
 }
@@ -74,14 +76,16 @@ fn parse(svg: &str) -> Result<Tree> {
     Tree::from_str(svg, &Options { fontdb, ..Options::default() }).context("cannot draw")
 }
 
+fn pdf(tree: &Tree) -> Result<Vec<u8>> {
+    svg2pdf::to_pdf(tree, Default::default(), svg2pdf::PageOptions { dpi: SVG_DPI })
+        .map_err(|error| anyhow!("cannot make a PDF: {error}"))
+}
+
 fn png(tree: &Tree) -> Result<Vec<u8>> {
     let scale = PNG_DPI / SVG_DPI;
-    let [width, height] =
-        [tree.size().width(), tree.size().height()].map(|side| (side * scale) as u32);
-    ensure!(
-        u64::from(width) * u64::from(height) <= MAX_PIXELS,
-        "it is too large for a PNG; select less, or write a PDF"
-    );
+    let (width, height) = (tree.size().width() * scale, tree.size().height() * scale);
+    ensure!(width * height <= MAX_PIXELS, "it is too large for a PNG; select less, or write a PDF");
+    let (width, height) = (width as u32, height as u32);
     let mut pixels = Pixmap::new(width, height).context("it has no area")?;
     pixels.fill(Color::WHITE);
     resvg::render(tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
@@ -92,11 +96,8 @@ fn png(tree: &Tree) -> Result<Vec<u8>> {
     encoder.set_compression(png::Compression::Fast);
     // So that a document sets it at the width that was asked for.
     let per_metre = (PNG_DPI / 0.0254).ceil() as u32;
-    encoder.set_pixel_dims(Some(png::PixelDimensions {
-        xppu: per_metre,
-        yppu: per_metre,
-        unit: png::Unit::Meter,
-    }));
+    let density = png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit: png::Unit::Meter };
+    encoder.set_pixel_dims(Some(density));
     encoder.write_header()?.write_image_data(pixels.data())?;
     Ok(file)
 }

@@ -61,7 +61,6 @@ pub struct Tile {
 }
 
 /// An entry in the legend.
-#[derive(Clone)]
 pub struct Key {
     pub name: String,
     pub remark: String,

@@ -1,5 +1,5 @@
-//! Drawing. A [`Figure`] is laid out as a [`Scene`], which is written as SVG or for pgfplots. PNG
-//! and PDF are made from the SVG.
+//! Drawing. A [`Figure`] or a [`Picture`] of shapes is laid out as a [`Scene`], which is written as SVG
+//! or for pgfplots. PNG and PDF are made from the SVG.
 
 mod axis;
 mod export;
@@ -12,7 +12,7 @@ mod style;
 mod svg;
 mod text;
 
-pub use self::axis::Axis;
+pub use self::axis::{Axis, extent};
 pub use self::export::{Format, save_svg};
 pub use self::figure::{Content, Curve, Figure, Key, Mark, Panel, Tile};
 pub use self::scene::Scene;

@@ -31,8 +31,11 @@ pub struct Style {
     pub colour: u32,
     /// `None` for a bare line.
     pub marker: Option<usize>,
+    pub is_hollow: bool,
     pub dash: &'static [f64],
     pub width: f64,
+    /// `None` if it is opaque.
+    pub opacity: Option<f64>,
 }
 
 impl Style {
@@ -42,12 +45,12 @@ impl Style {
     pub const RECEDING: Self = Self::line(0xBBBBBB, 0.4);
 
     pub const fn line(colour: u32, width: f64) -> Self {
-        Self { colour, marker: None, dash: &[], width }
+        Self { colour, marker: None, is_hollow: false, dash: &[], width, opacity: None }
     }
 
     pub fn nth(index: usize) -> Self {
         let (colour, dash) = (COLOURS[index % COLOURS.len()], DASHES[index % DASHES.len()]);
-        Self { colour, marker: Some(index % MARKERS.len()), dash, width: 1.0 }
+        Self { marker: Some(index % MARKERS.len()), dash, ..Self::line(colour, 1.0) }
     }
 
     /// Where several runs are shown together, each run has its own dash.
@@ -59,10 +62,11 @@ impl Style {
         format!("#{:06X}", self.colour)
     }
 
-    /// The corners of its marker, in points from its centre.
-    pub fn outline(self) -> impl Iterator<Item = (f64, f64)> {
-        let corners = self.marker.into_iter().flat_map(|marker| MARKERS[marker]);
-        corners.map(|&(x, y)| (f64::from(x) * MARKER_UNIT, f64::from(y) * MARKER_UNIT))
+    /// The corners of its marker, if that is centred on `(x, y)`.
+    pub fn outline(self, (x, y): (f64, f64)) -> Vec<(f64, f64)> {
+        let corners = self.marker.map_or(&[][..], |marker| MARKERS[marker]);
+        let length = |units: i8| f64::from(units) * MARKER_UNIT;
+        corners.iter().map(|&(right, down)| (x + length(right), y + length(down))).collect()
     }
 }
 

@@ -2,20 +2,14 @@
 
 use std::sync::Once;
 
-use plotters::style::{FontDesc, FontStyle, IntoFont, register_font};
+use plotters::style::{FontStyle, IntoFont, register_font};
 
 use crate::lab::formats::one_line;
 
-/// The font's line height in ems, which is what the drawing library's sizes are.
+/// The font's line height in ems. A size in plotters is a line height.
 const LINE_HEIGHT: f64 = 1.164;
-
-pub fn font(size: f64) -> FontDesc<'static> {
-    static LOADED: Once = Once::new();
-    LOADED.call_once(|| {
-        drop(register_font("sans-serif", FontStyle::Normal, dejavu::sans::regular()))
-    });
-    ("sans-serif", size).into_font()
-}
+/// No line has room for more letters than this.
+const LONGEST_LINE: usize = 400;
 
 /// Whether it is of a script that the font lacks, such as Chinese.
 pub fn needs_another_font(letter: char) -> bool {
@@ -23,35 +17,38 @@ pub fn needs_another_font(letter: char) -> bool {
 }
 
 pub fn width(text: &str, size: f64) -> f64 {
-    let ems = font(1000.0)
-        .box_size(text)
-        .map_or(0.0, |(width, _)| f64::from(width) * LINE_HEIGHT / 1000.0);
-    size * (ems + 0.4 * text.chars().filter(|&letter| needs_another_font(letter)).count() as f64)
+    static LOADED: Once = Once::new();
+    LOADED
+        .call_once(|| _ = register_font("sans-serif", FontStyle::Normal, dejavu::sans::regular()));
+    let (thousandths, _) = ("sans-serif", 1000.0).into_font().box_size(text).unwrap_or_default();
+    let wide_letters = text.matches(needs_another_font).count();
+    size * (f64::from(thousandths) * LINE_HEIGHT / 1000.0 + 0.4 * wide_letters as f64)
 }
 
 /// Breaks after spaces and punctuation where it can. What exceeds the `most` lines becomes an ellipsis.
 pub fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
     let (text, mut lines) = (one_line(text), Vec::new());
     let mut rest = text.trim();
-    while !rest.is_empty() && lines.len() < most {
-        let is_last = lines.len() + 1 == most;
-        let ends = Vec::from_iter(
-            rest.char_indices().take(400).map(|(at, letter)| at + letter.len_utf8()),
-        );
-        if ends.last() == Some(&rest.len()) && width(rest, size) <= room {
-            lines.push(rest.into());
+    while !rest.is_empty() {
+        let mut line = fitting(rest, size, room);
+        if line != rest && lines.len() + 1 == most {
+            lines.push(format!("{}…", fitting(rest, size, room - size).trim_end()));
             break;
         }
-        let room = if is_last { room - size } else { room };
-        let fitting = &rest[..ends
-            [ends.partition_point(|&end| width(&rest[..end], size) <= room).saturating_sub(1)]];
-        let gap = fitting
-            .rfind([' ', '-', ',', '/'])
-            .map(|at| at + 1)
-            .or(fitting.rfind('(').filter(|&at| at > 0));
-        let (line, after) = rest.split_at(gap.filter(|_| !is_last).unwrap_or(fitting.len()));
-        lines.push(line.trim_end().to_owned() + if is_last { "…" } else { "" });
-        rest = after.trim_start();
+        if line != rest {
+            let after_gap = line.rfind([' ', '-', ',', '/']).map(|at| at + 1);
+            let before_bracket = line.rfind('(').filter(|&at| at > 0);
+            line = &line[..after_gap.or(before_bracket).unwrap_or(line.len())];
+        }
+        lines.push(line.trim_end().into());
+        rest = rest[line.len()..].trim_start();
     }
     lines
+}
+
+/// The longest start of `text` that fits in `room`, and at least its first letter.
+fn fitting(text: &str, size: f64, room: f64) -> &str {
+    let letters = text.char_indices().take(LONGEST_LINE);
+    let starts = Vec::from_iter(letters.map(|(at, letter)| &text[..at + letter.len_utf8()]));
+    starts[starts.partition_point(|start| width(start, size) <= room).saturating_sub(1)]
 }

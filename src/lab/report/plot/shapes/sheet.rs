@@ -1,18 +1,18 @@
-//! The commonest classes of congruent shapes, side by side.
+//! Shapes side by side: the commonest classes of congruent ones, or a family's snake and its pattern.
 
-use plotters::prelude::*;
-
-use super::view::{Bounds, Viewport};
-use super::{Canvas, Drawn, PATTERN, Picture, segments};
+use super::view::{CAPTION, PATTERN, Picture, SHAPE, TITLE};
 use crate::lab::formats::shapes::Placement;
+use crate::lab::report::plot::Style;
+use crate::lab::report::plot::scene::{Rect, Scene};
 use crate::lab::report::units::{plural, whole};
-use crate::snake::Shape;
+use crate::lab::results::Sketch;
+use crate::snake::{Point, Shape};
 
 const COLUMNS: usize = 6;
 const MAX_SHOWN: usize = 4 * COLUMNS;
-/// The side of a class's square, and the room for the title, in pixels.
-const SIDE: usize = 200;
-const TOP: usize = 76;
+/// The side of a class's square, and the room for the title.
+const SIDE: f64 = 200.0;
+const TOP: f64 = 76.0;
 
 pub struct ClassSheet<'a> {
     pub shapes: &'a [Shape],
@@ -21,44 +21,42 @@ pub struct ClassSheet<'a> {
     pub classes: &'a [Vec<usize>],
 }
 
-impl Picture for ClassSheet<'_> {
-    fn size(&self) -> (u32, u32) {
-        let rows = self.classes.len().min(MAX_SHOWN).div_ceil(COLUMNS);
-        ((COLUMNS * SIDE + 20) as u32, (TOP + rows * SIDE) as u32)
-    }
+/// Draws a shape in `frame`, with a caption above that.
+fn add_shape(scene: &mut Scene, caption: &str, points: &[Point], style: Style, frame: Rect) {
+    scene.write(caption, (frame.left, frame.top - 24.0), CAPTION, frame.width() + 20.0);
+    let path = Vec::from_iter(points.iter().map(|&(x, y)| (x as f64, y as f64)));
+    scene.draw_whole(&path, Style { width: 2.0, ..style }, frame);
+}
 
-    fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
-        canvas.area.fill(&WHITE)?;
-        let (classes, width) = (self.classes.len(), (COLUMNS * SIDE) as u32);
+impl Picture for ClassSheet<'_> {
+    fn scene(&self) -> Scene {
+        let (shapes, classes) = (plural(self.shapes.len(), "shape"), self.classes.len());
         let noun = if classes == 1 { "class" } else { "classes" };
-        let title =
-            format!("{} in {} {noun}", plural(self.shapes.len(), "shape"), whole(classes as u64));
-        canvas.write(&title, (20, 12), 26, width)?;
-        canvas.write(
-            "The commonest come first. Each is drawn at its own scale.",
-            (20, 42),
-            17,
-            width,
-        )?;
+        let title = format!("{shapes} in {} {noun}", whole(classes as u64));
+        let (room, rows) = (COLUMNS as f64 * SIDE, classes.min(MAX_SHOWN).div_ceil(COLUMNS));
+        let mut scene = Scene::in_pixels(&title, room + 20.0, TOP + rows as f64 * SIDE);
+        scene.write(&title, (20.0, 10.0), TITLE, room);
+        let subtitle = "The commonest come first. Each is drawn at its own scale.";
+        scene.write(subtitle, (20.0, 40.0), CAPTION, room);
         for (index, members) in self.classes.iter().take(MAX_SHOWN).enumerate() {
-            let (left, top) =
-                ((20 + index % COLUMNS * SIDE) as i32, (TOP + index / COLUMNS * SIDE) as i32);
-            let caption = format!(
-                "{} like shape {}",
-                whole(members.len() as u64),
-                self.placements[members[0]].number
-            );
-            canvas.write(&caption, (left, top), 17, SIDE as u32 - 20)?;
-            let spots =
-                Vec::from_iter(self.shapes[members[0]].points().map(|(x, y)| (x as f64, y as f64)));
-            let frame = (left, top + 24, SIDE as i32 - 40, SIDE as i32 - 48);
-            Viewport::new(Bounds::of(spots.iter().copied()), frame).draw(
-                canvas,
-                segments(&spots),
-                PATTERN,
-                2,
-            )?;
+            let (column, row) = ((index % COLUMNS) as f64, (index / COLUMNS) as f64);
+            let corner = (20.0 + column * SIDE, TOP + 24.0 + row * SIDE);
+            let frame = Rect::new(corner, SIDE - 40.0, SIDE - 48.0);
+            let number = self.placements[members[0]].number;
+            let caption = format!("{} like shape {number}", whole(members.len() as u64));
+            let points = Vec::from_iter(self.shapes[members[0]].points());
+            add_shape(&mut scene, &caption, &points, PATTERN, frame);
         }
-        Ok(())
+        scene
+    }
+}
+
+impl Picture for Sketch {
+    fn scene(&self) -> Scene {
+        let mut scene = Scene::in_pixels("A small snake and its pattern", 420.0, 140.0);
+        let frame = |left, width| Rect::new((left, 24.0), width, 110.0);
+        add_shape(&mut scene, "a small snake", &self.shape, SHAPE, frame(4.0, 260.0));
+        add_shape(&mut scene, "its pattern", &self.pattern, PATTERN, frame(300.0, 110.0));
+        scene
     }
 }

@@ -1,10 +1,7 @@
 //! Drawing any number of axis-parallel segments with a bounded number of rectangles.
 
-use std::collections::HashMap;
-
-type Pixel = (i32, i32);
-/// A rectangle or a segment, as its least and its greatest corner.
-type Block = (Pixel, Pixel);
+/// A rectangle or a segment, in whole pixels: its left, right, top and bottom.
+type Block = [i32; 4];
 
 /// The most rectangles for one set of segments.
 const MAX_RECTANGLES: usize = 3000;
@@ -13,55 +10,40 @@ const MAX_RECTANGLES: usize = 3000;
 /// that the segments touch, on the finest grid that needs few enough.
 pub fn rectangles(segments: Vec<Block>, width: i32) -> Vec<Block> {
     let lines = joined(segments);
-    if lines.len() <= MAX_RECTANGLES {
-        let moved = |(x, y): Pixel, by: i32| (x + by - width / 2, y + by - width / 2);
-        return lines.into_iter().map(|(low, high)| (moved(low, 0), moved(high, width))).collect();
-    }
-    (2..)
-        .map(|cell| areas(&lines, cell))
-        .find(|areas| areas.len() <= MAX_RECTANGLES)
-        .unwrap_or_default()
-}
-
-/// Joins the segments that meet on one line.
-fn joined(segments: Vec<Block>) -> Vec<Block> {
-    // Whether it is vertical, its line, and its extent along that.
-    let span = |(low, high): Block| {
-        if low.1 == high.1 { (false, low.1, low.0, high.0) } else { (true, low.0, low.1, high.1) }
-    };
-    let mut spans: Vec<(bool, i32, i32, i32)> = segments.into_iter().map(span).collect();
-    spans.sort_unstable();
-    spans.dedup_by(|next, kept| {
-        let meets = (next.0, next.1) == (kept.0, kept.1) && next.2 <= kept.3;
-        if meets {
-            kept.3 = kept.3.max(next.3);
+    let (before, after) = (width / 2, width - width / 2);
+    let thick = |&[x0, x1, y0, y1]: &Block| [x0 - before, x1 + after, y0 - before, y1 + after];
+    let (mut blocks, mut side) = (Vec::from_iter(lines.iter().map(thick)), 1);
+    while blocks.len() > MAX_RECTANGLES {
+        side += 1;
+        let mut rows = Vec::new();
+        for line in &lines {
+            let [left, right, top, bottom] = line.map(|edge| edge / side);
+            for row in top..=bottom {
+                rows.push([left, right + 1, row, row + 1].map(|edge| edge * side));
+            }
         }
-        meets
-    });
-    let block = |(vertical, line, from, to)| {
-        if vertical { ((line, from), (line, to)) } else { ((from, line), (to, line)) }
-    };
-    spans.into_iter().map(block).collect()
+        blocks = joined(rows);
+    }
+    blocks
 }
 
-/// Covers the squares of `cell` pixels that the lines touch.
-fn areas(lines: &[Block], cell: i32) -> Vec<Block> {
-    let rows_touched = |&(low, high): &Block| {
-        let (left, right) = (low.0 / cell * cell, (high.0 / cell + 1) * cell);
-        (low.1 / cell..=high.1 / cell).map(move |row| ((left, row * cell), (right, row * cell)))
-    };
-    // A run along a row extends the area above it, if that has the same sides.
-    let mut areas: Vec<Block> = Vec::new();
-    let mut by_bottom_edge: HashMap<(i32, i32, i32), usize> = HashMap::new();
-    for ((left, top), (right, _)) in joined(lines.iter().flat_map(rows_touched).collect()) {
-        let index = by_bottom_edge.remove(&(left, right, top)).unwrap_or_else(|| {
-            areas.push(((left, top), (right, top)));
-            areas.len() - 1
-        });
-        areas[index].1 = (right, top + cell);
-        by_bottom_edge.insert((left, right, top + cell), index);
+/// Joins the blocks that meet side by side, and then those that meet one above the other.
+fn joined(mut blocks: Vec<Block>) -> Vec<Block> {
+    // Each pass swaps x with y, and joins the blocks of a column.
+    for _ in 0..2 {
+        blocks.iter_mut().for_each(|block| block.rotate_left(2));
+        blocks.sort_unstable();
+        blocks.dedup_by(
+            |[next_left, next_right, next_top, next_bottom], [left, right, _, bottom]| {
+                let meets = next_left == left && next_right == right && next_top <= bottom;
+                if meets {
+                    *bottom = *next_bottom.max(bottom);
+                }
+                meets
+            },
+        );
     }
-    areas
+    blocks
 }
 
 #[cfg(test)]
@@ -71,21 +53,19 @@ mod tests {
     #[test]
     fn dense_patches_keep_their_area() {
         let patches = (0..400).map(|patch| (patch % 20 * 40, patch / 20 * 40));
-        let rows = patches.flat_map(|(x, y)| (y..y + 20).map(move |y| ((x, y), (x + 19, y))));
+        let rows = patches.flat_map(|(x, y)| (y..y + 20).map(move |y| [x, x + 19, y, y]));
         let drawn = rectangles(rows.collect(), 3);
-        let area: i32 = drawn.iter().map(|(low, high)| (high.0 - low.0) * (high.1 - low.1)).sum();
+        let area: i32 = drawn.iter().map(|[x0, x1, y0, y1]| (x1 - x0) * (y1 - y0)).sum();
         assert_eq!((drawn.len(), area), (400, 400 * 20 * 20));
     }
 
     #[test]
     fn scattered_dots_are_all_covered_by_few_rectangles() {
-        let dots: Vec<Pixel> = (0..20_000).map(|i| (i * i % 877, i * 31 % 787)).collect();
-        let drawn = rectangles(dots.iter().map(|&dot| (dot, dot)).collect(), 1);
-        let is_covered = |&(x, y): &Pixel| {
-            drawn
-                .iter()
-                .any(|(low, high)| (low.0..high.0).contains(&x) && (low.1..high.1).contains(&y))
-        };
-        assert!(drawn.len() <= MAX_RECTANGLES && dots.iter().all(is_covered));
+        let dots = Vec::from_iter((0..20_000).map(|i| (i * i % 877, i * 31 % 787)));
+        let drawn = rectangles(dots.iter().map(|&(x, y)| [x, x, y, y]).collect(), 1);
+        assert!(drawn.len() <= MAX_RECTANGLES);
+        for (x, y) in &dots {
+            assert!(drawn.iter().any(|[x0, x1, y0, y1]| x0 <= x && x < x1 && y0 <= y && y < y1));
+        }
     }
 }

@@ -1,92 +1,64 @@
-//! Showing a part of the plane, with its axis-parallel segments, in a part of a picture.
-
-use plotters::prelude::*;
+//! What all pictures of shapes are made of. They are laid out in whole pixels, which keeps their lines sharp.
 
 use super::strokes::rectangles;
-use super::{Canvas, Drawn};
+use crate::lab::report::plot::Style;
+use crate::lab::report::plot::scene::{Anchor, Item, Rect, Scene, Spot, paragraph};
+use crate::lab::report::plot::text::wrap;
 
-pub type Spot = (f64, f64);
-pub type Segment = (Spot, Spot);
+pub const SHAPE: Style = Style::line(0x969696, 1.0);
+pub const FOUND: Style = Style::line(0xD55E00, 3.0);
+pub const PATTERN: Style = Style::line(0x0072B2, 3.0);
+pub const TITLE: f64 = 21.0;
+pub const CAPTION: f64 = 13.5;
 
-/// A rectangle of the plane.
-#[derive(Clone, Copy)]
-pub struct Bounds {
-    pub low: Spot,
-    pub high: Spot,
-}
+pub trait Picture {
+    fn scene(&self) -> Scene;
 
-impl Bounds {
-    pub fn of(spots: impl IntoIterator<Item = Spot>) -> Self {
-        let empty = Self { low: (f64::MAX, f64::MAX), high: (f64::MIN, f64::MIN) };
-        spots.into_iter().fold(empty, |Self { low, high }, (x, y)| Self {
-            low: (low.0.min(x), low.1.min(y)),
-            high: (high.0.max(x), high.1.max(y)),
-        })
-    }
-
-    pub fn size(self) -> Spot {
-        (self.high.0 - self.low.0, self.high.1 - self.low.1)
-    }
-
-    pub fn area(self) -> f64 {
-        self.size().0 * self.size().1
+    fn svg(&self) -> anyhow::Result<String> {
+        Ok(self.scene().svg(false))
     }
 }
 
-/// A rectangle of the picture: left, top, width and height.
-pub type Frame = (i32, i32, i32, i32);
+impl Scene {
+    pub(super) fn in_pixels(title: &str, width: f64, height: f64) -> Self {
+        Self { title: title.into(), width, height, is_in_pixels: true, ..Self::default() }
+    }
 
-/// Shows `bounds` in the middle of `frame`, undistorted, with the y axis up.
-pub struct Viewport {
-    frame: Frame,
-    centre: Spot,
-    pixels_per_unit: f64,
-}
+    /// Writes one line from its top left corner, cut short if it needs more than `room`.
+    pub(super) fn write(&mut self, text: &str, corner: Spot, size: f64, room: f64) {
+        self.items.extend(paragraph(wrap(text, size, room, 1), corner, size, Anchor::Start));
+    }
 
-impl Viewport {
-    pub fn new(bounds: Bounds, frame: Frame) -> Self {
-        let (width, height) = bounds.size();
-        let pixels_per_unit =
-            (f64::from(frame.2) / width).min(f64::from(frame.3) / height).min(f64::MAX);
-        Self {
-            frame,
-            centre: (bounds.low.0 + width / 2.0, bounds.low.1 + height / 2.0),
-            pixels_per_unit,
+    /// Draws axis-parallel `paths`, with the part `shown` of their plane in the middle of `frame`. It is
+    /// undistorted, and its y axis is up.
+    pub(super) fn draw(
+        &mut self,
+        paths: &[impl AsRef<[Spot]>],
+        style: Style,
+        shown: Rect,
+        frame: Rect,
+    ) {
+        let scale =
+            (frame.width() / shown.width()).min(frame.height() / shown.height()).min(f64::MAX);
+        let (from, to, near) = (shown.centre(), frame.centre(), frame.grown(1.0));
+        let project = |(x, y): Spot| (to.0 + (x - from.0) * scale, to.1 - (y - from.1) * scale);
+        let mut segments = Vec::new();
+        for ends in paths.iter().flat_map(|path| path.as_ref().windows(2)) {
+            let Rect { left, top, right, bottom } =
+                Rect::around(&[project(ends[0]), project(ends[1])]);
+            if right > near.left && left < near.right && bottom > near.top && top < near.bottom {
+                let (low, high) = (frame.nearest((left, top)), frame.nearest((right, bottom)));
+                segments.push([low.0, high.0, low.1, high.1].map(|edge| edge.round() as i32));
+            }
+        }
+        for block in rectangles(segments, style.width as i32) {
+            let [left, right, top, bottom] = block.map(f64::from);
+            self.items.push(Item::Area(Rect { left, top, right, bottom }.corners(), style));
         }
     }
 
-    /// From the frame's top left corner.
-    fn project(&self, (x, y): Spot) -> Spot {
-        let (width, height) = (f64::from(self.frame.2), f64::from(self.frame.3));
-        (
-            width / 2.0 + (x - self.centre.0) * self.pixels_per_unit,
-            height / 2.0 - (y - self.centre.1) * self.pixels_per_unit,
-        )
-    }
-
-    pub fn draw<B: DrawingBackend>(
-        &self,
-        canvas: &Canvas<B>,
-        segments: impl Iterator<Item = Segment>,
-        colour: RGBColor,
-        width: i32,
-    ) -> Drawn<B> {
-        let left = self.frame.0;
-        let top = self.frame.1;
-        let right = f64::from(self.frame.2);
-        let bottom = f64::from(self.frame.3);
-        let visible = segments
-            .map(|(from, to)| Bounds::of([self.project(from), self.project(to)]))
-            .filter_map(|Bounds { low, high }| {
-                let clamp = |(x, y): Spot| {
-                    (x.clamp(0.0, right).round() as i32, y.clamp(0.0, bottom).round() as i32)
-                };
-                (high.0 > -1.0 && high.1 > -1.0 && low.0 < right + 1.0 && low.1 < bottom + 1.0)
-                    .then(|| (clamp(low), clamp(high)))
-            });
-        rectangles(visible.collect(), width).into_iter().try_for_each(|(low, high)| {
-            let corners = [low, high].map(|(x, y)| (left + x, top + y));
-            canvas.area.draw(&Rectangle::new(corners, colour.filled()))
-        })
+    /// Draws all of one path, as large as fits in `frame`.
+    pub(super) fn draw_whole(&mut self, path: &[Spot], style: Style, frame: Rect) {
+        self.draw(&[path], style, Rect::around(path), frame);
     }
 }
