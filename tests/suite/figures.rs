@@ -223,6 +223,24 @@ fn one_outlier_does_not_flatten_the_others() {
 }
 
 #[test]
+fn a_curve_ends_where_it_leaves_the_frame() {
+    let sandbox = swept(|row| 1000.0 * number(row, "m"));
+    let look = "--x-scale linear --y-scale linear --x-limits 0..32 --y-limits 4000..16000";
+    sandbox.run(&format!("plot run --x m --where sigma=2 --only kmp {look} --out f.svg")).ok();
+    let svg = sandbox.read("f.svg");
+    let line_in = |colour: &str| -> Vec<f64> {
+        let end = format!(r#"" fill="none" stroke="{colour}""#);
+        let points = svg.split_once(&end).unwrap().0.rsplit('"').next().unwrap();
+        points.split([' ', ',']).map(|number| number.parse().unwrap()).collect()
+    };
+    let [left, top, right, _, _, bottom, ..] = line_in("#555555")[..] else { panic!("{svg}") };
+    let [x0, y0, .., x1, y1] = line_in("#CC79A7")[..] else { panic!("{svg}") };
+    // The file rounds its lengths to tenths.
+    assert!((y0 - bottom).abs() < 0.15 && (y1 - top).abs() < 0.15, "{svg}");
+    assert_eq!([x0, x1].map(|x| (32.0 * (x - left) / (right - left)).round()), [4.0, 16.0]);
+}
+
+#[test]
 fn the_leaders_are_drawn_and_the_page_can_redraw_its_figures() {
     let sandbox = Sandbox::new();
     sandbox
