@@ -13,7 +13,8 @@ use crate::lab::formats::one_line;
 /// A file, or standard input if there is none or it is `-`.
 pub struct Reader {
     pub name: String,
-    source: BufReader<Box<dyn Read + Send>>,
+    /// Its errors do not name the input.
+    pub source: BufReader<Box<dyn Read + Send>>,
     /// Zero if it is not known.
     pub len: u64,
 }
@@ -24,25 +25,14 @@ pub fn is_stdin(path: Option<&Path>) -> bool {
 
 impl Reader {
     pub fn open(path: Option<&Path>) -> anyhow::Result<Self> {
-        let Some(path) = path.filter(|&path| !is_stdin(Some(path))) else {
-            return Ok(Self {
-                name: "standard input".into(),
-                source: BufReader::new(Box::new(io::stdin())),
-                len: 0,
-            });
+        let Some(path) = path.filter(|_| !is_stdin(path)) else {
+            let source = BufReader::new(Box::new(io::stdin()) as _);
+            return Ok(Self { name: "standard input".into(), source, len: 0 });
         };
         let name = path.display().to_string();
         let file = File::open(path).context(name.clone())?;
-        Ok(Self {
-            len: file.metadata().map_or(0, |metadata| metadata.len()),
-            source: BufReader::new(Box::new(file)),
-            name,
-        })
-    }
-
-    /// The bare reader, whose errors do not name the input.
-    pub fn source(&mut self) -> impl Read {
-        &mut self.source
+        let len = file.metadata().map_or(0, |metadata| metadata.len());
+        Ok(Self { name, source: BufReader::new(Box::new(file)), len })
     }
 
     /// The first bytes to arrive, which are still there to be read.
@@ -52,17 +42,11 @@ impl Reader {
 
     /// A file over the limit is refused without being read.
     pub fn read_all(&mut self, limit: usize) -> anyhow::Result<Vec<u8>> {
-        let (mut bytes, mut len) = (Vec::new(), self.len);
-        if len <= limit as u64 {
-            len = self
-                .parse(|source| Ok(source.take(limit as u64 + 1).read_to_end(&mut bytes)?))?
-                as u64;
-        }
-        anyhow::ensure!(
-            len <= limit as u64,
-            "{}: it is over the limit of {limit} bytes",
-            self.name
-        );
+        let too_large = format!("{}: it is over the limit of {limit} bytes", self.name);
+        anyhow::ensure!(self.len <= limit as u64, too_large);
+        let mut bytes = Vec::new();
+        self.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+        anyhow::ensure!(bytes.len() <= limit, too_large);
         Ok(bytes)
     }
 

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::io::{Reader, is_stdin, say};
 use crate::lab::formats::shapes::{self, Decimal, Drawing, Hints, Layer, Rules};
+use crate::lab::report::plot;
 use crate::lab::report::units::{listed, plural};
 
 /// Of the shapes that are left out, this many are named.
@@ -35,17 +36,15 @@ impl Reading {
 pub struct Named(pub String, pub Drawing);
 
 impl Named {
-    fn noted(name: &str, drawing: Result<Drawing>) -> Result<Self> {
-        let drawing = drawing.context(name.to_owned())?;
+    fn noted(name: String, drawing: Result<Drawing>) -> Result<Self> {
+        let drawing = drawing.context(name.clone())?;
         drawing.notes().iter().for_each(|note| say(format_args!("note: {name}: {note}")));
-        Ok(Self(name.to_owned(), drawing))
+        Ok(Self(name, drawing))
     }
 
     pub fn read(path: Option<&Path>, hints: &Hints) -> Result<Self> {
-        let mut input = Reader::open(path)?;
-        shapes::refuse_size(input.len).context(input.name.clone())?;
-        let drawing = shapes::read(input.source(), hints);
-        Self::noted(&input.name, drawing)
+        let Reader { name, source, len } = Reader::open(path)?;
+        Self::noted(name, shapes::refuse_size(len).and_then(|()| shapes::read(source, hints)))
     }
 
     /// Reads a file or typed moves with the first of `hints` that works. `role` is what the command
@@ -65,7 +64,7 @@ impl Named {
             bail!("{role} {typed}: no such file, and it is not moves such as R8,U5,L5");
         };
         let read = |hints: &Hints| shapes::read(&bytes[..], hints);
-        Self::noted(&name, read(first).or_else(|error| read(second).or(Err(error))))
+        Self::noted(name, read(first).or_else(|error| read(second).or(Err(error))))
     }
 }
 
@@ -88,10 +87,13 @@ pub fn place<const N: usize>(
     Ok(layers)
 }
 
-pub fn refuse_overwriting(plot: &Path, inputs: &[Option<&Path>]) -> Result<()> {
-    let Ok(existing) = plot.canonicalize() else { return Ok(()) };
+/// Refuses `--plot` before any work is done, if it has no known format or would overwrite an input.
+pub fn check_plot(path: Option<&Path>, inputs: &[Option<&Path>]) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    plot::Format::of_drawing(path)?;
+    let Ok(existing) = path.canonicalize() else { return Ok(()) };
     let is_plot = |input: &&Path| input.canonicalize().is_ok_and(|input| input == existing);
     let is_input = inputs.iter().flatten().any(is_plot);
-    ensure!(!is_input, "--plot {}: that is an input, and would be overwritten", plot.display());
+    ensure!(!is_input, "--plot {}: that is an input, and would be overwritten", path.display());
     Ok(())
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::shape_input::{Named, Reading, place, refuse_overwriting};
+use super::shape_input::{Named, Reading, check_plot, place};
 use crate::lab::formats::shapes::{Hints, Placement};
 use crate::lab::report::plot::{self, ClassSheet, Picture};
 use crate::lab::results::guard;
@@ -75,15 +75,15 @@ pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
 fn encode(file: &File, out: &mut impl Write) -> Result<()> {
     let (shapes, placements) = file.read()?;
     for (shape, placement) in shapes.iter().zip(placements) {
-        let turns = shape.turns().iter().map(|turn| {
-            format!(
-                "{} {}",
-                placement.length(turn.length()),
-                if turn.side() == Side::Left { 'L' } else { 'R' }
-            )
-        });
-        let tail = shape.tail().map(|tail| placement.length(tail).to_string());
-        writeln!(out, "{}", Vec::from_iter(turns.chain(tail)).join(" "))?;
+        let mut words = Vec::new();
+        for turn in shape.turns() {
+            let side = if turn.side() == Side::Left { 'L' } else { 'R' };
+            words.push(format!("{} {side}", placement.length(turn.length())));
+        }
+        if let Some(tail) = shape.tail() {
+            words.push(placement.length(tail).to_string());
+        }
+        writeln!(out, "{}", words.join(" "))?;
     }
     Ok(())
 }
@@ -95,10 +95,7 @@ fn list_classes(
     plot: Option<PathBuf>,
     out: &mut impl Write,
 ) -> Result<()> {
-    if let Some(path) = &plot {
-        plot::Format::of_drawing(path)?;
-        refuse_overwriting(path, &[file.file.as_deref()])?;
-    }
+    check_plot(plot.as_deref(), &[file.file.as_deref()])?;
     let (shapes, placements) = file.read()?;
     let classes = classes(&shapes, mirror, scale);
     if let Some(path) = &plot {
@@ -123,16 +120,12 @@ fn repeats(file: &File, out: &mut impl Write) -> Result<()> {
         longest_repeat(&shapes).ok().context("the shapes have over 33,554,432 segments")?;
     writeln!(out, "segments: {}", repeat.map_or(0, |repeat| repeat.segments))?;
     let Some(repeat) = repeat else { return Ok(()) };
-    for (place, is_reversed) in repeat.places.into_iter().zip([false, repeat.reversed]) {
+    let directions = ["forward", if repeat.reversed { "backward" } else { "forward" }];
+    for (place, direction) in repeat.places.into_iter().zip(directions) {
         let start = shapes[place.shape].points().nth(place.segment).unwrap_or_default();
         let (x, y) = placements[place.shape].in_file_units(start);
-        let direction = if is_reversed { "backward" } else { "forward" };
-        writeln!(
-            out,
-            "shape {}, segment {}, at ({x}, {y}), {direction}",
-            placements[place.shape].number,
-            place.segment + 1
-        )?;
+        let (shape, segment) = (placements[place.shape].number, place.segment + 1);
+        writeln!(out, "shape {shape}, segment {segment}, at ({x}, {y}), {direction}")?;
     }
     Ok(())
 }

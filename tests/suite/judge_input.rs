@@ -66,11 +66,9 @@ fn strict_enforces_what_is_otherwise_allowed() {
 fn a_fault_deep_in_a_file_has_its_own_line() {
     let sandbox = Sandbox::new();
     let good = sandbox.run("generate Spiral -n 20000 -m 50").ok();
-    for (bad, cause) in [
-        ("- 5", "not an integer"),
-        ("5 1-2", "not an integer"),
-        ("123456789 -987654321", "diagonal"),
-    ] {
+    let slips = "- 5|5 -|x5 5|5 x5|5x 5|5 5x|5-5 5|5 1-2|5 --5|5,5|5 :|/ 5".split('|');
+    let slips = slips.map(|slip| (slip, "not an integer"));
+    for (bad, cause) in slips.chain([("123456789 -987654321", "diagonal")]) {
         let mut lines: Vec<&str> = good.lines().collect();
         lines[15_000] = bad;
         for line_end in ["\n", "\r\n"] {

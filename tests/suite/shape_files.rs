@@ -80,6 +80,7 @@ fn an_ambiguous_file_names_the_flag_that_settles_it() {
         ("0;0\n1.250;0\n1.250;1\n", "--decimal", "--decimal comma", "1\n"),
         ("5,0,0\n3,2,0\n4,2,1\n", "--columns", "--columns 2,3", "1\n"),
         ("a,north,east\n5,0,0\n3,0,2\n4,1,2\n", "--columns", "--columns east,north", "1\n"),
+        ("R1,0,0\nR2,2,0\nR3,2,1\n", "--format points", "--format points", "1\n"),
         ("R2,U1\nR2,U1\n", "--format", "--format moves-per-line", "2\n"),
         ("R2,U2\nL2,U1\n", "--format", "--format moves", "2\n"),
         ("R 2,5\nU 1\n", "--decimal", "--decimal comma", "1\n"),

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use self::found::Findings;
 use super::io::{Reader, is_stdin};
-use super::shape_input::{Named, Reading, place, refuse_overwriting};
+use super::shape_input::{Named, Reading, check_plot, place};
 use crate::lab::competitor::{Finding, Job};
 use crate::lab::formats::judge;
 use crate::lab::formats::shapes::{self, Decimal, Hints, Layer, Placement, Rules};
@@ -80,13 +80,8 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
         (None, false) => &snake::TASK,
     };
     let competitor = entry.on(task)?;
-    if let Some(path) = &args.plot {
-        plot::Format::of_drawing(path)?;
-        refuse_overwriting(
-            path,
-            &[&args.file, &args.pattern, &args.patterns].map(Option::as_deref),
-        )?;
-    }
+    let inputs = [&args.file, &args.pattern, &args.patterns].map(Option::as_deref);
+    check_plot(args.plot.as_deref(), &inputs)?;
     let ([shapes, patterns], first_point) = match args.pattern.as_ref().or(args.patterns.as_ref()) {
         Some(patterns) => (read_shapes(&args, patterns)?, (0, 0)),
         None => read_judge_format(&args)?,

@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::judge;
-use super::shapes::{self, Decimal, Format, Hints, Mark, Rules};
+use super::shapes::decimal::Mark;
+use super::shapes::{self, Decimal, Format, Hints, Rules};
 
 const SAMPLES: [&str; 14] = [
     "id,x,y\n1,0,0\n1,1,0\n2,1,1\n2,1,2\n",
@@ -91,7 +92,7 @@ proptest! {
         grid in prop::option::weighted(0.3, prop::sample::select(&["0.5", "3e-30", "7e30"][..])),
         (close, strict, skip_invalid) in any::<(bool, bool, bool)>(),
     ) {
-        for error in [judge::read_snake(&bytes[..], strict).err(), judge::read_queue(&bytes[..]).err()].into_iter().flatten() {
+        for error in [judge::read_snake(&mut &bytes[..], strict).err(), judge::read_queue(&mut &bytes[..]).err()].into_iter().flatten() {
             prop_assert!(error.to_string().starts_with("line "), "{error:#}");
         }
         if let Err(error) = read_shapes(&bytes, &hints, grid, Rules { close, strict, skip_invalid }) {

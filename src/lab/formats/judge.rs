@@ -2,10 +2,10 @@
 
 use std::io::{self, Read, Write};
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::MAX_SIZE;
 use super::integers::Integers;
-use super::{MAX_SIZE, decoded};
 use crate::queue::{Order, OrderError};
 use crate::snake::{Encoder, Point, Shape, ShapeError};
 
@@ -13,16 +13,11 @@ use crate::snake::{Encoder, Point, Shape, ShapeError};
 pub const JUDGE_POINTS: usize = 500_000;
 pub const JUDGE_COORDINATE: u64 = 1_000_000_000;
 
-fn read_count(
-    integers: &mut Integers<impl Read>,
-    name: &str,
-    least: usize,
-    most: usize,
-) -> anyhow::Result<usize> {
+fn read_count(integers: &mut Integers, name: &str, least: usize, most: usize) -> Result<usize> {
     let count = integers.next()?.with_context(|| {
-        format!("line {}: the input ends before {name} in the header `N M`", integers.line())
+        format!("line {}: the input ends before {name} in the header `N M`", integers.line)
     })?;
-    let line = integers.line();
+    let line = integers.line;
     ensure!(
         count >= least as i64,
         "line {line}: {name} = {count} is too few: the least is {least}"
@@ -32,30 +27,27 @@ fn read_count(
 }
 
 /// The snake and the pattern, and the pattern's first point. With `strict`, everything that the judge promises is enforced.
-pub fn read_snake(source: impl Read, strict: bool) -> anyhow::Result<([Shape; 2], Point)> {
-    let integers = &mut Integers::new(decoded(source));
+pub fn read_snake(source: &mut dyn Read, strict: bool) -> Result<([Shape; 2], Point)> {
+    let integers = &mut Integers::new(source);
     let most = if strict { JUDGE_POINTS } else { MAX_SIZE };
     let n = read_count(integers, "N", 3, most)?;
     let m = read_count(integers, "M", 3, most)?;
     let (snake, _) = read_shape(integers, "snake", n, strict)?;
     let (pattern, first_point) = read_shape(integers, "pattern", m, strict)?;
-    ensure!(
-        !pattern.turns().is_empty(),
-        "line {}: the pattern is a straight line, and needs a corner",
-        integers.line()
-    );
+    let (line, has_corner) = (integers.line, !pattern.turns().is_empty());
+    ensure!(has_corner, "line {line}: the pattern is a straight line, and needs a corner");
     if integers.next()?.is_some() {
-        bail!("line {}: too many points: the header promises {n} and {m}", integers.line());
+        bail!("line {}: too many points: the header promises {n} and {m}", integers.line);
     }
     Ok(([snake, pattern], first_point))
 }
 
 fn read_shape(
-    integers: &mut Integers<impl Read>,
+    integers: &mut Integers,
     name: &str,
     points: usize,
     strict: bool,
-) -> anyhow::Result<(Shape, Point)> {
+) -> Result<(Shape, Point)> {
     let mut encoder = Encoder::new();
     // Only the strict check needs the lines again, and it has the judge's limit.
     let mut lines = Vec::new();
@@ -71,27 +63,25 @@ fn read_shape(
             Ok(())
         },
     )?;
+    let line = integers.line;
     ensure!(
         read == points,
-        "line {}: too few points: the input ends after {read} of the {name}'s {points}",
-        integers.line()
+        "line {line}: too few points: the input ends after {read} of the {name}'s {points}"
     );
     let first_point = encoder.start.unwrap_or_default();
-    let shape =
-        encoder.finish().with_context(|| format!("line {}: the {name}", integers.line()))?;
+    let shape = encoder.finish().with_context(|| format!("line {line}: the {name}"))?;
     if strict {
         ensure!(
             !shape.is_closed(),
-            "line {}: the {name} touches itself: segments 1 and {} meet at its start",
-            integers.line(),
+            "line {line}: the {name} touches itself: segments 1 and {} meet at its start",
             points - 1
         );
-        refuse_contact(&shape, name, |segment| lines[segment + 1], |(x, y)| format!("({x}, {y})"))?;
+        refuse_contact(&shape, name, &|segment| lines[segment + 1], &|point| format!("{point:?}"))?;
     }
     Ok((shape, first_point))
 }
 
-fn check_strictly((x, y): Point, line: usize, merged: usize) -> anyhow::Result<()> {
+fn check_strictly((x, y): Point, line: usize, merged: usize) -> Result<()> {
     let reach = x.unsigned_abs().max(y.unsigned_abs());
     ensure!(
         reach <= JUDGE_COORDINATE,
@@ -112,51 +102,43 @@ pub(super) const NOT_PERPENDICULAR: &str = "the point is repeated or goes straig
 pub(super) fn refuse_contact(
     shape: &Shape,
     name: &str,
-    line: impl Fn(usize) -> usize,
-    show: impl Fn(Point) -> String,
-) -> anyhow::Result<()> {
+    line: &dyn Fn(usize) -> usize,
+    show: &dyn Fn(Point) -> String,
+) -> Result<()> {
     let Some((a, b)) = shape.self_contact() else { return Ok(()) };
     let describe = |segment: usize| {
-        let ends: Vec<String> = shape.points().skip(segment).take(2).map(&show).collect();
+        let ends: Vec<String> = shape.points().skip(segment).take(2).map(show).collect();
         format!("segment {}, {}, on line {}", segment + 1, ends.join(" to "), line(segment))
     };
     bail!("line {}: the {name} touches itself: {} meets {}", line(b), describe(a), describe(b))
 }
 
-pub fn read_queue(source: impl Read) -> anyhow::Result<Order> {
-    let integers = &mut Integers::new(decoded(source));
+pub fn read_queue(source: &mut dyn Read) -> Result<Order> {
+    let integers = &mut Integers::new(source);
     let size = read_count(integers, "N", 1, Order::MAX_SIZE as usize)?;
     let count = read_count(integers, "M", 0, size)?;
-    // Each line that has elements, with the index of its first.
-    let mut elements: Vec<u32> = Vec::new();
-    let mut lines: Vec<(usize, usize)> = Vec::new();
+    // `firsts[i]` is the index of the first element on `lines[i]`.
+    let (mut elements, mut lines, mut firsts) = (Vec::new(), Vec::new(), Vec::new());
     while let Some(element) = integers.next()? {
-        let line = integers.line();
+        let (line, index) = (integers.line, elements.len());
+        ensure!(index < count, "line {line}: too many elements: the header promises {count}");
         ensure!(
-            elements.len() < count,
-            "line {line}: too many elements: the header promises {count}"
+            (1..=size as i64).contains(&element),
+            "line {line}: element {element} is out of range: the queue holds 1 to {size}"
         );
-        if lines.last().is_none_or(|&(last, _)| last != line) {
-            lines.push((line, elements.len()));
+        if lines.last() != Some(&line) {
+            lines.push(line);
+            firsts.push(index);
         }
-        elements.push(element.try_into().map_err(|_| {
-            anyhow!("line {line}: element {element} is out of range: the queue holds 1 to {size}")
-        })?);
+        elements.push(element as u32);
     }
-    ensure!(
-        elements.len() == count,
-        "line {}: too few elements: the input ends after {} of {count}",
-        integers.line(),
-        elements.len()
-    );
+    let (line, read) = (integers.line, elements.len());
+    ensure!(read == count, "line {line}: too few elements: the input ends after {read} of {count}");
     Order::new(size as u32, elements).map_err(|error| match error {
-        OrderError::OutOfRange { index, .. } | OrderError::Repeated { index, .. } => {
-            anyhow!(
-                "line {}: {error}",
-                lines[lines.partition_point(|&(_, first)| first <= index) - 1].0
-            )
+        OrderError::Repeated { index, .. } => {
+            anyhow!("line {}: {error}", lines[firsts.partition_point(|&first| first <= index) - 1])
         }
-        OrderError::TooLarge => error.into(),
+        _ => error.into(),
     })
 }
 

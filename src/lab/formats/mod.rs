@@ -26,21 +26,25 @@ fn decoded<R: Read>(source: R) -> DecodeReaderBytes<R, Vec<u8>> {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 
-/// Reads UTF-8 or UTF-16 text with any line ends. Other bytes can only be in titles, and are replaced.
+/// Reads UTF-8 or UTF-16 text with any line ends.
 pub fn decode_text(raw: &[u8]) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     decoded(raw).read_to_end(&mut bytes)?;
-    refuse_binary(&bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).replace('\0', "").replace("\r\n", "\n").replace('\r', "\n"))
+    into_text(bytes)
 }
 
-/// Zero bytes alone are no sign of a binary file, as some programs put one beside each letter.
-fn refuse_binary(bytes: &[u8]) -> anyhow::Result<()> {
+/// Ends every line in `\n`. Bytes that are not UTF-8 can only be in titles, and are replaced.
+fn into_text(mut bytes: Vec<u8>) -> anyhow::Result<String> {
+    // Zero bytes alone are no sign of a binary file: UTF-16 with no mark has one beside each letter.
     ensure!(
         !bytes.contains(&0) || !bytes.iter().any(|byte| matches!(byte, 1..=8 | 14..=31)),
         "it is not a text file; save a spreadsheet as CSV, and an array with numpy.savetxt"
     );
-    Ok(())
+    bytes.retain(|&byte| byte != 0);
+    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+    // A shape file may have a gigabyte.
+    drop(bytes);
+    Ok(text.replace('\r', "\n"))
 }
 
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {

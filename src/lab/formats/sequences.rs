@@ -48,6 +48,7 @@ pub fn read(
         sequence.clear();
         for (index, part) in record.raw_seq().split(|&byte| byte == b'\n').enumerate() {
             let part = part.trim_ascii();
+            // Unlike `all`, a fold does not stop early, and so runs in vectors.
             if part.iter().fold(true, |all, byte| all & is_residue(byte)) {
                 sequence.extend(part.iter().map(u8::to_ascii_uppercase));
                 continue;

@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::lab::formats::excerpt;
@@ -24,6 +24,39 @@ impl Mark {
     pub fn symbols(self) -> (char, char) {
         if self == Self::Point { ('.', ',') } else { (',', '.') }
     }
+
+    /// Whether `text` is a number. A comma at its start or end is more likely a delimiter.
+    pub fn reads(self, text: &str) -> bool {
+        text.trim_matches(',') == text && self.digits(text).is_some()
+    }
+
+    /// A number's digits, and the power of ten of the last one.
+    fn digits(self, text: &str) -> Option<(String, i64)> {
+        let (point, grouping) = self.symbols();
+        let (number, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let unsigned = number.strip_prefix(['-', '+']).unwrap_or(number);
+        let (whole, fraction) = unsigned.split_once(point).unwrap_or((unsigned, ""));
+        let digits = match [grouping, ' ', '\''].into_iter().find(|&own| is_grouped(whole, own)) {
+            Some(separator) => whole.replace(separator, "") + fraction,
+            None => [whole, fraction].concat(),
+        };
+        let exponent = i64::from(exponent.parse::<i32>().ok()?) - fraction.len() as i64;
+        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+        is_number.then_some((digits, exponent))
+    }
+}
+
+/// Whether `text` is a number under some decimal mark.
+pub fn is_numeric(text: &str) -> bool {
+    Mark::Point.reads(text) || Mark::Comma.reads(text)
+}
+
+/// Whether `text` is spaced like 1,234,567, with `separator` between the groups.
+fn is_grouped(text: &str, separator: char) -> bool {
+    let Some((first, rest)) = text.split_once(separator) else { return false };
+    (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && rest.split(separator).all(|group| group.len() == 3)
 }
 
 /// `mantissa` × 10^`exponent`.
@@ -33,34 +66,15 @@ pub struct Decimal {
     pub exponent: i32,
 }
 
-/// Whether `text` is like 1,234,567, with `separator` between the groups.
-pub fn is_grouped(text: &str, separator: char) -> bool {
-    let mut groups = text.trim_start_matches(['-', '+']).split(separator);
-    let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-    let first = groups.next().is_some_and(|group| {
-        (1..=3).contains(&group.len()) && digits(group) && !group.starts_with('0')
-    });
-    first && text.contains(separator) && groups.all(|group| group.len() == 3 && digits(group))
-}
-
 impl Decimal {
     pub fn parse(text: &str, mark: Mark) -> anyhow::Result<Self> {
-        let (point, grouping) = mark.symbols();
-        let not_a_number = || format!("{} is not a number", excerpt(text));
-        let (number, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-        let unsigned = number.strip_prefix(['-', '+']).unwrap_or(number);
-        let (whole, fraction) = unsigned.split_once(point).unwrap_or((unsigned, ""));
-        let separator =
-            [grouping, ' ', '\''].into_iter().find(|&separator| is_grouped(whole, separator));
-        let digits: String =
-            whole.chars().filter(|&c| Some(c) != separator).chain(fraction.chars()).collect();
-        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-            ensure!(!text.contains(grouping), "{} with the decimal mark `{point}`", not_a_number());
-            bail!(not_a_number());
-        }
-        let exponent: i64 = exponent.parse::<i32>().ok().with_context(not_a_number)?.into();
+        let Some((digits, exponent)) = mark.digits(text) else {
+            let ((point, grouping), shown) = (mark.symbols(), excerpt(text));
+            ensure!(text.contains(grouping), "{shown} is not a number");
+            bail!("{shown} is not a number with the decimal mark `{point}`");
+        };
         let significant = digits.trim_end_matches('0');
-        let exponent = exponent + (digits.len() - significant.len()) as i64 - fraction.len() as i64;
+        let exponent = exponent + (digits.len() - significant.len()) as i64;
         let significant = significant.trim_start_matches('0');
         if significant.is_empty() {
             return Ok(Self::default());
@@ -77,7 +91,7 @@ impl Decimal {
         );
         let magnitude: i128 = significant.parse()?;
         Ok(Self {
-            mantissa: if number.starts_with('-') { -magnitude } else { magnitude },
+            mantissa: if text.starts_with('-') { -magnitude } else { magnitude },
             exponent: exponent as i32,
         })
     }

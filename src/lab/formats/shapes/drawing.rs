@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::Decimal;
+use super::decimal::Decimal;
 use crate::lab::formats::excerpt;
 
 const MAX_POINTS: usize = 100_000_000;
@@ -105,6 +105,7 @@ impl Drawing {
     }
 
     pub(super) fn finish(mut self) -> Result<Self> {
+        // A compound curve may have only empty parts.
         self.figures.retain(|figure| !figure.packed.is_empty());
         ensure!(!self.figures.is_empty(), "it holds no shape");
         if !self.unquoted_lines.is_empty() {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use num_integer::Integer;
 
-use super::Decimal;
+use super::decimal::Decimal;
 use super::drawing::{Figure, Kind};
 use super::placement::{Placement, Units};
 use crate::lab::formats::excerpt;
@@ -39,35 +39,12 @@ pub type Source = (String, Vec<Figure>, Rules);
 /// The shapes of each source, on the coarsest grid that holds them all exactly, after snapping to
 /// `grid`. Each shape's first point is at (0, 0).
 pub fn place<const N: usize>(sources: [Source; N], grid: Option<Decimal>) -> Result<[Layer; N]> {
-    let kept = || {
-        sources.iter().flat_map(|(file, figures, rules)| {
-            // The many digits of a circle must not make the grid too fine for the rest.
-            let is_kept = move |figure: &&Figure| !rules.skip_invalid || is_upright(figure, grid);
-            figures.iter().filter(is_kept).map(move |figure| (file, figure))
-        })
-    };
-    let numbers = kept().flat_map(|(_, figure)| figure.vertices()).flat_map(|at| [at.x, at.y]);
-    let exponents = numbers.filter(|number| number.mantissa != 0).map(|number| number.exponent);
-    let unit =
-        grid.unwrap_or_else(|| Decimal { mantissa: 1, exponent: exponents.min().unwrap_or(0) });
-
-    let mut step = 0;
-    for (file, figure) in kept() {
-        let mut origin = None;
-        for point in in_units(figure, unit) {
-            let ((x, y), _) = point.with_context(|| file.to_string())?;
-            let origin = *origin.get_or_insert((x, y));
-            if step != 1 {
-                step = step.gcd(&(x - origin.0)).gcd(&(y - origin.1));
-            }
-        }
-    }
-
+    let (unit, step) = coarsest_grid(&sources, grid)?;
     let mut layers = [(); N].map(|()| Layer::default());
     for ((file, figures, rules), layer) in sources.into_iter().zip(&mut layers) {
         let has_several = figures.len() > 1;
         for (number, figure) in (1..).zip(figures) {
-            let (name, line, step) = (figure.name.clone(), figure.line, step.max(1));
+            let (name, line) = (figure.name.clone(), figure.line);
             let mut placement = Placement { number, name, line, origin: (0, 0), step, unit };
             if rules.skip_invalid && !is_upright(&figure, grid) {
                 layer.skipped.push(placement);
@@ -88,23 +65,46 @@ pub fn place<const N: usize>(sources: [Source; N], grid: Option<Decimal>) -> Res
     Ok(layers)
 }
 
+/// The finest decimal place or else `grid`, and the most of those that divides every length.
+fn coarsest_grid(sources: &[Source], grid: Option<Decimal>) -> Result<(Decimal, i128)> {
+    let mut kept = Vec::new();
+    for (file, figures, rules) in sources {
+        // The many digits of a circle must not make the grid too fine for the rest.
+        let is_kept = |figure: &&Figure| !rules.skip_invalid || is_upright(figure, grid);
+        kept.extend(figures.iter().filter(is_kept).map(|figure| (file, figure)));
+    }
+    let numbers = kept.iter().flat_map(|(_, figure)| figure.vertices()).flat_map(|at| [at.x, at.y]);
+    let exponents = numbers.filter(|number| number.mantissa != 0).map(|number| number.exponent);
+    let unit =
+        grid.unwrap_or_else(|| Decimal { mantissa: 1, exponent: exponents.min().unwrap_or(0) });
+    let mut step = 0;
+    for (file, figure) in kept {
+        let mut origin = None;
+        for point in in_units(figure, unit) {
+            let ((x, y), _) = point.with_context(|| file.to_string())?;
+            let origin = *origin.get_or_insert((x, y));
+            if step != 1 {
+                step = step.gcd(&(x - origin.0)).gcd(&(y - origin.1));
+            }
+        }
+    }
+    Ok((unit, step.max(1)))
+}
+
 /// A fault that `--skip-invalid` lets pass.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 struct Invalid(String);
 
 fn explain(error: anyhow::Error, placement: &Placement, has_several: bool) -> String {
-    let mut message = error.to_string();
-    if has_several || !placement.name.is_empty() {
-        message += &format!("; that is shape {}", placement.number);
+    let Placement { number, name, .. } = placement;
+    let can_skip = has_several && error.is::<Invalid>();
+    let advice = if can_skip { "; --skip-invalid leaves such shapes out" } else { "" };
+    match &**name {
+        "" if !has_several => error.to_string(),
+        "" => format!("{error}; that is shape {number}{advice}"),
+        _ => format!("{error}; that is shape {number}, {}{advice}", excerpt(name)),
     }
-    if !placement.name.is_empty() {
-        message += &format!(", {}", excerpt(&placement.name));
-    }
-    if has_several && error.is::<Invalid>() {
-        message += "; --skip-invalid leaves such shapes out";
-    }
-    message
 }
 
 /// Whether it is a line with no diagonal, after snapping to `grid`.
@@ -157,26 +157,22 @@ fn encode(figure: &Figure, placement: &mut Placement, rules: Rules) -> Result<Sh
         _ => Invalid(format!("{place}{error}")).into(),
     };
 
-    let (mut encoder, mut previous) = (Encoder::new(), origin);
-    let mut draw = |point: Units, line: usize, way: &str| {
-        let on_grid =
-            |offset: i128| i64::try_from(offset / placement.step).or(Err(ShapeError::TooLong));
-        let x = on_grid(point.0 - origin.0);
-        x.and_then(|x| encoder.push((x, on_grid(point.1 - origin.1)?))).map_err(|error| {
-            let [from, to] = [previous, point].map(|point| placement.show(point));
+    let is_closed = rules.close || figure.kind == Kind::Ring;
+    let (mut encoder, mut from) = (Encoder::new(), origin);
+    let mut points = in_units(figure, placement.unit);
+    loop {
+        let (to, way);
+        ((to, line), way) = match points.next() {
+            Some(point) => (point?, "to"),
+            None if is_closed && from != origin => ((origin, line), "back to the start at"),
+            None => break,
+        };
+        placement.point(to).and_then(|point| encoder.push(point)).map_err(|error| {
+            let (from, to) = (placement.show(from), placement.show(to));
             refusal(error, format!("line {line}: from {from} {way} {to}, "))
         })?;
         ensure!(!rules.strict || encoder.merged() == 0, "line {line}: {NOT_PERPENDICULAR}");
-        previous = point;
-        Ok(())
-    };
-    let mut last = origin;
-    for point in in_units(figure, placement.unit) {
-        (last, line) = point?;
-        draw(last, line, "to")?;
-    }
-    if (rules.close || figure.kind == Kind::Ring) && last != origin {
-        draw(origin, line, "back to the start at")?;
+        from = to;
     }
     let shape = encoder.finish().map_err(|error| refusal(error, format!("line {line}: ")))?;
     if rules.strict {
@@ -186,10 +182,7 @@ fn encode(figure: &Figure, placement: &mut Placement, rules: Rules) -> Result<Sh
         );
         let line_of =
             |segment: usize| figure.vertices().nth(segment + 1).map_or(line, |end| end.line);
-        refuse_contact(&shape, "shape", line_of, |point| {
-            let (x, y) = placement.in_file_units(point);
-            format!("({x}, {y})")
-        })?;
+        refuse_contact(&shape, "shape", &line_of, &|point| placement.show(placement.units(point)))?;
     }
     Ok(shape)
 }

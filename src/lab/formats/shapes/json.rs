@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::value::RawValue;
 
-use super::drawing::{Kind, Vertex};
-use super::points::Groups;
-use super::rows::named;
-use super::{Decimal, Drawing, Hints, Mark};
+use super::decimal::{Decimal, Mark};
+use super::drawing::{Drawing, Kind, Vertex};
+use super::groups::Groups;
+use super::hints::Hints;
+use super::table::named;
 use crate::lab::formats::{LineIndex, excerpt};
 
 const MAX_DEPTH: usize = 16;
@@ -38,6 +39,22 @@ fn plain(value: &RawValue) -> String {
     serde_json::from_str(value.get()).unwrap_or_else(|_| value.get().into())
 }
 
+fn number(value: &RawValue, line: usize) -> Result<Decimal> {
+    ensure!(
+        !is_nested(value),
+        "line {line}: x and y are whole columns; save the points as records, or as pairs [x, y]"
+    );
+    Decimal::parse(value.get().trim_matches('"'), Mark::Point)
+        .with_context(|| format!("line {line}"))
+}
+
+/// A point as the file has it.
+struct Record<'t> {
+    x: &'t RawValue,
+    y: &'t RawValue,
+    others: Members<'t>,
+}
+
 /// What the objects around a value say of it.
 #[derive(Clone, Default)]
 struct Setting {
@@ -55,9 +72,6 @@ struct Reader<'a> {
     drawing: &'a mut Drawing,
 }
 
-/// A point, with its other members.
-type Point<'t> = (Vertex, Members<'t>);
-
 pub fn read(text: &str, hints: &Hints, drawing: &mut Drawing) -> Result<()> {
     // Several documents in a row, as in JSON Lines, are read like an array of them.
     let documents = serde_json::Deserializer::from_str(text.trim_end()).into_iter::<&RawValue>();
@@ -71,111 +85,92 @@ impl Reader<'_> {
     /// An array of points is a figure, or one for each value of the shape column.
     fn array(&mut self, items: &[&RawValue], setting: &Setting) -> Result<()> {
         let key = self.hints.shape_column.as_ref().filter(|_| setting.kind.is_none());
-        let mut titles = Vec::from_iter(key.map(|key| key.to_lowercase()));
-        let (mut groups, first) = (Groups::new(key.map(|_| 0)), self.drawing.figures.len());
-        let mut has_points = None;
+        let (mut groups, mut has_points) = (Groups::default(), None);
         for item in items {
-            let point = self.value(item, setting)?;
+            let (line, record) = (self.lines.line_of(item.get()), self.value(item, setting)?);
             ensure!(
-                *has_points.get_or_insert(point.is_some()) == point.is_some(),
-                "line {}: one array holds both points and shapes",
-                self.lines.line_of(item.get())
+                *has_points.get_or_insert(record.is_some()) == record.is_some(),
+                "line {line}: one array holds both points and shapes"
             );
-            let Some((vertex, others)) = point else { continue };
-            let others = Vec::from_iter(others.into_iter().map(|(title, value)| {
-                let column =
-                    titles.iter().position(|known| *known == title).unwrap_or(titles.len());
-                titles.extend((column == titles.len()).then(|| title.clone()));
-                (column, title, plain(value))
-            }));
-            let labels = others.iter().map(|(column, title, label)| (*column, &**title, &**label));
-            groups.add(vertex, labels, self.drawing)?;
-        }
-        if let Some(figure) = self
-            .drawing
-            .figures
-            .get_mut(first)
-            .filter(|_| has_points == Some(true) && key.is_none())
-        {
-            (figure.name, figure.kind) =
-                ((*setting.name).into(), setting.kind.unwrap_or(Kind::Path));
+            let Some(Record { x, y, others }) = record else { continue };
+            let vertex = Vertex { x: number(x, line)?, y: number(y, line)?, line };
+            if let Some(key) = key {
+                let name = others.get(&key.to_lowercase()).map(|name| plain(name));
+                groups.add_labelled(&name.unwrap_or_default(), vertex, self.drawing)?;
+                continue;
+            }
+            groups.add(&setting.name, setting.kind.unwrap_or(Kind::Path), vertex, self.drawing)?;
+            for (title, label) in others {
+                groups.watch(title, &plain(label), line);
+            }
         }
         groups.finish(self.drawing)
     }
 
     /// Returns a point, and adds anything else to the drawing.
-    fn value<'t>(&mut self, value: &'t RawValue, outer: &Setting) -> Result<Option<Point<'t>>> {
+    fn value<'t>(&mut self, value: &'t RawValue, outer: &Setting) -> Result<Option<Record<'t>>> {
         let line = self.lines.line_of(value.get());
         ensure!(outer.depth < MAX_DEPTH, "line {line}: it is nested more than {MAX_DEPTH} deep");
         let inner = || Setting { depth: outer.depth + 1, ..outer.clone() };
-        match items(value).as_deref() {
-            None => self.object(value, inner()),
-            Some(items) if items.iter().all(|item| is_nested(item)) => {
-                self.array(items, &inner()).map(|()| None)
+        let Some(items) = items(value) else { return self.object(value, line, inner()) };
+        match items[..] {
+            _ if items.iter().all(|item| is_nested(item)) => {
+                self.array(&items, &inner()).map(|()| None)
             }
-            Some(items) if items.len() == outer.columns.len() => {
-                let record = outer.columns.iter().cloned().zip(items.iter().copied());
-                self.record(record.collect(), line)
+            _ if items.len() == outer.columns.len() => {
+                Ok(self.record(outer.columns.iter().cloned().zip(items).collect()))
             }
-            Some(&[x, y]) => point(x, y, Members::new(), line),
             // GeoJSON may add an altitude.
-            Some(&[x, y, ..]) if outer.kind.is_some() => point(x, y, Members::new(), line),
-            Some(_) => bail!("line {line}: {} is not a pair [x, y]", excerpt(value.get())),
+            [x, y, ..] if items.len() == 2 || outer.kind.is_some() => {
+                Ok(Some(Record { x, y, others: Members::new() }))
+            }
+            _ => bail!("line {line}: {} is not a pair [x, y]", excerpt(value.get())),
         }
     }
 
     fn axes(&self, titles: &[String]) -> Option<[String; 2]> {
         let (x, y) = self.hints.axes().unwrap_or(("x", "y"));
-        match [x, y].map(|axis| named(titles, axis)).each_ref().map(Vec::as_slice) {
-            [&[x], &[y]] if x != y => Some([x, y].map(|column| titles[column].clone())),
+        match (&named(titles, x)[..], &named(titles, y)[..]) {
+            (&[x], &[y]) if x != y => Some([titles[x].clone(), titles[y].clone()]),
             _ => None,
         }
     }
 
     /// `None` unless its members include x and y.
-    fn record<'t>(&self, mut members: Members<'t>, line: usize) -> Result<Option<Point<'t>>> {
-        let axes = self.axes(&Vec::from_iter(members.keys().cloned()));
-        let Some([Some(x), Some(y)]) = axes.map(|axes| axes.map(|axis| members.remove(&axis)))
-        else {
-            return Ok(None);
-        };
-        ensure!(
-            !is_nested(x),
-            "line {line}: x and y are whole columns; save the points as records, or as pairs [x, y]"
-        );
-        point(x, y, members, line)
+    fn record<'t>(&self, mut members: Members<'t>) -> Option<Record<'t>> {
+        let [x, y] = self.axes(&Vec::from_iter(members.keys().cloned()))?;
+        Some(Record { x: members.remove(&x)?, y: members.remove(&y)?, others: members })
     }
 
     /// The shape column, `name` or `id`, among an object's properties or its own members.
     fn name(&self, own: &Members) -> Option<String> {
         let properties = own.get("properties").copied().map(members).unwrap_or_default();
-        let key = self.hints.shape_column.as_ref().map(|key| key.to_lowercase());
-        let titles = key.as_deref().into_iter().chain(["name", "id"]);
-        let mut names =
-            titles.flat_map(|title| properties.get(title).into_iter().chain(own.get(title)));
+        let key = self.hints.shape_column.as_deref().unwrap_or("name").to_lowercase();
+        let values = [&*key, "name", "id"].map(|title| [properties.get(title), own.get(title)]);
+        let mut names = values.as_flattened().iter().flatten();
         names.find(|name| !is_nested(name) && name.get() != "null").map(|name| plain(name))
     }
 
     fn object<'t>(
         &mut self,
         value: &'t RawValue,
+        line: usize,
         mut setting: Setting,
-    ) -> Result<Option<Point<'t>>> {
-        let (members, line) = (members(value), self.lines.line_of(value.get()));
+    ) -> Result<Option<Record<'t>>> {
+        let members = members(value);
         let get = |name: &str| members.get(name).copied();
         setting.name = self.name(&members).unwrap_or(setting.name);
 
-        let own_type = get("type").map(|own| plain(own).to_lowercase()).unwrap_or_default();
-        let (member, kind) = match &*own_type {
-            "featurecollection" => ("features", None),
-            "feature" => ("geometry", None),
-            "geometrycollection" => ("geometries", None),
-            "linestring" | "multilinestring" => ("coordinates", Some(Kind::Path)),
-            "polygon" | "multipolygon" => ("coordinates", Some(Kind::Ring)),
-            "point" | "multipoint" => ("coordinates", Some(Kind::Points)),
-            _ => ("", None),
+        let (member, kind) = match &*get("type").map(plain).unwrap_or_default().to_lowercase() {
+            "featurecollection" => (get("features"), None),
+            "feature" => (get("geometry"), None),
+            "geometrycollection" => (get("geometries"), None),
+            "linestring" | "multilinestring" => (get("coordinates"), Some(Kind::Path)),
+            "polygon" | "multipolygon" => (get("coordinates"), Some(Kind::Ring)),
+            "point" | "multipoint" => (get("coordinates"), Some(Kind::Points)),
+            _ => (None, None),
         };
-        if let Some(inner) = get(member).filter(|_| !member.is_empty()) {
+        if let Some(inner) = member {
             match inner.get() {
                 "null" => self.drawing.pass_over(line, value.get()),
                 _ => self.array(&[inner], &Setting { kind, ..setting })?,
@@ -184,9 +179,9 @@ impl Reader<'_> {
         }
         let contents = CONTAINERS.into_iter().find_map(get);
         if (contents.is_none() || get("x").is_some())
-            && let Some(point) = self.record(members.clone(), line)?
+            && let Some(record) = self.record(members.clone())
         {
-            return Ok(Some(point));
+            return Ok(Some(record));
         }
         let columns = get("columns").and_then(items).unwrap_or_default();
         setting.columns = columns.into_iter().map(|title| plain(title).to_lowercase()).collect();
@@ -198,17 +193,4 @@ impl Reader<'_> {
         })?;
         self.value(inner, &setting)
     }
-}
-
-fn point<'t>(
-    x: &RawValue,
-    y: &RawValue,
-    others: Members<'t>,
-    line: usize,
-) -> Result<Option<Point<'t>>> {
-    let number = |value: &RawValue| {
-        Decimal::parse(value.get().trim_matches('"'), Mark::Point)
-            .with_context(|| format!("line {line}"))
-    };
-    Ok(Some((Vertex { x: number(x)?, y: number(y)?, line }, others)))
 }

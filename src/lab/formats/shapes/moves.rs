@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::drawing::{Kind, Vertex};
-use super::{Decimal, Drawing, Format, Hints, Mark};
+use super::decimal::{Decimal, Mark, is_numeric};
+use super::drawing::{Drawing, Kind, Vertex};
+use super::hints::{Format, Hints};
 use crate::lab::formats::excerpt;
 
 /// A direction is an index here: the quarter turns anticlockwise from east.
@@ -36,17 +37,12 @@ pub fn is_moves(line: &str) -> bool {
     direction(line).is_some_and(|(_, rest)| rest.starts_with(is_number))
 }
 
-/// Each move's direction and length. Nothing is of use after an error.
-fn moves(line: &str, mark: Mark) -> impl Iterator<Item = Result<(usize, Decimal)>> {
-    let mut rest = without_remark(line).trim_start_matches(is_gap);
-    std::iter::from_fn(move || (!rest.is_empty()).then(|| take_move(&mut rest, mark)))
-}
-
+/// Takes the first move off `text`, and returns its direction and length.
 fn take_move(text: &mut &str, mark: Mark) -> Result<(usize, Decimal)> {
     let Some((direction, after)) = direction(text) else {
-        let is_fraction = text.starts_with(|c: char| c.is_ascii_digit());
-        let hint = if is_fraction { "; for decimal commas, give --decimal comma" } else { "" };
-        bail!("{} is not a move such as R8, U5, L0.5 or D3{hint}", excerpt(text));
+        let fault = format!("{} is not a move such as R8, U5, L0.5 or D3", excerpt(text));
+        ensure!(text.starts_with(|c: char| c.is_ascii_digit()), fault);
+        bail!("{fault}; for decimal commas give --decimal comma, and for points --format points");
     };
     let in_number = |c: char| c.is_ascii_digit() || ".eE+-".contains(c) || c == mark.symbols().0;
     let number =
@@ -58,20 +54,12 @@ fn take_move(text: &mut &str, mark: Mark) -> Result<(usize, Decimal)> {
     Ok((direction, length))
 }
 
-/// Whether the lines of moves are at least as many as those of points. `R1, 4, 2` is a point.
+/// Whether the lines of moves are at least as many as those of points.
 pub fn are_present(sample: &str) -> bool {
-    let is_word = |cell: &&str| cell.starts_with(char::is_alphabetic);
-    let (mut of_moves, mut of_points) = (0, 0);
-    for line in sample.lines().map(without_remark) {
-        let numbers = line.split(is_gap).filter(|cell| Decimal::parse(cell, Mark::Point).is_ok());
-        let is_whole = |mark: Mark| moves(line, mark).all(|one| one.is_ok());
-        match numbers.count() {
-            0 | 1 => of_moves += usize::from(is_moves(line)),
-            _ if is_whole(Mark::Point) || is_whole(Mark::Comma) => of_moves += 1,
-            _ => of_points += usize::from(line.split(is_gap).filter(is_word).count() < 2),
-        }
-    }
-    of_moves >= of_points.max(1)
+    let is_point = |line: &str| line.split(is_gap).filter(|cell| is_numeric(cell)).count() >= 2;
+    let lines = || sample.lines().map(without_remark);
+    let points = lines().filter(|line| !is_moves(line) && is_point(line)).count();
+    lines().filter(|line| is_moves(line)).count() >= points.max(1)
 }
 
 /// Whether each line is a shape. A line that ends in a comma goes on in the next.
@@ -80,8 +68,9 @@ fn has_shape_per_line(text: &str, hints: &Hints, mark: Mark) -> Result<bool> {
         return Ok(matches!(format, Format::MovesPerLine | Format::TurnsPerLine));
     }
     let lines = || (1..).zip(text.lines().map(without_remark)).filter(|(_, line)| is_moves(line));
-    let is_long =
-        |line: &str| line.ends_with(',') || moves(line, mark).take(2).flatten().count() > 1;
+    let is_long = |mut line: &str| {
+        line.ends_with(',') || take_move(&mut line, mark).is_ok() && is_moves(line)
+    };
     let has_break = lines().zip(lines().skip(1)).any(|((_, line), _)| !line.ends_with(','));
     match lines().find(|(_, line)| is_long(line)).filter(|_| has_break) {
         Some((line, _)) if !hints.is_library => bail!(
@@ -95,26 +84,22 @@ fn has_shape_per_line(text: &str, hints: &Hints, mark: Mark) -> Result<bool> {
 pub fn read(text: &str, hints: &Hints, drawing: &mut Drawing) -> Result<()> {
     let mark = hints.decimal.unwrap_or(Mark::Point);
     let per_line = has_shape_per_line(text, hints, mark)?;
-    let (mut open_figure, mut heading, mut counts) = (None, UP, [0; 4]);
+    let (mut figure, mut heading, mut counts) = (0, UP, [0; 4]);
     for (line, text) in (1..).zip(text.lines()) {
-        let content = without_remark(text).trim_matches(is_gap);
+        let mut rest = without_remark(text).trim_matches(is_gap);
         // A line whose first move alone is misspelt is no title.
-        let has_move = is_moves(content) || content.split(is_gap).any(is_moves);
-        if content.is_empty() || drawing.figures.is_empty() && !has_move {
+        let has_move = is_moves(rest) || rest.split(is_gap).any(is_moves);
+        if rest.is_empty() || drawing.figures.is_empty() && !has_move {
             drawing.pass_over(line, text.trim_matches(is_gap));
             continue;
         }
-        let figure = match open_figure.filter(|_| !per_line) {
-            Some(figure) => figure,
-            None => {
-                heading = UP;
-                let figure = *open_figure.insert(drawing.begin("", line, Kind::Steps)?);
-                drawing.push(figure, Vertex { line, ..Vertex::default() })?;
-                figure
-            }
-        };
-        for one in moves(text, mark) {
-            let (direction, length) = one.with_context(|| format!("line {line}"))?;
+        if per_line || drawing.figures.is_empty() {
+            (figure, heading) = (drawing.begin("", line, Kind::Steps)?, UP);
+            drawing.push(figure, Vertex { line, ..Vertex::default() })?;
+        }
+        while !rest.is_empty() {
+            let (direction, length) =
+                take_move(&mut rest, mark).with_context(|| format!("line {line}"))?;
             counts[direction] += 1;
             heading = match (hints.has_turns(), direction) {
                 (false, _) => direction,

@@ -1,7 +1,7 @@
 //! The way back from a shape on the grid to its file.
 
-use super::Decimal;
-use crate::snake::Point;
+use super::decimal::Decimal;
+use crate::snake::{Point, ShapeError};
 
 /// Where a shape stands in its file. A grid point is `origin + point × step` units.
 pub struct Placement {
@@ -31,10 +31,18 @@ impl Placement {
         Decimal { mantissa: units * self.unit.mantissa, ..self.unit }
     }
 
-    pub fn in_file_units(&self, (x, y): Point) -> (Decimal, Decimal) {
-        let scale =
-            |origin: i128, offset: i64| self.decimal(origin + i128::from(offset) * self.step);
-        (scale(self.origin.0, x), scale(self.origin.1, y))
+    pub(super) fn point(&self, (x, y): Units) -> Result<Point, ShapeError> {
+        let steps = |units: i128| i64::try_from(units / self.step).or(Err(ShapeError::TooLong));
+        Ok((steps(x - self.origin.0)?, steps(y - self.origin.1)?))
+    }
+
+    pub(super) fn units(&self, (x, y): Point) -> Units {
+        (self.origin.0 + i128::from(x) * self.step, self.origin.1 + i128::from(y) * self.step)
+    }
+
+    pub fn in_file_units(&self, point: Point) -> (Decimal, Decimal) {
+        let (x, y) = self.units(point);
+        (self.decimal(x), self.decimal(y))
     }
 
     /// A length on the grid, in the file's units.

@@ -1,11 +1,11 @@
 //! From a file's bytes to the text that the readers see.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 
 use anyhow::{Result, bail, ensure};
 
-use super::Drawing;
-use crate::lab::formats::{decoded, refuse_binary};
+use super::drawing::Drawing;
+use crate::lab::formats::{decoded, into_text};
 
 /// The largest shape file.
 pub const MAX_BYTES: usize = 1 << 30;
@@ -19,33 +19,23 @@ pub fn refuse_size(bytes: u64) -> Result<()> {
 
 /// Lines end in `\n`. Those that no reader should see are emptied, so that the others keep their
 /// numbers: the first `skip`, code fences, and comments after `//`.
-pub fn read(source: impl Read, skip: usize, drawing: &mut Drawing) -> Result<String> {
-    let mut source = BufReader::new(decoded(source).take(MAX_BYTES as u64 + 1));
-    let (mut text, mut raw, mut number) = (String::new(), Vec::new(), 0);
-    source.by_ref().take(SAMPLE_BYTES as u64).read_to_end(&mut raw)?;
-    refuse_foreign(&raw)?;
-    while source.read_until(b'\n', &mut raw)? > 0 || !raw.is_empty() {
-        refuse_size(MAX_BYTES as u64 + 1 - source.get_ref().limit())?;
-        if raw.contains(&0) {
-            refuse_binary(&raw)?;
-            drawing.note_once("its zero bytes are left out");
-            raw.retain(|&byte| byte != 0);
-        }
-        // Bytes that are not UTF-8 can only be in titles and names.
-        let lines = String::from_utf8_lossy(&raw);
-        for line in lines.lines().flat_map(|line| line.split('\r')) {
-            number += 1;
-            match line {
-                _ if number <= skip => {}
-                _ if line.starts_with("```") || line.starts_with("//") => {
-                    drawing.pass_over(number, line)
-                }
-                _ if line.is_ascii() => text.push_str(line),
-                _ => text.extend(line.chars().map(plain)),
+pub fn read(source: &mut dyn Read, skip: usize, drawing: &mut Drawing) -> Result<String> {
+    let mut bytes = Vec::new();
+    refuse_size(decoded(source).take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? as u64)?;
+    refuse_foreign(&bytes[..bytes.len().min(SAMPLE_BYTES)])?;
+    if bytes.contains(&0) {
+        drawing.note_once("its zero bytes are left out");
+    }
+    let mut text = String::with_capacity(bytes.len() + 1);
+    for (number, line) in (1..).zip(into_text(bytes)?.lines()) {
+        match line {
+            _ if number <= skip => {}
+            _ if line.starts_with("```") || line.starts_with("//") => {
+                drawing.pass_over(number, line)
             }
-            text.push('\n');
+            _ => text.extend(line.chars().map(plain)),
         }
-        raw.clear();
+        text.push('\n');
     }
     Ok(text)
 }

@@ -3,25 +3,19 @@
 mod parser;
 mod table;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use self::parser::{Tokens, geometry, is_number};
-use self::table::Table;
-use super::rows::is_comment;
+pub use self::parser::is_present;
+use self::parser::{Tokens, is_number};
+use super::drawing::Drawing;
+use super::hints::Hints;
 use super::text::sample;
-use super::{Drawing, Hints};
 use crate::lab::formats::excerpt;
 
-pub fn is_present(sample: &str) -> bool {
-    let text = Vec::from_iter(sample.lines().filter(|line| !is_comment(line))).join("\n");
-    let mut tokens = Tokens { rest: &text, line: 1 };
-    while !tokens.starts_geometry() && tokens.next().is_some() {}
-    tokens.starts_geometry()
-}
-
 pub fn read(text: &str, hints: &Hints, drawing: &mut Drawing) -> Result<()> {
-    if let Some(table) = Table::find(sample(text)) {
-        return table.read(text, hints, drawing);
+    let tables = b"|\t;,".iter().filter_map(|&delimiter| table::find(sample(text), delimiter));
+    if let Some(widest) = tables.max_by_key(|table| table.width) {
+        return table::read(text, &widest, hints, drawing);
     }
     ensure!(hints.shape_column.is_none(), "--shape-column needs a table, and this is plain WKT");
     let mut uncommented = String::with_capacity(text.len());
@@ -51,28 +45,28 @@ fn read_among_words(text: &str, drawing: &mut Drawing) -> Result<()> {
         }
         let name = name.split("SRID=").next().unwrap_or(name);
         let name = name.trim_matches(|c: char| !c.is_alphanumeric());
-        geometry(&mut tokens, name, drawing)?;
+        tokens.geometry(name, drawing)?;
     }
 }
 
-/// Goes to the next geometry, or to the end. What is left of a damaged one is no words.
+/// Goes to the next geometry, or to the end. Coordinates in brackets and a stray `)` are refused, as
+/// they are what is left of a damaged geometry.
 fn skip_words(tokens: &mut Tokens, open_brackets: &mut usize, text: &str) -> Result<()> {
-    let mut recent = ["", ""];
+    let mut numbers_in_a_row = 0;
     while !tokens.starts_geometry() {
-        let is_cut_off = tokens.is_cut_off();
-        let Some(token) = tokens.next() else { break };
-        let line = tokens.line;
-        ensure!(!is_cut_off, "line {line}: the file ends inside a geometry");
-        let ends_point = [",", ")"].contains(&token) && recent.into_iter().all(is_number);
-        ensure!(
-            !(ends_point && *open_brackets > 0),
-            "line {line}: {} has coordinates, but is no WKT line or polygon",
-            excerpt(text.lines().nth(line - 1).unwrap_or("").trim())
-        );
-        *open_brackets = (*open_brackets + usize::from(token == "("))
-            .checked_sub(usize::from(token == ")"))
-            .with_context(|| format!("line {line}: a `)` closes nothing"))?;
-        recent = [recent[1], token];
+        let (token, line) = (tokens.take(), tokens.line);
+        match token {
+            "" => break,
+            "," | ")" if numbers_in_a_row >= 2 && *open_brackets > 0 => bail!(
+                "line {line}: {} has coordinates, but is no WKT line or polygon",
+                excerpt(text.lines().nth(line - 1).unwrap_or("").trim())
+            ),
+            ")" if *open_brackets == 0 => bail!("line {line}: a `)` closes nothing"),
+            ")" => *open_brackets -= 1,
+            "(" => *open_brackets += 1,
+            _ => {}
+        }
+        numbers_in_a_row = if is_number(token) { numbers_in_a_row + 1 } else { 0 };
     }
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! The grammar of well-known text, with the forms that PostGIS and QGIS add.
+//! The grammar of well-known text, with the forms that PostGIS and QGIS add. A geometry is a list
+//! of points, or a list of such lists, and any list may state its type.
 //!
 //! The `wkt` crate rounds numbers to floats, tells no lines, and knows neither curves nor a third
 //! coordinate that has no `Z`.
@@ -6,57 +7,44 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::lab::formats::excerpt;
-use crate::lab::formats::shapes::drawing::{Kind, Vertex};
-use crate::lab::formats::shapes::{Decimal, Drawing, Mark};
+use crate::lab::formats::shapes::decimal::{Decimal, Mark};
+use crate::lab::formats::shapes::drawing::{Drawing, Kind, Vertex};
+use crate::lab::formats::shapes::table::is_comment;
 
 const MAX_DEPTH: usize = 16;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Type {
-    Line,
-    /// Lines and arcs that are joined end to end.
-    Compound,
-    Polygon,
-    Lines,
-    Polygons,
-    Points,
-    Arc,
-}
-
-const TYPES: [(&str, Type); 16] = [
-    ("LINESTRING", Type::Line),
-    ("LINEARRING", Type::Line),
-    ("COMPOUNDCURVE", Type::Compound),
-    ("POLYGON", Type::Polygon),
-    ("CURVEPOLYGON", Type::Polygon),
-    ("TRIANGLE", Type::Polygon),
-    ("MULTILINESTRING", Type::Lines),
-    ("MULTICURVE", Type::Lines),
-    ("GEOMETRYCOLLECTION", Type::Lines),
-    ("MULTIPOLYGON", Type::Polygons),
-    ("MULTISURFACE", Type::Polygons),
-    ("POLYHEDRALSURFACE", Type::Polygons),
-    ("TIN", Type::Polygons),
-    ("POINT", Type::Points),
-    ("MULTIPOINT", Type::Points),
-    ("CIRCULARSTRING", Type::Arc),
-];
-
-fn is_dimension(word: &str) -> bool {
-    ["", "Z", "M", "ZM"].iter().any(|tag| tag.eq_ignore_ascii_case(word))
-}
-
-fn type_of(word: &str) -> Option<Type> {
-    let is_spelt = |(start, rest): (&str, &str), name: &str| {
-        start.eq_ignore_ascii_case(name) && is_dimension(rest)
-    };
-    let has_name =
-        |name: &str| word.split_at_checked(name.len()).is_some_and(|p| is_spelt(p, name));
-    TYPES.iter().find(|(name, _)| has_name(name)).map(|&(_, own)| own)
+/// The kind of a type's figures, and whether its parts are joined into one.
+fn type_of(word: &str) -> Option<(Kind, bool)> {
+    match word.to_ascii_uppercase().trim_end_matches(['Z', 'M']) {
+        "LINESTRING" | "LINEARRING" | "MULTILINESTRING" | "MULTICURVE" | "GEOMETRYCOLLECTION" => {
+            Some((Kind::Path, false))
+        }
+        "POLYGON" | "CURVEPOLYGON" | "TRIANGLE" | "MULTIPOLYGON" | "MULTISURFACE"
+        | "POLYHEDRALSURFACE" | "TIN" => Some((Kind::Ring, false)),
+        "COMPOUNDCURVE" => Some((Kind::Path, true)),
+        "POINT" | "MULTIPOINT" => Some((Kind::Points, true)),
+        "CIRCULARSTRING" => Some((Kind::Arc, true)),
+        _ => None,
+    }
 }
 
 pub fn is_number(token: &str) -> bool {
     token.starts_with(|c: char| c.is_ascii_digit() || ".+-".contains(c))
+}
+
+fn is_empty(token: &str) -> bool {
+    token.eq_ignore_ascii_case("EMPTY")
+}
+
+fn starts_list(token: &str) -> bool {
+    token == "(" || is_empty(token) || type_of(token).is_some()
+}
+
+pub fn is_present(sample: &str) -> bool {
+    let text = Vec::from_iter(sample.lines().filter(|line| !is_comment(line))).join("\n");
+    let mut tokens = Tokens { rest: &text, line: 1 };
+    while !tokens.starts_geometry() && !tokens.take().is_empty() {}
+    tokens.starts_geometry()
 }
 
 /// Words, numbers and single punctuation marks.
@@ -66,134 +54,106 @@ pub struct Tokens<'t> {
     pub line: usize,
 }
 
-impl<'t> Iterator for Tokens<'t> {
-    type Item = &'t str;
-
-    fn next(&mut self) -> Option<&'t str> {
+impl<'t> Tokens<'t> {
+    /// Empty at the end.
+    pub fn take(&mut self) -> &'t str {
         let start = self.rest.trim_start();
-        let first = start.chars().next()?;
+        let Some(first) = start.chars().next() else { return "" };
         self.line += self.rest[..self.rest.len() - start.len()].matches('\n').count();
         let len = start.find(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | '+' | '-' | '_'));
         let token;
         (token, self.rest) = start.split_at(len.unwrap_or(start.len()).max(first.len_utf8()));
-        Some(token)
-    }
-}
-
-impl<'t> Tokens<'t> {
-    /// Empty at the end.
-    pub fn peek(mut self) -> &'t str {
-        self.next().unwrap_or("")
+        token
     }
 
-    pub fn take_if(&mut self, is_wanted: impl Fn(&str) -> bool) -> Option<&'t str> {
-        let mut ahead = *self;
-        ahead.next().filter(|token| is_wanted(token)).inspect(|_| *self = ahead)
+    fn peek(mut self) -> &'t str {
+        self.take()
     }
 
-    fn take_type(&mut self) -> Option<Type> {
-        let own = type_of(self.take_if(|word| type_of(word).is_some())?);
-        self.take_if(is_dimension);
-        own
-    }
-
-    /// Whether a geometry starts here. Words such as `Polygon (mm)` or `point (east)` do not.
-    pub fn starts_geometry(mut self) -> bool {
-        let is_empty = |token: &str| token.eq_ignore_ascii_case("EMPTY");
-        let is_member = |next: &str| {
-            next == "(" || is_number(next) || is_empty(next) || type_of(next).is_some()
-        };
-        self.take_type().is_some()
-            && (is_empty(self.peek()) || self.next() == Some("(") && is_member(self.peek()))
-    }
-
-    /// Whether only the start of a geometry is left.
-    pub fn is_cut_off(mut self) -> bool {
-        let word = self.peek();
-        word == word.to_uppercase() && self.take_type().is_some() && self.all(|rest| rest == "(")
-    }
-}
-
-/// Reads one geometry, and adds each of its lines and rings under this name.
-pub fn geometry(tokens: &mut Tokens, name: &str, drawing: &mut Drawing) -> Result<()> {
-    Parser { tokens, name, drawing }.member(Type::Lines, Kind::Path, None, 0)
-}
-
-struct Parser<'a, 't> {
-    tokens: &'a mut Tokens<'t>,
-    name: &'a str,
-    drawing: &'a mut Drawing,
-}
-
-impl Parser<'_, '_> {
-    /// `implied` is its type if it states none. A line in it is of `kind`, or goes on with `whole`.
-    fn member(
-        &mut self,
-        implied: Type,
-        kind: Kind,
-        whole: Option<usize>,
-        depth: usize,
-    ) -> Result<()> {
-        let own = self.tokens.take_type().unwrap_or(implied);
-        if self.tokens.take_if(|token| token.eq_ignore_ascii_case("EMPTY")).is_some() {
-            return Ok(());
+    fn take_type(&mut self) -> Option<(Kind, bool)> {
+        let own = type_of(self.peek())?;
+        self.take();
+        if ["Z", "M", "ZM"].iter().any(|tag| tag.eq_ignore_ascii_case(self.peek())) {
+            self.take();
         }
-        self.expect("(", "`(`")?;
-        let line = self.tokens.line;
+        Some(own)
+    }
+
+    /// Whether a geometry starts here, even one that is cut off after its bracket. Words such as
+    /// `Polygon (mm)` or `point (east)` do not start one.
+    pub fn starts_geometry(mut self) -> bool {
+        let is_inside = |token: &str| token.is_empty() || is_number(token) || starts_list(token);
+        self.take_type().is_some()
+            && (is_empty(self.peek()) || self.take() == "(" && is_inside(self.peek()))
+    }
+
+    /// Reads one geometry, and adds each of its lines and rings under this name.
+    pub fn geometry(&mut self, name: &str, drawing: &mut Drawing) -> Result<()> {
+        self.list(name, Kind::Path, None, 0, drawing)
+    }
+
+    /// `outer` is the kind that the lists around this one give it, and `figure` the one that they
+    /// have begun.
+    fn list(
+        &mut self,
+        name: &str,
+        outer: Kind,
+        mut figure: Option<usize>,
+        depth: usize,
+        drawing: &mut Drawing,
+    ) -> Result<()> {
+        let (own, is_joined) = self.take_type().unwrap_or((outer, false));
+        // A line within a polygon is a ring.
+        let kind = if own == Kind::Path { outer } else { own };
+        match self.take() {
+            "(" => {}
+            token if is_empty(token) => return Ok(()),
+            token => return self.refuse(token, "`(`"),
+        }
+        let (line, has_lists) = (self.line, starts_list(self.peek()));
         ensure!(depth < MAX_DEPTH, "line {line}: it is nested more than {MAX_DEPTH} deep");
-        let figure = match (own, whole) {
-            (Type::Polygon | Type::Lines | Type::Polygons, _) => None,
-            (_, None) => Some(self.drawing.begin(self.name, line, kind)?),
-            (_, whole) => whole,
-        };
-        if let (Type::Points | Type::Arc, Some(figure)) = (own, figure) {
-            self.drawing.figures[figure].kind =
-                if own == Type::Arc { Kind::Arc } else { Kind::Points };
+        match figure {
+            None if is_joined || !has_lists => figure = Some(drawing.begin(name, line, kind)?),
+            Some(whole) if kind != outer => drawing.figures[whole].kind = kind,
+            _ => {}
         }
         let mut dimensions = None;
         loop {
-            match (own, figure) {
-                (Type::Polygon, _) => self.member(Type::Line, Kind::Ring, None, depth + 1)?,
-                (Type::Polygons, _) => self.member(Type::Polygon, kind, None, depth + 1)?,
-                (Type::Compound, _) | (_, None) => {
-                    self.member(Type::Line, kind, figure, depth + 1)?
-                }
-                (Type::Points, _) if self.tokens.peek() == "(" => {
-                    self.member(own, kind, figure, depth + 1)?
-                }
-                (_, Some(figure)) => self.point(figure, &mut dimensions)?,
+            match figure {
+                Some(figure) if !has_lists => drawing.push(figure, self.point(&mut dimensions)?)?,
+                _ => self.list(name, kind, figure, depth + 1, drawing)?,
             }
-            if self.tokens.take_if(|token| token == ",").is_none() {
-                return self.expect(")", "a comma or a closing `)`");
+            match self.take() {
+                "," => {}
+                ")" => return Ok(()),
+                token => return self.refuse(token, "a comma or a closing `)`"),
             }
         }
     }
 
     /// Z and M are left out. The points of a line must all have as many, or a comma is missing.
-    fn point(&mut self, figure: usize, dimensions: &mut Option<usize>) -> Result<()> {
-        let mut number = || {
-            let token = self.tokens.next().unwrap_or("");
-            let line = self.tokens.line;
-            ensure!(!token.is_empty(), "line {line}: the geometry ends before its closing `)`");
-            Decimal::parse(token, Mark::Point).with_context(|| format!("line {line}"))
-        };
-        let (x, y, line) = (number()?, number()?, self.tokens.line);
-        let is_value = |token: &str| is_number(token) || token.eq_ignore_ascii_case("NaN");
-        let count = 2 + std::iter::from_fn(|| self.tokens.take_if(is_value)).count();
+    fn point(&mut self, dimensions: &mut Option<usize>) -> Result<Vertex> {
+        let (x, y, line) = (self.number()?, self.number()?, self.line);
+        let mut count = 2;
+        while is_number(self.peek()) || self.peek().eq_ignore_ascii_case("NaN") {
+            self.take();
+            count += 1;
+        }
         ensure!(
             count <= 4 && count == *dimensions.get_or_insert(count),
             "line {line}: a point has {count} numbers; a comma may be missing"
         );
-        self.drawing.push(figure, Vertex { x, y, line })
+        Ok(Vertex { x, y, line })
     }
 
-    fn expect(&mut self, wanted: &str, described: &str) -> Result<()> {
-        match (self.tokens.next(), self.tokens.line) {
-            (Some(token), _) if token == wanted => Ok(()),
-            (Some(token), line) => {
-                bail!("line {line}: WKT needs {described} before {}", excerpt(token))
-            }
-            (None, line) => bail!("line {line}: the geometry ends where it needs {described}"),
-        }
+    fn number(&mut self) -> Result<Decimal> {
+        let (token, line) = (self.take(), self.line);
+        ensure!(!token.is_empty(), "line {line}: the geometry ends before its closing `)`");
+        Decimal::parse(token, Mark::Point).with_context(|| format!("line {line}"))
+    }
+
+    fn refuse(&self, token: &str, wanted: &str) -> Result<()> {
+        ensure!(!token.is_empty(), "line {}: the geometry ends where it needs {wanted}", self.line);
+        bail!("line {}: WKT needs {wanted} before {}", self.line, excerpt(token))
     }
 }
