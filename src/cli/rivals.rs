@@ -42,34 +42,26 @@ impl Rivals {
         }
         let mut all: Vec<Source> = Vec::new();
         for argument in &self.plugins {
-            all.extend(
-                sources::list(argument)
-                    .with_context(|| format!("plugin {}", argument.display()))?,
-            );
+            let place = format!("plugin {}", argument.display());
+            all.extend(sources::list(argument).context(place)?);
         }
         let (bar, mut failures) = (progress_bar(all.len() as u64), Vec::new());
         bar.set_message("building the plugins");
-        for_each_in_order(
-            &all,
-            |source| opened(source.build()?),
-            |source, entry| {
-                bar.inc(1);
-                let place = format!("plugin {}", source.path.display());
-                let entry = match entry {
-                    Err(error) if !source.is_required => {
-                        failures.push(format!("{place}: {error:#}"));
-                        Ok(source.unusable(format!("{error:#}")))
-                    }
-                    entry => entry,
-                };
-                entry.and_then(|entry| registry.add(entry)).context(place)
-            },
-        )?;
+        let build = |source: &Source| opened(source.build()?);
+        for_each_in_order(&all, build, |source, mut entry| {
+            bar.inc(1);
+            let place = format!("plugin {}", source.path.display());
+            if !source.is_required
+                && let Err(error) = &entry
+            {
+                failures.push(format!("{place}: {error:#}"));
+                entry = Ok(source.unusable(format!("{error:#}")));
+            }
+            entry.and_then(|entry| registry.add(entry)).context(place)
+        })?;
         drop(bar);
-        if let ([first, ..], true) =
-            (&failures[..], failures.len() == all.len() + self.programs.len())
-        {
-            bail!("{first}");
+        if !failures.is_empty() && failures.len() == all.len() + self.programs.len() {
+            bail!("{}", failures[0]);
         }
         failures.iter().for_each(|failure| say(format_args!("note: {failure}")));
         for name in registry.replaced() {

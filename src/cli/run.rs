@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{bail, ensure};
+use anyhow::bail;
 use indicatif::HumanDuration;
 
 use super::Exit;
@@ -11,7 +11,7 @@ use super::rivals::Rivals;
 use crate::lab::experiment::{self, Experiment, Plan, Shard, bundled};
 use crate::lab::formats::one_line;
 use crate::lab::registry::{Registry, nearest};
-use crate::lab::results::{Folder, Run, Status, merge};
+use crate::lab::results::{Folder, Row, Run, Status, merge};
 
 const MAX_FILE_BYTES: usize = 16 << 20;
 
@@ -62,17 +62,11 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
     if experiment.title.is_empty() {
         experiment.title = stem.to_string_lossy().into_owned();
     }
-    let beside =
-        path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let beside = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+    let data = args.data.as_deref().or(beside).unwrap_or(Path::new("."));
     let shard = args.shard.unwrap_or(Shard::WHOLE);
-    let plan = Plan::new(
-        experiment,
-        &registry,
-        args.data.as_deref().unwrap_or(beside),
-        &super::names(&args.only),
-        shard,
-    )?;
-    plan.experiment.notes.iter().for_each(|note| say(format_args!("note: {note}")));
+    let plan = Plan::new(experiment, &registry, data, &super::names(&args.only), shard)?;
+    plan.notes.iter().for_each(|note| say(format_args!("note: {note}")));
     if args.dry_run {
         for (_, case, entries) in plan.own_cases() {
             let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
@@ -105,13 +99,10 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
     }
 
     super::report::publish(&run, &folder, out)?;
-    let tried_any =
-        run.rows.iter().any(|row| !matches!(row.status, Status::Unsupported | Status::Skipped));
-    ensure!(
-        tried_any || shard.count > 1,
-        "nothing was measured: {}",
-        run.rows.first().map_or("", |row| &row.note)
-    );
+    let was_tried = |row: &Row| !matches!(row.status, Status::Unsupported | Status::Skipped);
+    if shard.count == 1 && !run.rows.iter().any(was_tried) {
+        bail!("nothing was measured: {}", run.rows.first().map_or("", |row| &row.note));
+    }
     let faults = run.faults().count();
     if faults > 0 {
         say(format_args!(
@@ -131,17 +122,14 @@ fn time_left(elapsed: Duration, done: f64) -> String {
 /// A file wins over a bundled experiment of the same name.
 fn load(path: &Path, registry: &Registry) -> anyhow::Result<Experiment> {
     let name = path.to_string_lossy();
-    match bundled::get(&name).filter(|_| !path.is_file()) {
-        Some(text) => Experiment::parse(text, &name, registry),
-        None if !path.exists() && !is_stdin(Some(path)) => {
-            bail!(
-                "{name}: no such file or bundled experiment; {}",
-                nearest(&name, bundled::names())
-            )
-        }
-        None => {
-            let mut input = Reader::open(Some(path))?;
-            Experiment::parse(&input.read_text(MAX_FILE_BYTES)?, &input.name, registry)
-        }
+    if !path.is_file()
+        && let Some(text) = bundled::get(&name)
+    {
+        return Experiment::parse(text, &name, registry);
     }
+    if !path.exists() && !is_stdin(Some(path)) {
+        bail!("{name}: no such file or bundled experiment; {}", nearest(&name, bundled::names()));
+    }
+    let mut input = Reader::open(Some(path))?;
+    Experiment::parse(&input.read_text(MAX_FILE_BYTES)?, &input.name, registry)
 }

@@ -344,18 +344,21 @@ fn typing_slips_in_an_experiment_are_named() {
         (format!("title: “Mine”, {}", workload("9")), "straight double quotes"),
         (format!("algorithms: ['kmp'], {}", workload("9")), "straight double quotes"),
         ("workloads: [(family: Corpus(“a.txt”), m: [4])]".into(), "straight double quotes"),
-        (workload("1000, 10,000"), "e.ron:1:70: a comma ends a number here; write numbers without"),
-        (format!("timeout_ms: 2,000, {}", workload("9")), "without separators"),
+        (workload("1000, 10,000"), "e.ron:1:70: a number cannot start with 0; write thousands as"),
+        (workload("1..10,000"), "cannot start with 0"),
+        (format!("timeout_ms: 2,000, {}", workload("9")), "e.ron:1:40: a comma ends a number"),
         (format!("algorithms: [], {}", workload("9")), "`algorithms` is empty"),
         ("workloads: [(family: Random, n: [9], m: [4])]".into(), "needs its `sigma`"),
         ("workloads: [(family: AllEqual, n: [9], n: [8], m: [4])]".into(), "`n` is given twice"),
     ] {
         sandbox.experiment(&fields).run("run e.ron").refuses(&[cause]);
     }
-    sandbox.experiment(&format!("algorithms: [], {}", workload("1000, 12,500")));
-    sandbox.run("run e.ron --only kmp").exits(0).says(&["each comma ends a number"]);
-    sandbox.experiment(&workload("8,640,10_000"));
-    assert_eq!(sandbox.run("run e.ron --dry-run").exits(0).stderr, "");
+    for sizes in ["8,640,10_000", "8, // was 10,000\n 640, /* 1,000 */ 10_000"] {
+        let listed = sandbox.experiment(&workload(sizes)).run("run e.ron --dry-run").exits(0);
+        assert_eq!((listed.stdout.lines().count(), &*listed.stderr), (3, ""));
+    }
+    let refused = sandbox.experiment(&workload("9 9")).run("run e.ron").exits(2);
+    assert!(refused.stderr.contains("e.ron:1:") && !refused.stderr.contains("column"));
 }
 
 #[test]

@@ -85,9 +85,11 @@ fn a_bad_program_gets_its_status_and_cause() {
 #[test]
 fn a_programs_children_end_with_it() {
     let eventually = |holds: &dyn Fn() -> bool| {
-        assert!((0..3000).any(
-            |_| holds() || (std::thread::sleep(std::time::Duration::from_millis(10)), false).1
-        ));
+        let started = std::time::Instant::now();
+        while !holds() {
+            assert!(started.elapsed().as_secs() < 60, "it never happened");
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
     };
     let have_ended = |sandbox: &Sandbox| {
         let is_alive = |pid: &str| {

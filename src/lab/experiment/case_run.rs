@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::Plan;
 use super::cell::Cell;
-use super::service::{Calibration, Request, Step};
+use super::service::{Request, Step};
 use super::workers::Workers;
 use crate::lab::competitor::Entry;
 use crate::lab::family::{Case, Random};
@@ -24,6 +24,8 @@ const LEARNABLE: Duration = Duration::from_millis(1);
 /// The check, the metrics and the minimum number of samples together take about as long as this many
 /// passes.
 const PASSES_IN_FULL: u32 = 12;
+/// What a request may take beyond the time of its passes.
+const DEADLINE_SLACK: Duration = Duration::from_millis(500);
 /// The share of a case's time that examining usually takes.
 const EXAMINING: f64 = 0.35;
 
@@ -51,9 +53,7 @@ pub fn measure(
         progress(EXAMINING * cells.len() as f64 / entries.len() as f64);
         cells.push(runner.examine(entry, earlier)?);
     }
-    runner.sample_in_rounds(&mut cells, calm, &mut |done| {
-        progress(EXAMINING + (1.0 - EXAMINING) * done)
-    })?;
+    runner.sample_in_rounds(&mut cells, calm, progress)?;
     cells.iter_mut().try_for_each(|cell| runner.time_scrambled(cell))?;
     Ok(cells.iter().map(|cell| cell.row(plan, case)).collect())
 }
@@ -76,13 +76,14 @@ impl<'a> Runner<'a> {
         } else {
             self.examine_on(&mut cell, self.case.patterns())?;
         }
-        if let Some((calibration, pass)) = cell.calibration.zip(cell.pass_time()) {
-            let passes_in = |time: Duration| time.div_duration_f64(pass) as usize;
+        if let Some(calibration) = cell.calibration {
+            let passes_in =
+                |time: Duration| time.div_duration_f64(calibration.pass_time()) as usize;
             let wanted = passes_in(self.sample_time).clamp(MIN_SAMPLES, ROUNDS);
             cell.wanted_samples = wanted.min(passes_in(cell.time_left).saturating_add(1));
-            cell.samples.extend(
-                (pass >= LONG_PASS || cell.wanted_samples == 1).then_some(calibration.first),
-            );
+            if calibration.pass_time() >= LONG_PASS || cell.wanted_samples == 1 {
+                cell.samples.push(calibration.first);
+            }
         }
         Ok(cell)
     }
@@ -94,7 +95,8 @@ impl<'a> Runner<'a> {
         let (all, mut tried) = (self.case.patterns(), 1);
         loop {
             self.examine_on(cell, tried)?;
-            let Some(pass) = cell.pass_time().filter(|_| tried < all) else { return Ok(()) };
+            let Some(calibration) = cell.calibration.filter(|_| tried < all) else { return Ok(()) };
+            let pass = calibration.pass_time();
             if pass < cell.time_left / 200 && 8 * tried < all / 4 {
                 tried *= 8;
                 continue;
@@ -108,8 +110,8 @@ impl<'a> Runner<'a> {
     fn examine_on(&mut self, cell: &mut Cell<'a>, patterns: usize) -> Result<()> {
         cell.patterns = (patterns < self.case.patterns()).then_some(patterns);
         cell.calibration = None;
-        let metrics_up_to =
-            cell.patterns.map_or(cell.time_left / PASSES_IN_FULL, |_| Duration::ZERO);
+        let has_all = cell.patterns.is_none();
+        let metrics_up_to = if has_all { cell.time_left / PASSES_IN_FULL } else { Duration::ZERO };
         if let Some((outcome, calibration)) = self.ask(cell, Step::Examine { metrics_up_to })? {
             (cell.outcome, cell.calibration) = (outcome, Some(calibration));
         }
@@ -132,41 +134,33 @@ impl<'a> Runner<'a> {
             // If this case has waited for calm for longer than its whole sampling time, it takes only
             // the minimum of samples. A few calm samples are worth more than many disturbed ones.
             if waiting_budget - calm.waiting_budget() > self.sample_time * cells.len() as u32 {
-                cells
-                    .iter_mut()
-                    .for_each(|cell| cell.wanted_samples = cell.wanted_samples.min(MIN_SAMPLES));
-            }
-            for index in 0..cells.len() {
-                // A slow algorithm's few samples are spread over all the rounds.
-                if cells[index].samples.len() * ROUNDS < cells[index].wanted_samples * round {
-                    self.sample(cells[index], calm)?;
-                    progress(share_sampled(&cells, self.sample_time / ROUNDS as u32));
+                for cell in &mut cells {
+                    cell.wanted_samples = cell.wanted_samples.min(MIN_SAMPLES);
                 }
             }
+            for cell in &mut cells {
+                // A slow algorithm's few samples are spread over all the rounds.
+                if cell.samples.len() * ROUNDS < cell.wanted_samples * round {
+                    self.sample(cell, calm)?;
+                }
+            }
+            progress(EXAMINING + (1.0 - EXAMINING) * round as f64 / ROUNDS as f64);
         }
         Ok(())
     }
 
     fn sample(&mut self, cell: &mut Cell<'a>, calm: &mut Calm) -> Result<()> {
-        let Some((Calibration { checksum, repeats, .. }, pass)) =
-            cell.calibration.zip(cell.pass_time())
-        else {
-            return Ok(());
-        };
+        let Some(calibration) = cell.calibration else { return Ok(()) };
+        let (pass, repeats) = (calibration.pass_time(), calibration.repeats);
         if cell.time_left < pass / 2 && !cell.samples.is_empty() {
             return Ok(());
         }
         let slice = self.sample_time / ROUNDS as u32;
         let needed = slice.max(pass) * (cell.wanted_samples - cell.samples.len()) as u32;
         let wait = calm.longest_wait().min(cell.time_left.saturating_sub(needed) / 2);
-        let sampling = Sampling {
-            checksum,
-            repeats,
-            slice,
-            is_long: pass > slice,
-            calm_limit: calm.limit(),
-            wait,
-        };
+        let (checksum, calm_limit) = (calibration.first.pass.checksum, calm.limit());
+        let sampling =
+            Sampling { checksum, repeats, slice, is_long: pass > slice, calm_limit, wait };
         if let Some(sample) = self.ask::<Sample>(cell, Step::Sample(sampling))? {
             calm.note(sample.reading, sample.waited);
             cell.samples.push(sample);
@@ -176,10 +170,9 @@ impl<'a> Runner<'a> {
 
     /// For a quick algorithm, measures how much longer it takes with the branch predictor scrambled.
     fn time_scrambled(&mut self, cell: &mut Cell<'a>) -> Result<()> {
-        let is_learnable = |pass: Duration| pass < LEARNABLE && 40 * pass < cell.time_left;
-        let is_wanted =
-            cell.entry.abilities.in_process && cell.pass_time().is_some_and(is_learnable);
-        if let Some(calibration) = cell.calibration.filter(|_| is_wanted) {
+        let Some(calibration) = cell.calibration else { return Ok(()) };
+        let pass = calibration.pass_time();
+        if cell.entry.abilities.in_process && pass < LEARNABLE && 40 * pass < cell.time_left {
             cell.unlearned_ns = self.ask(cell, Step::TimeScrambled(calibration.repeats))?;
         }
         Ok(())
@@ -191,28 +184,21 @@ impl<'a> Runner<'a> {
         cell: &mut Cell<'a>,
         step: Step,
     ) -> Result<Option<Reply>> {
-        let timeout = Duration::from_millis(self.plan.experiment.timeout_ms);
-        let time_limit =
-            cell.calibration.zip(cell.pass_time()).map_or(timeout, |(calibration, pass)| {
-                let for_a_pass =
-                    timeout + 4 * calibration.elapsed.max(pass) + Duration::from_millis(500);
-                for_a_pass * if matches!(step, Step::TimeScrambled(_)) { 10 } else { 1 }
-            });
+        let mut time_limit = Duration::from_millis(self.plan.experiment.timeout_ms);
+        if let Some(calibration) = cell.calibration {
+            time_limit += 4 * calibration.elapsed.max(calibration.pass_time()) + DEADLINE_SLACK;
+        }
+        if matches!(step, Step::TimeScrambled(_)) {
+            time_limit *= 10;
+        }
         let (algorithm, patterns) = (cell.entry.name.clone(), cell.patterns);
         let request = Request::Measure { algorithm, patterns, step, time_limit };
         let (worker, started) = (self.workers.of(cell.entry)?, Instant::now());
         let reply = worker.ask(&request, &mut cell.first_failure)?;
         cell.time_left = cell.time_left.saturating_sub(started.elapsed());
-        Ok(reply.map_err(|outcome| (cell.outcome, cell.calibration) = (outcome, None)).ok())
+        if let Err(outcome) = &reply {
+            (cell.outcome, cell.calibration) = (outcome.clone(), None);
+        }
+        Ok(reply.ok())
     }
-}
-
-/// The share of the sampling that is done, measured in time. A sample takes at least `slice`.
-fn share_sampled(cells: &[&mut Cell], slice: Duration) -> f64 {
-    let time = |samples: fn(&Cell) -> usize| -> f64 {
-        let each =
-            |cell: &Cell| Some(cell.pass_time()?.max(slice).as_secs_f64() * samples(cell) as f64);
-        cells.iter().filter_map(|cell| each(cell)).sum()
-    };
-    (time(|cell| cell.samples.len()) / time(|cell| cell.wanted_samples)).min(1.0)
 }

@@ -43,33 +43,26 @@ impl<'a> Cell<'a> {
         }
     }
 
-    /// How long a pass takes, if the algorithm is to be timed.
-    pub fn pass_time(&self) -> Option<Duration> {
-        Some(self.calibration?.first.pass.elapsed.max(Duration::from_nanos(1)))
-    }
-
     pub fn row(&self, plan: &Plan, case: &Case) -> Row {
         let (machine, mut outcome) = (&plan.manifest.machine, self.outcome.clone());
         if self.patterns.is_some() {
             // A count over some of the patterns would be read as one over all.
             outcome.values.clear();
         }
-        self.remarks(plan, case).iter().for_each(|remark| outcome.add_note(remark));
+        self.add_remarks(&mut outcome, plan, case);
         let sizes = case.sizes.iter().map(|(axis, &size)| (axis.clone(), size as u64));
         let numbers = sizes.chain(plan.parameters(case, self.entry)).chain(outcome.values);
-        let timeout_ms = plan.experiment.timeout_ms;
+        if outcome.status == Status::Timeout {
+            let ms = plan.experiment.timeout_ms;
+            outcome.note = format!("a search or its preparation took more than {ms} ms");
+        }
         let mut row = Row {
             case: case.id(),
             family: case.family_label(),
             alphabet: case.task.alphabet.into(),
             algorithm: one_line(&self.entry.name),
             status: outcome.status,
-            note: match outcome.status {
-                Status::Timeout => {
-                    format!("a search or its preparation took more than {timeout_ms} ms")
-                }
-                _ => one_line(&outcome.note),
-            },
+            note: one_line(&outcome.note),
             host: machine.host.clone(),
             cpu: machine.cpu.clone(),
             cells: numbers.map(|(column, value)| (column, value.to_string())).collect(),
@@ -91,27 +84,37 @@ impl<'a> Cell<'a> {
     }
 
     /// What a reader must know of how it was checked and timed.
-    fn remarks(&self, plan: &Plan, case: &Case) -> Vec<String> {
+    fn add_remarks(&self, outcome: &mut Outcome, plan: &Plan, case: &Case) {
         let Some(calibration) = self.calibration else {
-            return Vec::from_iter(
-                self.patterns.filter(|_| self.outcome.status == Status::Wrong).map(|some| {
-                    format!("patterns are numbered among the {some} that cell_ms left time for")
-                }),
-            );
+            if let (Status::Wrong, Some(some)) = (outcome.status, self.patterns) {
+                outcome.add_note(&format!(
+                    "patterns are numbered among the {some} that cell_ms left time for"
+                ));
+            }
+            return;
         };
+        if self.entry.job(plan.experiment.answer) == Job::Count {
+            outcome.add_note("checked by count alone");
+        }
+        if let Some(timing) = self.timing() {
+            outcome.add_note(timing.remark());
+        }
+        if let Some(crash) = self.first_failure.as_ref().filter(|first| first.status.is_fault()) {
+            outcome.add_note(&format!("once, but not again, it {crash}"));
+        }
         let (all, samples) = (case.patterns(), self.samples.len());
-        let crash = self.first_failure.as_ref().filter(|failure| failure.status.is_fault());
-        let remarks = [
-            (self.entry.job(plan.experiment.answer) == Job::Count).then(|| "checked by count alone".into()),
-            self.timing().map(|timing| timing.remark().into()),
-            crash.map(|crash| format!("once, but not again, it {crash}")),
-            self.patterns.map(|some| {
-                format!("cell_ms left time for {some} of the {all} patterns, and the times are scaled up to all")
-            }),
-            (samples < MIN_SAMPLES).then(|| format!("cell_ms left time for {samples} of {MIN_SAMPLES} samples")),
-            (!calibration.has_metrics).then(|| "cell_ms left no time to count steps or memory".into()),
-        ];
-        remarks.into_iter().flatten().collect()
+        let mut left = |time: &str| outcome.add_note(&format!("cell_ms left {time}"));
+        if let Some(some) = self.patterns {
+            left(&format!(
+                "time for {some} of the {all} patterns, and the times are scaled up to all"
+            ));
+        }
+        if samples < MIN_SAMPLES {
+            left(&format!("time for {samples} of {MIN_SAMPLES} samples"));
+        }
+        if !calibration.has_metrics {
+            left("no time to count steps or memory");
+        }
     }
 
     fn add_times(&self, row: &mut Row, case: &Case) {
@@ -141,7 +144,9 @@ impl<'a> Cell<'a> {
             ("search_samples_ns", &search),
         ] {
             let numbers: Vec<String> = values.iter().map(|value| format!("{value:.0}")).collect();
-            row.cells.extend((!values.is_empty()).then(|| (column.into(), numbers.join(" "))));
+            if !numbers.is_empty() {
+                row.cells.insert(column.into(), numbers.join(" "));
+            }
         }
     }
 }

@@ -4,47 +4,48 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use ron::value::RawValue;
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
 
 use super::Workload;
-use super::syntax::Source;
+use super::syntax::{MAX_CASES, Source};
 use crate::lab::competitor::Job;
 use crate::lab::family::Case;
 use crate::lab::measure::cache::Cache;
 use crate::lab::registry::Registry;
 
-/// The most cases in one experiment.
-pub const MAX_CASES: usize = 100_000;
 const DAY_MS: u64 = 24 * 3600 * 1000;
+const FIELDS: [&str; 10] = [
+    "title",
+    "seed",
+    "algorithms",
+    "sample_ms",
+    "timeout_ms",
+    "memory_mb",
+    "answer",
+    "cache",
+    "cell_ms",
+    "workloads",
+];
 
 /// An experiment file. Its JSON form is hashed to tell whether a stored run is of the same experiment.
 /// So the fields must keep their order, and a new field must not be serialised while it has its
 /// default.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Serialize)]
 pub struct Experiment {
-    #[serde(default)]
     pub title: String,
-    #[serde(default)]
     pub seed: u64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub algorithms: Option<Vec<String>>,
-    #[serde(default = "constant::<50>")]
     pub sample_ms: u64,
-    #[serde(default = "constant::<2000>")]
     pub timeout_ms: u64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub memory_mb: Option<u64>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default")]
     pub answer: Job,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default")]
     pub cache: Cache,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub cell_ms: Option<u64>,
-    /// A workload's fields depend on the registry, so they are read in a second pass.
-    #[serde(deserialize_with = "read_later")]
     pub workloads: Vec<Workload>,
     /// The name to use in messages.
     #[serde(skip)]
@@ -52,55 +53,51 @@ pub struct Experiment {
     /// The file and line of each of `algorithms`, for messages.
     #[serde(skip)]
     pub algorithm_places: Vec<String>,
-    /// Warnings about the file that do not stop it from running.
-    #[serde(skip)]
-    pub notes: Vec<String>,
-}
-
-fn constant<const VALUE: u64>() -> u64 {
-    VALUE
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-fn read_later<'de, D: serde::Deserializer<'de>>(list: D) -> Result<Vec<Workload>, D::Error> {
-    Vec::<serde::de::IgnoredAny>::deserialize(list).map(|_| Vec::new())
-}
-
-/// The lists of the file, with each item as a slice of its text.
-#[derive(Deserialize)]
-#[serde(rename = "Experiment")]
-struct Lists<'t> {
-    #[serde(borrow)]
-    workloads: Vec<&'t RawValue>,
-    algorithms: Option<Vec<&'t RawValue>>,
-}
-
 impl Experiment {
     pub fn parse(text: &str, file: &str, registry: &Registry) -> Result<Self> {
         let source = Source::new(text, file);
-        let (mut experiment, lists): (Self, Lists) = (source.read(text)?, source.read(text)?);
-        experiment.file = file.into();
-        let algorithms = lists.algorithms.unwrap_or_default();
-        experiment.algorithm_places = algorithms.iter().map(|name| source.line_of(name)).collect();
-        for (index, workload) in lists.workloads.iter().enumerate() {
-            experiment.workloads.push(Workload::parse(workload, index + 1, &source, registry)?);
+        let fields = source.fields(text, "Experiment", &FIELDS)?;
+        let items =
+            |name: &str| fields.text(name).map_or(Ok(Vec::new()), |list| source.items(list));
+        let milliseconds = |name: &str, least: u64| {
+            let ms = fields.read(name)?;
+            let is_valid = ms.is_none_or(|ms| (least..=DAY_MS).contains(&ms));
+            ensure!(is_valid, "{file}: `{name}` must be from {least} to {DAY_MS}");
+            Ok(ms)
+        };
+        let memory_mb = fields.read("memory_mb")?;
+        ensure!(memory_mb.is_none_or(|mb| mb >= 256), "{file}: `memory_mb` must be at least 256");
+        let mut workloads = Vec::new();
+        for workload in items("workloads")? {
+            workloads.push(Workload::parse(workload, workloads.len() + 1, &source, registry)?);
         }
-        experiment.notes = source.notes.take();
-        experiment.validate().map_err(|error| anyhow!("{file}: {error}"))?;
-        Ok(experiment)
-    }
-
-    fn validate(&self) -> Result<()> {
-        ensure!(self.sample_ms <= DAY_MS, "`sample_ms` can be at most {DAY_MS}");
-        ensure!((1..=DAY_MS).contains(&self.timeout_ms), "`timeout_ms` must be from 1 to {DAY_MS}");
-        let is_valid = |ms: u64| (1..=DAY_MS).contains(&ms);
-        ensure!(self.cell_ms.is_none_or(is_valid), "`cell_ms` must be from 1 to {DAY_MS}");
-        ensure!(self.memory_mb.is_none_or(|mb| mb >= 256), "`memory_mb` must be at least 256");
-        ensure!(!self.workloads.is_empty(), "`workloads` is empty, so there is nothing to measure");
-        Ok(())
+        ensure!(
+            !workloads.is_empty(),
+            "{file}: it has no `workloads`, so there is nothing to measure"
+        );
+        Ok(Self {
+            title: fields.read("title")?.unwrap_or_default(),
+            seed: fields.read("seed")?.unwrap_or(0),
+            algorithms: fields.read("algorithms")?,
+            sample_ms: milliseconds("sample_ms", 0)?.unwrap_or(50),
+            timeout_ms: milliseconds("timeout_ms", 1)?.unwrap_or(2000),
+            memory_mb,
+            answer: fields.read("answer")?.unwrap_or_default(),
+            cache: fields.read("cache")?.unwrap_or_default(),
+            cell_ms: milliseconds("cell_ms", 1)?,
+            workloads,
+            file: file.into(),
+            algorithm_places: items("algorithms")?
+                .iter()
+                .map(|name| source.line_of(name))
+                .collect(),
+        })
     }
 
     /// How long one algorithm is sampled on one case.

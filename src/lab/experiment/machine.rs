@@ -2,35 +2,31 @@
 
 use std::time::SystemTime;
 
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
+use sysinfo::{CpuRefreshKind, System};
 
 use crate::lab::formats::one_line;
 use crate::lab::results::Machine;
 
 pub fn this_machine() -> Machine {
+    // A container's own name says nothing, so it can be replaced.
+    let host = std::env::var("NEEDLEWORK_HOST").ok().or_else(System::host_name);
+    let features = cpu_features().into_iter().filter(|&(_, is_present)| is_present);
     Machine {
         version: env!("CARGO_PKG_VERSION").into(),
         compiler: env!("NEEDLEWORK_COMPILER").into(),
         optimised: matches!(env!("NEEDLEWORK_OPT_LEVEL"), "2" | "3") && !cfg!(debug_assertions),
-        // A container's own name says nothing, so it can be replaced.
-        host: one_line(
-            &std::env::var("NEEDLEWORK_HOST").ok().or_else(System::host_name).unwrap_or_default(),
-        ),
+        host: one_line(&host.unwrap_or_default()),
         os: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
         cpu: cpu_name(),
-        cpu_features: cpu_features()
-            .into_iter()
-            .filter(|&(_, present)| present)
-            .map(|(name, _)| name.into())
-            .collect(),
+        cpu_features: features.map(|(name, _)| name.into()).collect(),
         date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
     }
 }
 
 /// Virtual machines give many generations one brand, such as "AMD EPYC", so the model is added.
 fn cpu_name() -> String {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let mut system = System::new();
+    system.refresh_cpu_list(CpuRefreshKind::nothing());
     let brand =
         system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
     let brand = one_line(brand.unwrap_or(std::env::consts::ARCH));

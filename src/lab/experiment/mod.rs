@@ -27,11 +27,9 @@ pub use self::shards::Shard;
 use self::shards::guess_cost;
 pub use self::workers::try_to_open;
 pub use self::workload::Workload;
-use crate::lab::competitor::Entry;
-use crate::lab::family::Case;
 use crate::lab::measure::calm::Calm;
 use crate::lab::measure::reading::Reading;
-use crate::lab::results::{Folder, Run};
+use crate::lab::results::{Folder, Row, Run};
 
 /// Loads the run in `folder` to continue it, and fails unless it is of the same experiment. With
 /// `repeat_disturbed`, the rows that a busy machine spoiled are dropped, to be measured again.
@@ -78,25 +76,24 @@ pub fn complete(
     if cells == 0 {
         return Ok(());
     }
-    let stored: HashSet<(String, String)> =
-        run.rows.iter().map(|row| (row.case.clone(), row.algorithm.clone())).collect();
-    let mut cases = Vec::from_iter(plan.own_cases());
-    for (_, case, entries) in &mut cases {
-        entries.retain(|entry| !stored.contains(&(case.id(), entry.name.clone())));
+    let stored: HashSet<(&str, &str)> = run.rows.iter().map(Row::key).collect();
+    let (mut cases, mut total, mut done) = (Vec::new(), 0.0, 0.0);
+    for (number, case, mut entries) in plan.own_cases() {
+        entries.retain(|entry| !stored.contains(&(&case.id(), &entry.name)));
+        if !entries.is_empty() {
+            let cost = guess_cost(&plan.experiment, case, &entries) as f64;
+            total += cost;
+            cases.push((number, case, entries, cost));
+        }
     }
-    cases.retain(|(_, _, entries)| !entries.is_empty());
-    let cost = |case: &Case, entries: &[&Entry]| guess_cost(&plan.experiment, case, entries) as f64;
-    let (total, mut done): (f64, f64) =
-        (cases.iter().map(|(_, case, own)| cost(case, own)).sum(), 0.0);
     let mut calm = Calm::survey(plan.experiment.sample_time(), cells);
-    if let (true, [Some(stores_ns), branches_ns]) =
-        (repeat_disturbed, run.usual_calm(&plan.manifest.machine.cpu))
-    {
+    let usual_calm = run.usual_calm(&plan.manifest.machine.cpu);
+    if repeat_disturbed && let [Some(stores_ns), branches_ns] = usual_calm {
         let branches_ns = branches_ns.unwrap_or(Reading::ANY.branches_ns);
         calm.insist_on(Reading { stores_ns, branches_ns });
     }
-    for (number, case, entries) in cases {
-        let (id, cost) = (case.id(), cost(case, &entries));
+    for (number, case, entries, cost) in cases {
+        let id = case.id();
         let progress = &mut |share: f64| progress(&id, (done + share * cost) / total);
         let rows = case_run::measure(plan, case, &entries, &run.rows, &mut calm, progress);
         let mut rows = rows.context(id)?;

@@ -1,17 +1,17 @@
 //! Settling everything about a run before any of it is measured.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, Result, ensure};
 use xxhash_rust::xxh64::Xxh64;
 
 use super::machine::this_machine;
 use super::{Experiment, Shard, shards};
 use crate::lab::competitor::{Entry, Origin};
-use crate::lab::family::Case;
+use crate::lab::family::{Case, files_of};
 use crate::lab::formats::one_line;
 use crate::lab::measure::metric;
 use crate::lab::registry::Registry;
@@ -19,14 +19,18 @@ use crate::lab::results::{
     AlgorithmInfo, BoundInfo, Column, Domain, FORMAT, Manifest, PATTERNS_MEASURED, PlannedCase,
     Run, Sketch, Unit,
 };
-use crate::lab::task;
+use crate::lab::task::{self, Task};
 
 pub struct Plan<'r> {
     pub experiment: Experiment,
     pub manifest: Manifest,
     pub registry: &'r Registry,
+    /// Warnings about the inputs, which do not stop the run.
+    pub notes: Vec<String>,
     entries: Vec<Entry>,
     cases: Vec<Case>,
+    /// The columns that are not for parameters.
+    fixed_columns: Vec<String>,
 }
 
 impl<'r> Plan<'r> {
@@ -37,197 +41,183 @@ impl<'r> Plan<'r> {
         data: &Path,
         only: &[String],
         shard: Shard,
-    ) -> anyhow::Result<Self> {
-        let file = experiment.file.clone();
+    ) -> Result<Self> {
         let cases = experiment.cases(registry, &std::path::absolute(data)?)?;
-        let entries = choose_algorithms(&experiment, registry, only, &cases)?;
-        let applies = |case: &Case| entries.iter().any(|entry| entry.takes(case.task));
-        ensure!(
-            cases.iter().any(applies),
-            "{file}: none of the chosen algorithms applies to any of its cases"
-        );
-        ensure!(
-            shard.count <= cases.len(),
-            "{file}: its {} cases cannot be split into {} shards",
-            cases.len(),
-            shard.count
-        );
-
-        for added in registry.entries().iter().filter(|entry| entry.is_from_command_line()) {
-            let name = &added.name;
-            ensure!(entries.iter().any(|entry| entry.name == *name), "--only leaves out `{name}`");
-            let applies = cases.iter().any(|case| added.takes(case.task));
-            ensure!(applies, "{file}: `{name}` applies to none of its cases");
-        }
+        let of_each_task = distinct(&cases, |case| case.task.alphabet.into());
+        let tasks = Vec::from_iter(of_each_task.iter().map(|case| case.task));
+        let entries = choose_algorithms(&experiment, registry, only, &tasks)?;
+        let (file, count, shards) = (&experiment.file, cases.len(), shard.count);
+        ensure!(shards <= count, "{file}: its {count} cases cannot be split into {shards} shards");
 
         // An algorithm that was asked for by name gets a row even on a case that it does not apply to.
         // The exception is an experiment with models: an algorithm that solves another of its tasks
         // gets no row on this case.
         let by_name = experiment.algorithms.is_some() || !only.is_empty();
-        let tasks =
-            Vec::from_iter(distinct(cases.iter().map(|case| case.task), |task| task.alphabet));
         let has_models = tasks.iter().any(|task| task.model.is_some());
-        let is_for_other_cases = |entry: &Entry, case: &Case| {
-            has_models && tasks.iter().any(|task| task.name != case.task.name && entry.takes(task))
+        let gets_row = |entry: &Entry, own: &Task| {
+            let solves_another =
+                tasks.iter().any(|task| task.name != own.name && entry.takes(task));
+            entry.takes(own) || by_name && !(has_models && solves_another)
         };
-        let names = |case: &Case| -> Vec<String> {
-            entries
-                .iter()
-                .filter(|entry| {
-                    entry.takes(case.task) || by_name && !is_for_other_cases(entry, case)
-                })
-                .map(|entry| entry.name.clone())
-                .collect()
-        };
-        let planned = cases.iter().zip(shards::assign(&experiment, &cases, &entries, shard.count));
+        let mut planned = Vec::new();
+        for (case, shard) in cases.iter().zip(shards::assign(&experiment, &cases, &entries, shards))
+        {
+            let own = entries.iter().filter(|entry| gets_row(entry, case.task));
+            let algorithms = own.map(|entry| entry.name.clone()).collect();
+            planned.push(PlannedCase { id: case.id(), shard, algorithms });
+        }
+
         experiment.algorithms = Some(entries.iter().map(|entry| entry.name.clone()).collect());
-        let data_fingerprint = fingerprint("", cases.iter().flat_map(Case::files))?;
-        let foreign = || entries.iter().filter_map(Entry::foreign);
-        let plugins = foreign().flat_map(|own| own.files.clone()).map(|path| (path, u64::MAX));
-        let commands: String = foreign().flat_map(|own| own.command.clone()).collect();
-        let input_notes = input_notes(&cases, registry)?;
+        let json = serde_json::to_string(&experiment)?;
+        let data_fingerprint = fingerprint("", cases.iter().flat_map(files_of).collect())?;
+        let (mut hashed, mut code) = (format!("{json}{data_fingerprint}"), Vec::new());
+        for foreign in entries.iter().filter_map(Entry::foreign) {
+            hashed.extend(foreign.command.clone());
+            code.extend(foreign.files.iter().map(|path| (path.clone(), u64::MAX)));
+        }
+        let notes = input_notes(&cases, registry)?;
         let unavailable = metric::ALL.iter().filter_map(|metric| (metric.why_unavailable)());
         let mut manifest = Manifest {
             format: FORMAT,
             title: experiment.title.clone(),
             seed: experiment.seed,
-            experiment: serde_json::to_value(&experiment)?,
-            fingerprint: fingerprint(
-                &(serde_json::to_string(&experiment)? + &data_fingerprint + &commands),
-                plugins,
-            )?,
+            experiment: json.parse()?,
+            fingerprint: fingerprint(&hashed, code)?,
             data_fingerprint,
             machine: this_machine(),
             other_machines: Vec::new(),
             shards: vec![shard.index],
             shard_count: shard.count,
             algorithms: entries.iter().map(describe).collect(),
-            cases: planned
-                .map(|(case, shard)| PlannedCase { id: case.id(), shard, algorithms: names(case) })
-                .collect(),
+            cases: planned,
             sketches: sketches(&cases, registry),
-            domains: distinct(&cases, |case| case.task.alphabet).map(domain).collect(),
-            axes: distinct(cases.iter().flat_map(Case::axes), |&axis| axis)
-                .map(|axis| Column::new(axis, task::axis_label(axis), Unit::Plain))
-                .collect(),
+            domains: tasks.into_iter().map(domain).collect(),
+            axes: Vec::new(),
             metrics: metric::ALL.iter().flat_map(|metric| (metric.columns)()).collect(),
             parameters: Vec::new(),
-            notes: input_notes.iter().map(|note| format!("{note}.")).chain(unavailable).collect(),
+            notes: notes.iter().map(|note| format!("{note}.")).chain(unavailable).collect(),
         };
-        let measured = Column::new(PATTERNS_MEASURED, "patterns measured", Unit::Plain);
-        manifest.metrics.extend(experiment.cell_ms.map(|_| Column { varies: true, ..measured }));
-        manifest.parameters = parameter_columns(&manifest, &cases, &entries);
-        experiment.notes.extend(input_notes);
-        Ok(Self { experiment, manifest, registry, entries, cases })
+        for axis in cases.iter().flat_map(Case::axes) {
+            add_column(&mut manifest.axes, axis, task::axis_label(axis));
+        }
+        if experiment.cell_ms.is_some() {
+            let measured = Column::new(PATTERNS_MEASURED, "patterns measured", Unit::Plain);
+            manifest.metrics.push(Column { varies: true, ..measured });
+        }
+        let fixed_columns = Run::empty(manifest.clone()).columns;
+        let mut plan =
+            Self { experiment, manifest, registry, notes, entries, cases, fixed_columns };
+        for case in distinct(&plan.cases, |case| case.family.name.clone()) {
+            for entry in &plan.entries {
+                for (name, _) in plan.parameters(case, entry) {
+                    add_column(&mut plan.manifest.parameters, &name, &name);
+                }
+            }
+        }
+        Ok(plan)
     }
 
-    /// The family's and the algorithm's parameters, by the names of their columns.
+    /// The numeric parameters of the family and of the algorithm, by column. A column has the
+    /// parameter's name if no other column has it, and else the prefix `family_` or `algorithm_` too.
     pub(super) fn parameters(&self, case: &Case, entry: &Entry) -> Vec<(String, u64)> {
-        let is_free =
-            |name: &str| self.manifest.parameters.iter().any(|column| column.name == name);
-        parameters(case, entry, is_free)
+        let mut parameters = Vec::new();
+        for (name, value) in &case.family.arguments {
+            let prefix = if self.fixed_columns.contains(name) { "family_" } else { "" };
+            parameters.extend(value.as_u64().map(|value| (format!("{prefix}{name}"), value)));
+        }
+        for (name, value) in &entry.parameters {
+            let is_taken = self.fixed_columns.contains(name)
+                || case.family.arguments.iter().any(|(other, _)| other == name);
+            parameters
+                .push((format!("{}{name}", if is_taken { "algorithm_" } else { "" }), *value));
+        }
+        parameters
     }
 
     /// This shard's cases, each with its number in the whole experiment and its algorithms.
-    pub fn own_cases(&self) -> impl Iterator<Item = (usize, &Case, Vec<&Entry>)> {
-        let all = self.cases.iter().zip(&self.manifest.cases).enumerate();
-        all.filter(|(_, (_, planned))| self.manifest.shards.contains(&planned.shard)).map(
-            |(index, (case, planned))| {
-                (
+    pub fn own_cases(&self) -> Vec<(usize, &Case, Vec<&Entry>)> {
+        let mut own = Vec::new();
+        for (index, planned) in self.manifest.cases.iter().enumerate() {
+            if self.manifest.shards.contains(&planned.shard) {
+                let has_row = |entry: &&Entry| planned.algorithms.contains(&entry.name);
+                own.push((
                     index + 1,
-                    case,
-                    self.entries
-                        .iter()
-                        .filter(|entry| planned.algorithms.contains(&entry.name))
-                        .collect(),
-                )
-            },
-        )
+                    &self.cases[index],
+                    self.entries.iter().filter(has_row).collect(),
+                ));
+            }
+        }
+        own
     }
 }
 
+/// Those that are named, or else all that apply to one of the tasks; and every plugin and program.
 fn choose_algorithms(
     experiment: &Experiment,
     registry: &Registry,
     only: &[String],
-    cases: &[Case],
-) -> anyhow::Result<Vec<Entry>> {
-    let mut entries: Vec<Entry> = Vec::new();
-    let mut add = |name: &str, place: String| {
-        for entry in registry.get_all(name).context(place.clone())? {
+    tasks: &[&Task],
+) -> Result<Vec<Entry>> {
+    let (file, mut entries) = (&experiment.file, Vec::<Entry>::new());
+    let named = if only.is_empty() { experiment.algorithms.as_deref() } else { Some(only) };
+    for (index, name) in named.unwrap_or_default().iter().enumerate() {
+        let place = if only.is_empty() { &experiment.algorithm_places[index] } else { "--only" };
+        for entry in registry.get_all(name).context(place.to_owned())? {
             let is_new = entries.iter().all(|known| known.name != entry.name);
             ensure!(is_new, "{place}: `{}` is listed twice", entry.name);
             entries.push(entry);
         }
-        Ok(())
-    };
-    match (only, &experiment.algorithms) {
-        ([_, ..], _) => only.iter().try_for_each(|name| add(name, "--only".into()))?,
-        (_, Some(names)) => {
-            names.iter().enumerate().try_for_each(|(index, name)| {
-                add(name, experiment.algorithm_places[index].clone())
-            })?;
-            let plugins = registry.entries().iter().filter(|entry| entry.is_from_command_line());
-            entries.extend(plugins.filter(|entry| !names.contains(&entry.name)).cloned());
+    }
+    let applies = |entry: &Entry| tasks.iter().any(|task| entry.takes(task));
+    for entry @ Entry { name, .. } in registry.entries() {
+        let is_named = entries.iter().any(|known| known.name == *name);
+        if entry.is_from_command_line() {
+            ensure!(is_named || only.is_empty(), "--only leaves out `{name}`");
+            ensure!(applies(entry), "{file}: `{name}` applies to none of its cases");
         }
-        (_, None) => {
-            let applies = |entry: &&Entry| {
-                entry.is_from_command_line() || cases.iter().any(|case| entry.takes(case.task))
-            };
-            entries.extend(registry.entries().iter().filter(applies).cloned());
+        if !is_named && applies(entry) && (named.is_none() || entry.is_from_command_line()) {
+            entries.push(entry.clone());
         }
     }
-    let file = &experiment.file;
-    ensure!(
-        !entries.is_empty() || experiment.algorithms.is_none(),
-        "{file}: `algorithms` is empty; leave it out to run all that apply"
-    );
+    let is_empty_list = entries.is_empty() && named.is_some();
+    ensure!(!is_empty_list, "{file}: `algorithms` is empty; leave it out to run all that apply");
+    let any_applies = entries.iter().any(applies);
+    ensure!(any_applies, "{file}: none of the chosen algorithms applies to any of its cases");
     Ok(entries)
 }
 
-/// The numeric parameters of the family and of the algorithm, by column. A column has the parameter's
-/// name if no other column has it, and else that name with the prefix `family_` or `algorithm_`.
-fn parameters(case: &Case, entry: &Entry, is_free: impl Fn(&str) -> bool) -> Vec<(String, u64)> {
-    let of_family = case.family.arguments.iter().filter_map(|(name, value)| {
-        Some((if is_free(name) { name.clone() } else { format!("family_{name}") }, value.as_u64()?))
-    });
-    let of_algorithm = entry.parameters.iter().map(|(name, value)| {
-        let is_free = is_free(name) && case.family.arguments.iter().all(|(other, _)| other != name);
-        (if is_free { name.clone() } else { format!("algorithm_{name}") }, *value)
-    });
-    of_family.chain(of_algorithm).collect()
-}
-
-fn parameter_columns(manifest: &Manifest, cases: &[Case], entries: &[Entry]) -> Vec<Column> {
-    let taken = Run::empty(manifest.clone()).columns;
-    let is_free = |name: &str| taken.iter().all(|column| column != name);
-    let all = distinct(cases, |case| &case.family.name)
-        .flat_map(|case| entries.iter().flat_map(move |entry| parameters(case, entry, is_free)));
-    distinct(all, |(name, _)| name.clone())
-        .map(|(name, _)| Column::new(&name, &name, Unit::Plain))
-        .collect()
-}
-
-fn input_notes(cases: &[Case], registry: &Registry) -> anyhow::Result<Vec<String>> {
-    let mut notes = Vec::new();
-    for case in distinct(cases, |case| (case.family_label(), case.task.alphabet)) {
-        notes.extend(
-            case.notes(registry.get_family(&case.family.name)?).iter().map(|note| one_line(note)),
-        );
+fn add_column(columns: &mut Vec<Column>, name: &str, label: &str) {
+    if columns.iter().all(|column| column.name != name) {
+        columns.push(Column::new(name, label, Unit::Plain));
     }
-    Ok(distinct(notes, String::clone).collect())
 }
 
-/// A hash of `text`, and of the first `MAX_SIZE` bytes of each file.
-fn fingerprint(text: &str, files: impl Iterator<Item = (PathBuf, u64)>) -> anyhow::Result<String> {
+fn input_notes(cases: &[Case], registry: &Registry) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
+    for case in distinct(cases, |case| case.family_label() + case.task.alphabet) {
+        for note in case.notes(registry.get_family(&case.family.name)?) {
+            if !notes.contains(&one_line(&note)) {
+                notes.push(one_line(&note));
+            }
+        }
+    }
+    Ok(notes)
+}
+
+/// A hash of `text` and of the files. Each file comes with the most bytes that are read of it.
+fn fingerprint(text: &str, files: Vec<(PathBuf, u64)>) -> Result<String> {
+    let mut distinct: Vec<(PathBuf, u64)> = Vec::new();
+    for (path, most_read) in files {
+        match distinct.iter_mut().find(|(known, _)| *known == path) {
+            Some((_, most)) => *most = most_read.max(*most),
+            None => distinct.push((path, most_read)),
+        }
+    }
     let mut hash = Xxh64::new(0);
     hash.update(text.as_bytes());
-    let files = Vec::from_iter(files);
-    for (path, _) in distinct(&files, |(path, _)| path) {
-        let limits = files.iter().filter(|(own, _)| own == path).map(|&(_, most)| most);
-        let most_read = limits.max().unwrap_or(0);
+    for (path, most_read) in distinct {
         let mut add_file = || {
-            let file = File::open(path)?;
+            let file = File::open(&path)?;
             let len = file.metadata()?.len().min(most_read);
             hash.update(&len.to_le_bytes());
             io::copy(&mut file.take(len), &mut hash)
@@ -254,16 +244,13 @@ fn describe(entry: &Entry) -> AlgorithmInfo {
     }
 }
 
-/// The first item with each key.
-fn distinct<T, K: Ord>(
-    items: impl IntoIterator<Item = T>,
-    key: impl Fn(&T) -> K,
-) -> impl Iterator<Item = T> {
-    let mut seen = BTreeSet::new();
-    items.into_iter().filter(move |item| seen.insert(key(item)))
+/// The first case with each key.
+fn distinct(cases: &[Case], key: fn(&Case) -> String) -> Vec<&Case> {
+    let mut seen = HashSet::new();
+    cases.iter().filter(|case| seen.insert(key(case))).collect()
 }
 
-fn domain(Case { task, .. }: &Case) -> Domain {
+fn domain(task: &Task) -> Domain {
     Domain { alphabet: task.alphabet.into(), label: task.label.into(), suffix: task.suffix.into() }
 }
 
@@ -274,7 +261,6 @@ fn sketches(cases: &[Case], registry: &Registry) -> Vec<Sketch> {
         let (family, alphabet) = (case.family.to_string(), case.task.alphabet.into());
         Some(Sketch { family, alphabet, shape, pattern })
     };
-    distinct(cases, |case| (case.family.to_string(), case.task.alphabet))
-        .filter_map(sketch)
-        .collect()
+    let of_each_family = distinct(cases, |case| case.family.to_string() + case.task.alphabet);
+    of_each_family.into_iter().filter_map(sketch).collect()
 }

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anyhow::Result;
-use serde_json::Value;
 
 use super::Plan;
 use crate::lab::family::{Case, PatternsFrom};
@@ -61,23 +60,14 @@ pub fn experiment(title: &str, settings: &str, algorithms: &[String], workload: 
 /// The text of a workload whose only case is `case`. Its paths are absolute, so it works from any
 /// folder.
 fn workload(case: &Case) -> String {
-    let family = case.family.show(|argument| match argument {
-        Value::String(file) => format!("{:?}", case.data.join(file).to_string_lossy()),
-        number => number.to_string(),
-    });
-    let sizes: String =
-        case.axes().map(|axis| format!(", {axis}: [{}]", case.sizes[axis])).collect();
-    let patterns_from = match &case.patterns_from {
-        PatternsFrom::Family => String::new(),
-        PatternsFrom::Absent => ", patterns_from: Absent".into(),
-        PatternsFrom::File(name) => {
-            format!(", patterns_from: File({:?})", case.data.join(name).to_string_lossy())
-        }
-    };
-    let model =
-        case.task.model.as_ref().map_or(String::new(), |model| format!(", model: {}", model.name));
-    format!(
-        "family: {family}, alphabet: {}{model}{sizes}{patterns_from}",
-        case.task.exact().alphabet
-    )
+    let path = |name: &str| format!("{:?}", case.data.join(name).to_string_lossy());
+    let family = case.family.show(|value| value.as_str().map_or(value.to_string(), path));
+    let mut text = format!("family: {family}, alphabet: {}", case.task.exact().alphabet);
+    text.extend(case.task.model.map(|model| format!(", model: {}", model.name)));
+    text.extend(case.axes().map(|axis| format!(", {axis}: [{}]", case.sizes[axis])));
+    match &case.patterns_from {
+        PatternsFrom::Family => text,
+        PatternsFrom::Absent => format!("{text}, patterns_from: Absent"),
+        PatternsFrom::File(name) => format!("{text}, patterns_from: File({})", path(name)),
+    }
 }

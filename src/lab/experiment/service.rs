@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, to_value};
 
-use crate::lab::competitor::{Checksum, Job, Repeats};
-use crate::lab::family::{Case, NoPattern};
+use crate::lab::competitor::{Entry, Job, Repeats};
+use crate::lab::family::{Case, Unmeasurable};
 use crate::lab::measure::cache::Cache;
 use crate::lab::measure::reading::Reading;
 use crate::lab::measure::sample::{Sample, Sampling, sample};
@@ -15,7 +15,6 @@ use crate::lab::measure::worker::{self, set_deadline};
 use crate::lab::measure::{Answer, Outcome, Trial, clock, limits, metric, sequence};
 use crate::lab::registry::Registry;
 use crate::lab::results::Status;
-use crate::lab::searcher::Match;
 use crate::lab::task::Input;
 
 pub const NAME: &str = "experiment";
@@ -25,12 +24,10 @@ const MAX_MATCHES: usize = 1 << 28;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Tests whether the algorithm can run at all.
-    Open {
-        algorithm: String,
-    },
+    /// Tests whether this algorithm can run at all.
+    Open(String),
     Load(Setup),
-    /// Replies with the right count for each pattern, if it has them.
+    /// Replies with the right count for each pattern.
     RightCounts,
     Measure {
         algorithm: String,
@@ -66,9 +63,8 @@ pub enum Step {
 /// What the runner needs to know to sample an algorithm.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Calibration {
-    /// What every timed search must give.
-    pub checksum: Checksum,
     pub repeats: Repeats,
+    /// Every later pass must give the checksum of this one.
     pub first: Sample,
     /// The checked run's time plus an allowance for evicting the cache. Later deadlines are based on
     /// it.
@@ -76,123 +72,110 @@ pub struct Calibration {
     pub has_metrics: bool,
 }
 
+impl Calibration {
+    pub fn pass_time(&self) -> Duration {
+        self.first.pass.elapsed.max(Duration::from_nanos(1))
+    }
+}
+
 struct Loaded {
     setup: Setup,
     input: Box<dyn Input>,
-    /// Only if the job is to give positions.
-    matches: Vec<Match>,
+    right: Answer,
 }
 
 pub fn serve(registry: &Registry) -> ! {
-    let mut loaded: Option<Result<Loaded, Outcome>> = None;
-    worker::serve(|request: Request| match request {
-        Request::Open { algorithm } => {
-            set_deadline(Some(Duration::from_secs(30)));
-            registry.get(&algorithm)?.competitors.iter().try_for_each(|one| one.open())?;
-            Ok(Value::Null)
+    // The error is why no algorithm can be measured.
+    let mut loaded: Result<Loaded, Outcome> = Err(skipped("no case is loaded".into()));
+    worker::serve(|request: Request| {
+        match request {
+            Request::Open(algorithm) => {
+                set_deadline(Some(Duration::from_secs(30)));
+                registry.get(&algorithm)?.competitors.iter().try_for_each(|one| one.open())?;
+            }
+            Request::Load(setup) => match Loaded::new(registry, setup) {
+                Ok(case) => loaded = Ok(case),
+                Err(error) => loaded = Err(skipped(error.downcast::<Unmeasurable>()?.0)),
+            },
+            Request::RightCounts => {
+                return Ok(loaded.as_ref().map_err(Outcome::clone)?.right.counts.clone().into());
+            }
+            Request::Measure { algorithm, patterns, step, time_limit } => {
+                let loaded = loaded.as_ref().map_err(Outcome::clone)?;
+                return loaded.measure(&registry.get(&algorithm)?, patterns, step, time_limit);
+            }
         }
-        Request::Load(setup) => {
-            loaded = Some(Loaded::new(registry, setup)?);
-            Ok(Value::Null)
-        }
-        Request::RightCounts => {
-            Ok(to_value(loaded.iter().flatten().find_map(|own| own.setup.counts.as_ref()))?)
-        }
-        Request::Measure { algorithm, patterns, step, time_limit } => {
-            let loaded =
-                loaded.as_ref().context("no case is loaded")?.as_ref().map_err(Outcome::clone)?;
-            let (entry, Setup { case, job, cache, .. }) =
-                (registry.get(&algorithm)?, &loaded.setup);
-            let trial = Trial {
-                job: *job,
-                cache: *cache,
-                ..Trial::new(&entry, case.task, &*loaded.input)?
-            };
-            trial.competitor.keep_texts(trial.input);
-            let all = trial.input.pattern_count();
-            let numbers = patterns
-                .map(|some| Vec::from_iter((0..some).map(|i| (2 * i + 1) * all / (2 * some))));
-            let fewer = numbers.as_ref().and_then(|numbers| trial.input.with_patterns(numbers));
-            let trial = Trial { input: fewer.as_deref().unwrap_or(trial.input), ..trial };
-            measure(trial, || loaded.right_answer(numbers.as_deref()), step, time_limit)
-        }
+        Ok(Value::Null)
     })
+}
+
+fn skipped(cause: String) -> Outcome {
+    Outcome::new(Status::Skipped, cause)
 }
 
 impl Loaded {
-    /// The inner error is why no algorithm can be measured on this case.
-    fn new(registry: &Registry, mut setup: Setup) -> Result<Result<Self, Outcome>> {
-        let skipped = |cause: String| Ok(Err(Outcome::new(Status::Skipped, cause)));
+    fn new(registry: &Registry, mut setup: Setup) -> Result<Self> {
         limits::limit_memory(u64::MAX);
-        let input = match registry.generate(&setup.case) {
-            Ok(input) => input,
-            Err(error) => return skipped(error.downcast::<NoPattern>()?.0),
+        let input = registry.generate(&setup.case)?;
+        let too_many = format!(
+            "the case has more than {MAX_MATCHES} matches, too many to check one by one; \
+             `answer: Count` has no such limit"
+        );
+        let right = match setup.job {
+            Job::Count => {
+                Answer::of_counts(setup.counts.take().unwrap_or_else(|| input.right_counts()))
+            }
+            Job::Positions => {
+                Answer::of_matches(input.right_matches(MAX_MATCHES).ok_or(Unmeasurable(too_many))?)
+            }
         };
-        let mut matches = Vec::new();
-        match setup.job {
-            Job::Count => setup.counts = setup.counts.or_else(|| Some(input.right_counts())),
-            Job::Positions => match input.right_matches(MAX_MATCHES) {
-                Some(right) => matches = right,
-                None => {
-                    return skipped(format!(
-                        "the case has more than {MAX_MATCHES} matches, too many to check one by one; \
-                         `answer: Count` has no such limit"
-                    ));
-                }
-            },
-        }
-        limits::limit_memory(setup.memory.unwrap_or(default_memory(&setup.case, matches.len())));
-        Ok(Ok(Self { setup, input, matches }))
+        limits::limit_memory(
+            setup.memory.unwrap_or(default_memory(&setup.case, right.matches.len())),
+        );
+        Ok(Self { setup, input, right })
     }
 
-    /// For the patterns with these ascending `numbers`, or else for all.
-    fn right_answer(&self, numbers: Option<&[usize]>) -> Answer<'_> {
-        let counts = self.setup.counts.as_ref().filter(|_| self.setup.job == Job::Count);
-        match (counts, numbers) {
-            (Some(counts), None) => Answer::of_counts(counts.clone()),
-            (Some(counts), Some(numbers)) => {
-                Answer::of_counts(numbers.iter().map(|&i| counts[i]).collect())
-            }
-            (None, None) => Answer::of_matches(&self.matches),
-            (None, Some(numbers)) => {
-                let renumbered = |found: &Match| {
-                    let pattern = numbers.binary_search(&(found.pattern as usize)).ok()? as u32;
-                    Some(Match { pattern, ..*found })
+    fn measure(
+        &self,
+        entry: &Entry,
+        patterns: Option<usize>,
+        step: Step,
+        time_limit: Duration,
+    ) -> Result<Value> {
+        let Setup { ref case, job, cache, .. } = self.setup;
+        let competitor = entry.on(case.task)?;
+        competitor.keep_texts(&*self.input);
+        let spaced =
+            |some: usize| (0..some).map(move |i| (2 * i + 1) * case.patterns() / (2 * some));
+        let numbers = patterns.map(|some| Vec::from_iter(spaced(some)));
+        let fewer = numbers.as_ref().and_then(|numbers| self.input.with_patterns(numbers));
+        let input = fewer.as_deref().unwrap_or(&*self.input);
+        let trial = Trial { entry, competitor, input, job, cache };
+        Ok(match step {
+            Step::Examine { metrics_up_to } => {
+                let of_fewer = numbers.map(|numbers| self.right.with_patterns(&numbers));
+                let (right, mut has_metrics) = (of_fewer.as_ref().unwrap_or(&self.right), false);
+                let metrics = |checked_in: Duration| {
+                    has_metrics = checked_in < metrics_up_to;
+                    if has_metrics { metric::ALL } else { &[] }
                 };
-                Answer::of_matches(Vec::from_iter(self.matches.iter().filter_map(renumbered)))
+                let (outcome, elapsed) =
+                    sequence::examine(trial, right, metrics, Some(time_limit))?;
+                let (checksum, before) = (right.checksum(), Reading::now());
+                let (repeats, pass) = clock::calibrate(trial)?;
+                let first = Sample::of(pass, before, Some(checksum))?;
+                to_value((outcome, Calibration { repeats, first, elapsed, has_metrics }))?
             }
-        }
+            Step::Sample(sampling) => {
+                set_deadline(Some(time_limit + sampling.longest()));
+                to_value(sample(trial, sampling)?)?
+            }
+            Step::TimeScrambled(repeats) => {
+                set_deadline(Some(time_limit));
+                clock::unlearned_search_ns(trial, repeats)?.into()
+            }
+        })
     }
-}
-
-fn measure<'a>(
-    trial: Trial,
-    right: impl FnOnce() -> Answer<'a>,
-    step: Step,
-    time_limit: Duration,
-) -> Result<Value> {
-    Ok(match step {
-        Step::Examine { metrics_up_to } => {
-            let (right, mut has_metrics) = (right(), false);
-            let metrics = |checked_in: Duration| {
-                has_metrics = checked_in < metrics_up_to;
-                if has_metrics { metric::ALL } else { &[] }
-            };
-            let (outcome, elapsed) = sequence::examine(trial, &right, metrics, Some(time_limit))?;
-            let (checksum, before) = (right.checksum(), Reading::now());
-            let (repeats, pass) = clock::calibrate(trial)?;
-            let first = Sample::of(pass, before, checksum)?;
-            to_value((outcome, Calibration { checksum, repeats, first, elapsed, has_metrics }))?
-        }
-        Step::Sample(sampling) => {
-            set_deadline(Some(time_limit + sampling.longest()));
-            to_value(sample(trial, sampling)?)?
-        }
-        Step::TimeScrambled(repeats) => {
-            set_deadline(Some(time_limit));
-            to_value(clock::unlearned_search_ns(trial, repeats)?)?
-        }
-    })
 }
 
 /// A limit that is enough for any correct algorithm, so that only one that allocates without end
@@ -200,5 +183,5 @@ fn measure<'a>(
 fn default_memory(case: &Case, matches: usize) -> u64 {
     let [n, m, patterns] = case.main_sizes().map(|size| size as u64);
     let ample = (2 << 30) + 256 * n + patterns * ((128 << 10) + 4096 * m) + 64 * matches as u64;
-    ample.min(limits::physical_memory().map_or(u64::MAX, |bytes| bytes.max(2 << 30)))
+    ample.min(limits::PHYSICAL_MEMORY.map_or(u64::MAX, |bytes| bytes.max(2 << 30)))
 }

@@ -1,6 +1,7 @@
 //! Splitting an experiment's cases into shares of about equal cost.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::str::FromStr;
 
 use super::Experiment;
@@ -22,12 +23,11 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let shard = text.split_once('/').and_then(|(index, count)| {
-            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
-        });
-        shard
-            .filter(|shard| (1..=shard.count).contains(&shard.index))
-            .ok_or("write I/N with I from 1 to N, as in 2/8")
+        let (index, count) = text.split_once('/').unwrap_or_default();
+        match (index.parse(), count.parse()) {
+            (Ok(index), Ok(count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            _ => Err("write I/N with I from 1 to N, as in 2/8"),
+        }
     }
 }
 
@@ -52,16 +52,15 @@ pub fn assign(
     count: usize,
 ) -> Vec<usize> {
     let entries = Vec::from_iter(entries);
-    let cost = |case: &Case| guess_cost(experiment, case, &entries);
-    let mut order: Vec<usize> = (0..cases.len()).collect();
-    order.sort_by_cached_key(|&index| std::cmp::Reverse(cost(&cases[index])));
-    let mut loads: BTreeSet<(u128, usize)> = (1..=count).map(|shard| (0, shard)).collect();
+    let costs = cases.iter().map(|case| Reverse(guess_cost(experiment, case, &entries)));
+    let mut order = Vec::from_iter(costs.zip(0..));
+    order.sort_unstable();
+    let mut loads = BinaryHeap::from_iter((1..=count).map(|shard| Reverse((0, shard))));
     let mut shards = vec![1; cases.len()];
-    for index in order {
-        if let Some((load, shard)) = loads.pop_first() {
-            shards[index] = shard;
-            loads.insert((load + cost(&cases[index]), shard));
-        }
+    for (Reverse(cost), index) in order {
+        let Reverse((load, shard)) = &mut *loads.peek_mut().expect("there is a shard");
+        *load += cost;
+        shards[index] = *shard;
     }
     shards
 }

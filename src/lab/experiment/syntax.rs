@@ -1,117 +1,135 @@
-//! Reading a RON file piece by piece, with errors that give their place and their likely cause.
+//! Reading a RON file piece by piece, with errors that give their place.
 
-use std::cell::RefCell;
 use std::fmt::{self, Display};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail};
+use ron::error::SpannedError;
 use ron::extensions::Extensions;
 use ron::value::RawValue;
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
 
-use super::file::MAX_CASES;
 use crate::lab::formats::LineIndex;
 use crate::lab::registry::values;
 
-const THOUSANDS: &str = "write numbers without separators, or with underscores, as in 10_000";
+/// The most cases in one experiment.
+pub const MAX_CASES: usize = 100_000;
+const THOUSANDS: &str = "write thousands as in 10_000";
 
+/// A file's text. The `part` that a method takes must be a slice of it, as its address gives the line
+/// and column of an error.
 pub struct Source<'t> {
     file: &'t str,
     text: &'t str,
     lines: LineIndex<'t>,
-    pub notes: RefCell<Vec<String>>,
+    dialect: ron::Options,
 }
 
-/// The fields of a struct in the order written, with each value as a slice of the text.
-pub struct Fields<'t>(pub Vec<(String, &'t str)>);
+/// The fields of a struct, with each value as a slice of the text.
+pub struct Fields<'s, 't> {
+    source: &'s Source<'t>,
+    name: &'static str,
+    known: &'s [&'s str],
+    values: Vec<(String, &'t str)>,
+}
 
 impl<'t> Source<'t> {
     pub fn new(text: &'t str, file: &'t str) -> Self {
-        Self { file, text, lines: LineIndex::new(text), notes: RefCell::default() }
-    }
-
-    /// Parses `part`. In all these methods it must be a slice of the file's text, as its address gives
-    /// the line and column of an error.
-    pub fn read<T: Deserialize<'t>>(&self, part: &'t str) -> Result<T> {
         let dialect = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        dialect.from_str(part).map_err(|error| {
-            let ron::error::Position { line, col } = error.span.start;
-            let before: usize = part.split_inclusive('\n').take(line - 1).map(str::len).sum();
-            let from_line = &part[before..];
-            let at = from_line.char_indices().nth(col - 1).map_or(from_line.len(), |(at, _)| at);
-            self.error(&from_line[at..], error.code)
-        })
+        Self { file, text, lines: LineIndex::new(text), dialect }
     }
 
-    /// Reads a number, a range, or a list of those. It refuses `[10,000]`, which RON would read as two
-    /// numbers.
-    pub fn read_numbers(&self, part: &'t str) -> Result<Vec<u64>> {
-        let items: Vec<&RawValue> = match part.starts_with(['[', 'S']) {
-            true => self.read::<Option<_>>(part)?.unwrap_or_default(),
-            false => vec![self.read(part)?],
-        };
+    pub fn read<T: Deserialize<'t>>(&self, part: &'t str) -> Result<T> {
+        self.dialect.from_str(part).map_err(|error| self.locate(error, part))
+    }
+
+    /// Reads a struct that may have `name` before it, and any of the `known` fields.
+    pub fn fields<'s>(
+        &'s self,
+        part: &'t str,
+        name: &'static str,
+        known: &'s [&'s str],
+    ) -> Result<Fields<'s, 't>> {
+        let fields = Fields { source: self, name, known, values: Vec::new() };
+        self.dialect.from_str_seed(part, fields).map_err(|error| self.locate(error, part))
+    }
+
+    /// The items of a list, without their comments.
+    pub fn items(&self, part: &'t str) -> Result<Vec<&'t str>> {
+        let items: Option<Vec<&RawValue>> = self.read(part)?;
+        Ok(items.unwrap_or_default().iter().map(|item| item.trim().get_ron()).collect())
+    }
+
+    /// Reads a number, a range, or a list of those.
+    pub fn numbers(&self, part: &'t str) -> Result<Vec<u64>> {
+        let is_list = part.starts_with('[') || part.starts_with("Some");
         let mut numbers = Vec::new();
-        for item in items.iter().map(|item| item.trim().get_ron()) {
-            match item.contains("..") {
-                true => {
-                    numbers.extend(values::parse(item).map_err(|error| self.error(item, error))?)
-                }
-                false => numbers.push(self.read(item)?),
+        for item in if is_list { self.items(part)? } else { vec![part] } {
+            // RON would read `[10,000]` as 10 and 0.
+            if let [b'0', b'0'..=b'9', ..] = item.as_bytes() {
+                bail!(self.error(item, format!("a number cannot start with 0; {THOUSANDS}")));
+            } else if item.contains("..") {
+                numbers.extend(values::parse(item).map_err(|error| self.error(item, error))?);
+            } else {
+                numbers.push(self.read(item)?);
             }
-            ensure!(
-                numbers.len() <= MAX_CASES,
-                self.error(part, format!("an experiment has at most {MAX_CASES} cases"))
-            );
-        }
-        if let Some(group) = thousands_groups(part).find(|group| group.starts_with('0')) {
-            return Err(self.error(group, "a comma ends a number here"));
-        }
-        if part.contains(", ") && thousands_groups(part).next().is_some() {
-            let line = self.lines.line_of(part);
-            let note = format!("{}: line {line}: each comma ends a number; {THOUSANDS}", self.file);
-            self.notes.borrow_mut().push(note);
+            if numbers.len() > MAX_CASES {
+                bail!(self.error(part, format!("an experiment has at most {MAX_CASES} cases")));
+            }
         }
         Ok(numbers)
     }
 
-    pub fn error(&self, part: &str, cause: impl Display) -> anyhow::Error {
-        let offset = part.as_ptr().addr() - self.text.as_ptr().addr();
-        let line_start = self.text[..offset].rfind('\n').map_or(0, |end| end + 1);
-        let line = self.lines.line_at(offset);
-        let column = self.text[line_start..offset].chars().count() + 1;
-        let near: String = self.text[offset..].trim_start().chars().take(4).collect();
-        let hint = if near.contains(['“', '”', '„', '‘', '’', '\'']) {
-            "; use straight double quotes, and not curly or single ones".into()
-        } else if self.text[..offset].ends_with(',') && is_thousands_group(part) {
-            format!("; {THOUSANDS}")
-        } else {
-            String::new()
+    fn locate(&self, error: SpannedError, part: &str) -> anyhow::Error {
+        let ron::error::Position { line, col } = error.span.start;
+        let before: usize = part.split_inclusive('\n').take(line - 1).map(str::len).sum();
+        let from_line = &part[before..];
+        let at = from_line.char_indices().nth(col - 1).map_or(from_line.len(), |(at, _)| at);
+        let mut near = from_line[at..].trim_start().chars().take(4);
+        let cause = match error.code {
+            // Digits where a field's name should be, as in `timeout_ms: 2,000`.
+            ron::Error::SuggestRawIdentifier(word) if word.parse::<u64>().is_ok() => {
+                format!("a comma ends a number; {THOUSANDS}")
+            }
+            code if near.any(|c| "“”„‘’'".contains(c)) => {
+                format!("{code}; use straight double quotes, and not curly or single ones")
+            }
+            code => code.to_string(),
         };
-        anyhow!("{}:{line}:{column}: {cause}{hint} (line {line}, column {column})", self.file)
+        self.error(&from_line[at..], cause)
     }
 
-    pub fn line_of(&self, part: &RawValue) -> String {
-        format!("{}: line {}", self.file, self.lines.line_of(part.trim().get_ron()))
+    pub fn error(&self, part: &str, cause: impl Display) -> anyhow::Error {
+        let before = &self.text[..part.as_ptr().addr() - self.text.as_ptr().addr()];
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        anyhow!("{}:{}:{column}: {cause}", self.file, self.lines.line_of(part))
     }
-}
 
-/// The rest of `text` after each comma that could separate thousands.
-fn thousands_groups(text: &str) -> impl Iterator<Item = &str> {
-    let after_digit = |&(at, _): &(usize, &str)| text[..at].ends_with(|c: char| c.is_ascii_digit());
-    let rests = text.match_indices(',').filter(after_digit).map(|(at, _)| &text[at + 1..]);
-    rests.filter(|rest| is_thousands_group(rest))
-}
-
-fn is_thousands_group(text: &str) -> bool {
-    text.bytes().take_while(u8::is_ascii_digit).count() == 3
-}
-
-impl<'t> Deserialize<'t> for Fields<'t> {
-    fn deserialize<D: Deserializer<'t>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_struct("Workload", &[], Self(Vec::new()))
+    pub fn line_of(&self, part: &str) -> String {
+        format!("{}: line {}", self.file, self.lines.line_of(part))
     }
 }
 
-impl<'t> Visitor<'t> for Fields<'t> {
+impl<'t> Fields<'_, 't> {
+    /// A field that is `None` counts as left out.
+    pub fn text(&self, name: &str) -> Option<&'t str> {
+        let &(_, value) = self.values.iter().find(|(own, _)| own == name)?;
+        (value != "None").then_some(value)
+    }
+
+    pub fn read<T: Deserialize<'t>>(&self, name: &str) -> Result<Option<T>> {
+        self.text(name).map_or(Ok(None), |value| self.source.read(value))
+    }
+}
+
+impl<'t> DeserializeSeed<'t> for Fields<'_, 't> {
+    type Value = Self;
+
+    fn deserialize<D: Deserializer<'t>>(self, deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct(self.name, &[], self)
+    }
+}
+
+impl<'t> Visitor<'t> for Fields<'_, 't> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -120,10 +138,17 @@ impl<'t> Visitor<'t> for Fields<'t> {
 
     fn visit_map<A: MapAccess<'t>>(mut self, mut fields: A) -> Result<Self, A::Error> {
         while let Some(name) = fields.next_key::<String>()? {
-            if self.0.iter().any(|(known, _)| *known == name) {
-                return Err(serde::de::Error::custom(format!("`{name}` is given twice")));
+            if !self.known.contains(&name.as_str()) {
+                let known =
+                    if self.known.is_empty() { "none".into() } else { self.known.join(", ") };
+                return Err(Error::custom(format!(
+                    "unknown field `{name}`; those here are {known}"
+                )));
             }
-            self.0.push((name, fields.next_value::<&RawValue>()?.trim().get_ron()));
+            if self.values.iter().any(|(earlier, _)| *earlier == name) {
+                return Err(Error::custom(format!("`{name}` is given twice")));
+            }
+            self.values.push((name, fields.next_value::<&RawValue>()?.trim().get_ron()));
         }
         Ok(self)
     }

@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::Continue;
 
-use super::{NoPattern, Random};
+use super::{Random, Unmeasurable};
 use crate::lab::task::Input;
 use crate::lab::task::find::Words;
 use crate::symbol::Symbol;
@@ -22,9 +22,9 @@ pub fn patterns<S: Symbol + Ord + Default>(
     m: usize,
     count: usize,
     random: &mut Random,
-) -> Result<Vec<Vec<S>>, NoPattern> {
+) -> Result<Vec<Vec<S>>, Unmeasurable> {
     let (n, mut absent) = (words.text.len(), Vec::new());
-    for replaced in REPLACED.into_iter().filter(|_| m > 0) {
+    for replaced in REPLACED {
         add_absent(words, &mut absent, count, &mut |text| {
             let mut word = text[random.below(n - m + 1)..][..m].to_vec();
             for _ in 0..replaced {
@@ -43,7 +43,7 @@ pub fn patterns<S: Symbol + Ord + Default>(
         Some(all) => {
             let codes = absent_codes(words, &letters, m, all);
             if codes.is_empty() {
-                return Err(NoPattern(format!(
+                return Err(Unmeasurable(format!(
                     "no pattern of {m} is absent: the text holds every such word over its {} letters",
                     letters.len()
                 )));
@@ -93,7 +93,7 @@ fn add_absent<S: Symbol + Ord + Default>(
 /// The words of length m over `letters` that do not occur. Each is given as a number whose digits are
 /// its letters' indices. `all` is the number of words of that length.
 fn absent_codes<S: Ord>(words: &Words<S>, letters: &[S], m: usize, all: usize) -> Vec<u32> {
-    let mut occurs = vec![m == 0; all];
+    let mut occurs = vec![false; all];
     for (_, piece) in words.pieces() {
         let mut code = 0;
         for (index, letter) in piece.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! A case, which describes one input: a family with its parameters, a task, and one value of each size.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ use crate::lab::task::{self, Input, Sizes, Task};
 const MAX_PATTERNS: usize = 1_000_000;
 
 /// A family's name and arguments, as in `Random(sigma: 4)`.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct FamilySpec {
     pub name: String,
     /// Numbers and names of files, in the order that the family declares them.
@@ -49,7 +49,7 @@ pub struct Case {
     pub(crate) sizes: Sizes,
     pub(crate) patterns_from: PatternsFrom,
     /// How much n and m exceed what the family generates, as when its words become snakes.
-    pub(super) padding: usize,
+    pub(crate) padding: usize,
     pub(crate) seed: u64,
     /// The folder that the family's file names start from.
     pub(crate) data: PathBuf,
@@ -103,42 +103,38 @@ impl Case {
     }
 
     /// Fills in the sizes that are left out, and refuses a case that cannot be generated.
-    pub(crate) fn new(
-        family: &dyn Family,
-        written: FamilySpec,
-        (alphabet, model): (Option<&str>, Option<&str>),
-        sizes: Sizes,
-        patterns_from: PatternsFrom,
-        seed: u64,
-        data: &Path,
-    ) -> anyhow::Result<Self> {
-        let task = choose_model(choose_task(family, alphabet)?, model)?;
-        let spelling = task.exact().spelling.as_ref().filter(|_| family.task() == "find");
-        let padding = spelling.map_or(0, |spelling| spelling.padding);
-        let has_words = task.exact().name == "find" || patterns_from == PatternsFrom::Family;
-        ensure!(has_words, "{} have no `patterns_from`", task.label);
-        let mut case =
-            Self { family: written, task, sizes, patterns_from, padding, seed, data: data.into() };
-        case.take_sizes_from_list()?;
-        case.sizes.entry("patterns".into()).or_insert(1);
+    pub(crate) fn complete(mut self, family: &dyn Family) -> anyhow::Result<Self> {
+        let makes_words = task_of(family)?.is_on_bytes();
+        if makes_words && let Some(spelling) = self.task.exact().spelling {
+            self.padding = spelling.padding;
+        }
+        let has_words = makes_words && self.padding == 0;
+        let has_own_patterns = self.patterns_from == PatternsFrom::Family;
+        ensure!(has_words || has_own_patterns, "{} have no `patterns_from`", self.task.label);
+        self.take_sizes_from_list()?;
+        self.sizes.entry("patterns".into()).or_insert(1);
         for axis in ["n", "m"] {
-            if let Some(size) = family.default_size(axis, &case)? {
-                case.sizes.entry(axis.into()).or_insert(size.saturating_add(padding));
+            if !self.sizes.contains_key(axis)
+                && let Some(size) = family.default_size(axis, &self)?
+            {
+                self.sizes.insert(axis.into(), size.saturating_add(self.padding));
             }
         }
-        (task.complete)(&mut case.sizes)?;
-        case.validate(family)?;
-        Ok(case)
+        (self.task.complete)(&mut self.sizes)?;
+        self.validate(family)?;
+        Ok(self)
     }
 
     fn validate(&self, family: &dyn Family) -> anyhow::Result<()> {
-        for axis in self.sizes.keys() {
-            ensure!(
-                self.axes().any(|own| own == axis),
-                "{} have no `{axis}`{}",
-                self.task.label,
-                model_with(axis, self.task)
-            );
+        if let Some(axis) = self.sizes.keys().find(|&axis| self.axes().all(|own| own != axis)) {
+            let lack = format!("{} have no `{axis}`", self.task.label);
+            match models(self.task.exact())
+                .iter()
+                .find(|(_, task)| task.own_axes.contains(&&**axis))
+            {
+                Some((model, _)) => bail!("{lack} without a `model` such as {model}"),
+                None => bail!(lack),
+            }
         }
         for axis in task::AXES {
             ensure!(self.sizes.contains_key(axis), "`{axis}` is missing");
@@ -148,31 +144,24 @@ impl Case {
         // A file's patterns may be too long for the text, unless the family makes its text from m.
         let is_listed = matches!(self.patterns_from, PatternsFrom::File(_));
         let apart = "give these sizes workloads of their own";
-        ensure!(
-            m <= n || is_listed && family.shortest_pattern() == 0,
-            "m = {m} is more than n = {n}; {apart}"
-        );
+        let may_be_longer = is_listed && family.shortest_pattern() == 0;
+        ensure!(m <= n || may_be_longer, "m = {m} is more than n = {n}; {apart}");
         if let Some(&piece) = self.sizes.get("pieces") {
             ensure!(piece > 0, "`pieces` is the length of a piece, so it cannot be 0");
             ensure!(m <= piece || is_listed, "m = {m} is more than a piece of {piece}; {apart}");
         }
         let most = MAX_PATTERNS;
         ensure!((1..=most).contains(&patterns), "`patterns` must be from 1 to {most}");
-        ensure!(
-            is_listed || m.saturating_mul(patterns) <= MAX_SIZE,
-            "{patterns} patterns of {m} are over the limit of {MAX_SIZE} in all"
-        );
+        let fits = is_listed || m.saturating_mul(patterns) <= MAX_SIZE;
+        ensure!(fits, "{patterns} patterns of {m} are over the limit of {MAX_SIZE} in all");
         let shortest = self.task.shortest_pattern.max(family.shortest_pattern() + self.padding);
         ensure!(m >= shortest, "m = {m} is too small: this family needs at least {shortest}");
         family.validate(self)
     }
 
     pub(crate) fn axes(&self) -> impl Iterator<Item = &'static str> {
-        task::AXES
-            .iter()
-            .chain(self.task.own_axes)
-            .copied()
-            .filter(|&axis| self.sizes.contains_key(axis))
+        let possible = task::AXES.iter().chain(self.task.own_axes).copied();
+        possible.filter(|&axis| self.sizes.contains_key(axis))
     }
 
     /// The value of the column `family`. Cases that differ in it are never drawn as one curve.
@@ -186,9 +175,11 @@ impl Case {
     /// Warnings about the family's input and the file of patterns. They do not stop the case from
     /// running.
     pub(crate) fn notes(&self, family: &dyn Family) -> Vec<String> {
-        let of_list = self.pattern_list().into_iter().flatten().flat_map(|list| list.notes());
-        let all = family.notes(self).into_iter().chain(of_list);
-        all.map(|note| format!("{}: {note}", self.family_label())).collect()
+        let mut notes = family.notes(self);
+        if let Ok(Some(list)) = self.pattern_list() {
+            notes.extend(list.notes());
+        }
+        notes.iter().map(|note| format!("{}: {note}", self.family_label())).collect()
     }
 
     /// The name that stored results know the case by.
@@ -204,15 +195,6 @@ impl Case {
         task::AXES.map(|axis| self.sizes[axis])
     }
 
-    /// Its data files, each with the most bytes that are read of it.
-    pub(crate) fn files(&self) -> impl Iterator<Item = (PathBuf, u64)> {
-        let list =
-            if let PatternsFrom::File(name) = &self.patterns_from { Some(&**name) } else { None };
-        let names = self.family.arguments.iter().filter_map(|(_, value)| value.as_str());
-        let most_read = super::files::most_bytes_read(&self.family.name);
-        names.chain(list).map(move |name| (self.data.join(name), most_read))
-    }
-
     pub(crate) fn generate(&self, family: &dyn Family) -> anyhow::Result<Box<dyn Input>> {
         let mut input = self.spell(family.generate(self)?)?;
         let [n, m, patterns] = self.main_sizes();
@@ -224,28 +206,25 @@ impl Case {
         }
         let is_listed = matches!(self.patterns_from, PatternsFrom::File(_));
         let lengths = input.lengths().patterns;
-        ensure!(
-            is_listed || lengths.len() == patterns && lengths.iter().max() == Some(&m),
-            wrong_sizes
-        );
+        let has_sizes = lengths.len() == patterns && lengths.iter().max() == Some(&m);
+        ensure!(has_sizes || is_listed, wrong_sizes);
         // The patterns are chosen first, so that they are the same for every length of piece.
-        self.sizes.get("pieces").inspect(|&&len| input.cut_into_pieces(len));
+        if let Some(&len) = self.sizes.get("pieces") {
+            input.cut_into_pieces(len);
+        }
         let slack = self.task.slack_axis().map_or(0, |axis| self.sizes[axis]);
         Ok(self.task.loosen(input, slack, has_cut_patterns.then(|| self.cuts())))
     }
 
     fn spell(&self, Generated(material): Generated) -> anyhow::Result<Box<dyn Input>> {
         let task = self.task.exact();
-        let (mut letters, in_upper_case, spelling) = match (material, &task.spelling) {
-            (Material::Letters(letters), Some(spelling)) => (letters, false, spelling),
-            (Material::UpperCase(words), Some(spelling)) => {
-                (Letters::Narrow(words), true, spelling)
-            }
-            (Material::Input(input), _) if input.data().type_id() == (task.input)() => {
-                return Ok(input);
-            }
-            _ => bail!("{}: the family's input is not of the task that it declares", self.id()),
+        let other_task = || format!("{}: the family's input is not of its own task", self.id());
+        let (mut letters, in_upper_case) = match material {
+            Material::Letters { letters, in_upper_case } => (letters, in_upper_case),
+            Material::Input(input) if input.data().type_id() == (task.input)() => return Ok(input),
+            Material::Input(_) => bail!(other_task()),
         };
+        let spelling = task.spelling.with_context(other_task)?;
         match &mut letters {
             Letters::Narrow(words) => self.choose_patterns(words, in_upper_case)?,
             Letters::Wide(words) => {
@@ -273,40 +252,41 @@ impl Case {
     }
 }
 
-/// The tasks that loosen `exact`, each with its model's name.
-fn models(exact: &Task) -> impl Iterator<Item = (&'static str, &'static Task)> {
-    task::all().filter_map(move |task| {
-        let model = task.model.as_ref().filter(|model| model.exact == exact)?;
-        Some((model.name, task))
-    })
+/// `exact` and the tasks that loosen it, each with its model's name.
+fn models(exact: &'static Task) -> Vec<(&'static str, &'static Task)> {
+    let tasks = task::all().filter(|task| task.exact() == exact);
+    tasks.map(|task| (task.model.map_or("Exact", |model| model.name), task)).collect()
 }
 
-/// The end of an error message, which names a model that has this axis. It is empty if none has.
-fn model_with(axis: &str, task: &'static Task) -> String {
-    let having = models(task.exact()).find(|(_, task)| task.own_axes.contains(&axis));
-    having.map_or(String::new(), |(name, _)| format!(" without a `model` such as {name}"))
+/// The task that the family declares, on its default alphabet.
+fn task_of(family: &dyn Family) -> anyhow::Result<&'static Task> {
+    let name = family.task();
+    task::all().find(|task| task.name == name).with_context(|| format!("there is no task `{name}`"))
 }
 
-fn choose_model(exact: &'static Task, model: Option<&str>) -> anyhow::Result<&'static Task> {
-    let all = || [("Exact", exact)].into_iter().chain(models(exact));
-    let wanted = all().find(|(name, _)| model.is_none_or(|model| model.eq_ignore_ascii_case(name)));
-    wanted.map(|(_, task)| task).with_context(|| {
-        let names = Vec::from_iter(all().map(|(name, _)| name)).join(", ");
-        format!("the models on {} are {names}", exact.label)
-    })
+/// The task of a workload that names this family, alphabet and model.
+pub fn choose_task(
+    family: &dyn Family,
+    alphabet: Option<&str>,
+    model: Option<&str>,
+) -> anyhow::Result<&'static Task> {
+    let own = task_of(family)?;
+    let suits = |task: &&Task| *task == own || own.is_on_bytes() && task.spelling.is_some();
+    let alphabets = Vec::from_iter(task::all().filter(suits).map(|task| (task.alphabet, task)));
+    let always = if alphabets.len() == 1 { "always" } else { "one of" };
+    let exact = choose(&alphabets, alphabet, &format!("this family's alphabet is {always}"))?;
+    choose(&models(exact), model, &format!("the models on {} are", exact.label))
 }
 
-fn choose_task(family: &dyn Family, alphabet: Option<&str>) -> anyhow::Result<&'static Task> {
-    let possible = task::all().filter(|task| {
-        task.name == family.task() || family.task() == "find" && task.spelling.is_some()
-    });
-    let is_wanted =
-        |task: &&Task| alphabet.is_none_or(|name| task.alphabet.eq_ignore_ascii_case(name));
-    possible.clone().find(is_wanted).with_context(|| {
-        match &possible.map(|task| task.alphabet).collect::<Vec<_>>()[..] {
-            [] => format!("there is no task `{}`", family.task()),
-            [only] => format!("this family's alphabet is always {only}"),
-            all => format!("this family's alphabet is one of {}", all.join(", ")),
-        }
-    })
+/// The task with the `wanted` name, or the first if none is wanted. An error lists the names after
+/// `preface`.
+fn choose(
+    tasks: &[(&str, &'static Task)],
+    wanted: Option<&str>,
+    preface: &str,
+) -> anyhow::Result<&'static Task> {
+    let names = Vec::from_iter(tasks.iter().map(|&(name, _)| name));
+    let index =
+        names.iter().position(|name| wanted.is_none_or(|own| own.eq_ignore_ascii_case(name)));
+    Ok(tasks[index.with_context(|| format!("{preface} {}", names.join(", ")))?].1)
 }

@@ -1,19 +1,18 @@
 //! Families of inputs. An input depends only on the seed and its own case, on every machine.
 
 mod absent;
-mod approximate;
+mod builtin;
 mod case;
 mod files;
 mod patterns;
 mod queues;
 mod records;
-mod sets;
-mod similar_snakes;
 mod snakes;
 mod words;
 
-pub use self::case::{Case, FamilySpec};
-pub use self::patterns::{NoPattern, PatternsFrom};
+pub use self::case::{Case, FamilySpec, choose_task};
+pub use self::files::files_of;
+pub use self::patterns::{PatternsFrom, Unmeasurable};
 pub use crate::lab::random::Random;
 use crate::lab::task::Input;
 use crate::lab::task::find::{Letters, WORST_CASES, Words};
@@ -22,25 +21,10 @@ use crate::queue::Order;
 use crate::snake::{Mirror, Shape};
 
 pub fn builtin() -> impl Iterator<Item = &'static dyn Family> {
-    fn each(families: &'static [impl Family]) -> Vec<&'static dyn Family> {
-        families.iter().map(|family| family as &dyn Family).collect()
-    }
-    let groups = [
-        each(&WORST_CASES),
-        each(&[words::RandomWords]),
-        each(&[files::Corpus]),
-        each(&[files::Given]),
-        each(&[sets::Vocabulary]),
-        each(&sets::HARD_SETS),
-        each(&approximate::FAMILIES),
-        each(&[records::Sequences]),
-        each(&[records::Shapes]),
-        each(&snakes::FAMILIES),
-        each(&[snakes::RandomSnake]),
-        each(&similar_snakes::FAMILIES),
-        each(&queues::FAMILIES),
-    ];
-    groups.into_iter().flatten()
+    let tables =
+        [words::FAMILIES, files::FAMILIES, records::FAMILIES, snakes::FAMILIES, queues::FAMILIES];
+    let worst_cases = WORST_CASES.iter().map(|family| family as &dyn Family);
+    worst_cases.chain(tables.into_iter().flatten().map(|family| family as &dyn Family))
 }
 
 /// What a family's methods return. Any error converts into it, and the user reads its message.
@@ -128,21 +112,25 @@ pub trait Family: Send + Sync + 'static {
 pub struct Generated(Material);
 
 enum Material {
-    Letters(Letters),
-    /// Words in upper case. Patterns that are read from a file are converted to match.
-    UpperCase(Words<u8>),
+    /// If they are in upper case, patterns that are read from a file are converted to match.
+    Letters {
+        letters: Letters,
+        in_upper_case: bool,
+    },
     Input(Box<dyn Input>),
 }
 
 impl Generated {
     /// Words whose letters are bytes.
     pub fn words(text: Vec<u8>, patterns: Vec<Vec<u8>>) -> Self {
-        Self(Material::Letters(Letters::Narrow(Words::new(text, patterns))))
+        let letters = Letters::Narrow(Words::new(text, patterns));
+        Self(Material::Letters { letters, in_upper_case: false })
     }
 
     /// Words whose letters may be larger, but must fit the case's alphabet.
     pub fn wide_words(text: Vec<u64>, patterns: Vec<Vec<u64>>) -> Self {
-        Self(Material::Letters(Letters::Wide(Words::new(text, patterns))))
+        let letters = Letters::Wide(Words::new(text, patterns));
+        Self(Material::Letters { letters, in_upper_case: false })
     }
 
     /// A snake and its patterns, none of them closed.

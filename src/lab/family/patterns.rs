@@ -1,7 +1,5 @@
 //! Where a case's patterns come from.
 
-use std::fs::File;
-
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -22,18 +20,18 @@ pub enum PatternsFrom {
     File(String),
 }
 
-/// Why a text has no pattern of the kind that is asked for. That case is skipped, and the run goes on.
+/// Why a case cannot be measured, as when its text has no pattern of the kind that is asked for. It is
+/// skipped, and the run goes on.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct NoPattern(pub String);
+pub struct Unmeasurable(pub String);
 
 impl Case {
     /// `None` unless the patterns come from a file.
     pub(super) fn pattern_list(&self) -> Result<Option<PatternList>> {
         let PatternsFrom::File(name) = &self.patterns_from else { return Ok(None) };
         let path = self.data.join(name);
-        files::size(&path)?;
-        let list = File::open(&path).map_err(Into::into).and_then(PatternList::read);
+        let list = PatternList::read(files::open(&path)?);
         list.map(Some).with_context(|| path.display().to_string())
     }
 
@@ -41,12 +39,9 @@ impl Case {
     /// patterns that are used, from the first on, and m is the length of the longest of those.
     pub(super) fn take_sizes_from_list(&mut self) -> Result<()> {
         let Some(PatternList { patterns: all, .. }) = self.pattern_list()? else { return Ok(()) };
-        let wanted = *self.sizes.entry("patterns".into()).or_insert(all.len());
-        ensure!(
-            wanted <= all.len(),
-            "`patterns` can be at most {}, the number in the file",
-            all.len()
-        );
+        let most = all.len();
+        let wanted = *self.sizes.entry("patterns".into()).or_insert(most);
+        ensure!(wanted <= most, "`patterns` can be at most {most}, the number in the file");
         let longest = all[..wanted].iter().map(Vec::len).max().unwrap_or(0);
         let m = *self.sizes.entry("m".into()).or_insert(longest);
         ensure!(m == longest, "leave out `m`: the patterns' lengths come from their file");
@@ -72,17 +67,15 @@ impl Case {
 
     /// Cuts the patterns from the texts at random. Every place in every text is equally likely.
     pub(super) fn cut_patterns(&self, input: &mut dyn Input) -> Result<()> {
-        let (m, mut random, mut total) = (self.sizes["m"], self.cuts(), 0);
-        // Turns the numbers of places into prefix sums, so that `firsts` numbers each text's first
-        // place.
-        let mut firsts = input.places(m);
-        for places in &mut firsts {
-            total += std::mem::replace(places, total);
+        let (m, mut random) = (self.sizes["m"], self.cuts());
+        // The places are numbered through all the texts, and `firsts` has each text's first number.
+        let (mut firsts, mut total) = (Vec::new(), 0);
+        for places in input.places(m) {
+            firsts.push(total);
+            total += places;
         }
-        ensure!(
-            total > 0,
-            NoPattern(format!("no record or shape is long enough to cut m = {m} from"))
-        );
+        let too_short = format!("no record or shape is long enough to cut m = {m} from");
+        ensure!(total > 0, Unmeasurable(too_short));
         let place = |_| {
             let number = random.below(total);
             let text = firsts.partition_point(|&first| first <= number) - 1;

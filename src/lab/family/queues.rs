@@ -2,51 +2,35 @@
 
 use std::collections::VecDeque;
 
-use super::{Case, Family, Generated, Random, Result};
+use super::builtin::{Builtin, of_words};
+use super::{Case, Generated, Result};
+use crate::lab::task::queue;
 use crate::queue::Order;
 
-/// A name, and the function that gives the elements from n and m.
-pub struct QueueFamily(&'static str, fn(usize, usize, &mut Random) -> Vec<u32>);
-
-pub static FAMILIES: [QueueFamily; 2] =
-    [QueueFamily("QueueRandom", random), QueueFamily("QueueFarthest", farthest)];
-
-impl Family for QueueFamily {
-    fn name(&self) -> &str {
-        self.0
-    }
-
-    fn task(&self) -> &str {
-        "queue"
-    }
-
-    fn generate(&self, case: &Case) -> Result<Generated> {
-        let elements = self.1(case.n(), case.m(), &mut case.random());
-        Ok(Generated::queue(Order::new(case.n() as u32, elements)?))
-    }
-}
+pub static FAMILIES: &[Builtin] = &[
+    Builtin { task: &queue::TASK, ..of_words("QueueRandom", random) },
+    Builtin { task: &queue::TASK, ..of_words("QueueFarthest", farthest) },
+];
 
 /// Any order is as likely as any other.
-fn random(size: usize, taken: usize, random: &mut Random) -> Vec<u32> {
-    let mut elements: Vec<u32> = (1..=size as u32).collect();
-    random.shuffle(&mut elements);
-    elements.truncate(taken);
-    elements
+fn random(case: &Case) -> Result<Generated> {
+    let mut elements = Vec::from_iter(1..=case.n() as u32);
+    case.random().shuffle(&mut elements);
+    elements.truncate(case.m());
+    Ok(Generated::queue(Order::new(case.n() as u32, elements)?))
 }
 
 /// Always the element opposite the front, which costs the most.
-fn farthest(size: usize, taken: usize, _: &mut Random) -> Vec<u32> {
+fn farthest(case: &Case) -> Result<Generated> {
     // The queue is `near` followed by `far`, so rotating it by half its length swaps the two.
-    let mut near: VecDeque<u32> = VecDeque::new();
-    let mut far: VecDeque<u32> = (1..=size as u32).collect();
-    let take = || {
-        let half = (near.len() + far.len()) / 2;
-        while near.len() < half {
+    let (mut near, mut far) = (VecDeque::new(), VecDeque::from_iter(1..=case.n() as u32));
+    let mut elements = Vec::new();
+    for taken in 0..case.m() {
+        while near.len() < (case.n() - taken) / 2 {
             near.extend(far.pop_front());
         }
-        let element = far.pop_front();
+        elements.extend(far.pop_front());
         std::mem::swap(&mut near, &mut far);
-        element
-    };
-    std::iter::from_fn(take).take(taken).collect()
+    }
+    Ok(Generated::queue(Order::new(case.n() as u32, elements)?))
 }

@@ -1,155 +1,123 @@
 //! Families of snakes, none of which touches itself.
-//!
-//! In the generators here, m and n count segments. Each is one less than the case's size, which counts
-//! points.
+
+use std::iter::{repeat_n, repeat_with};
 
 use anyhow::ensure;
 
-use super::{Case, Family, Generated, Random, Result};
+use super::builtin::{Builtin, of_snakes};
+use super::{Case, Generated, Result};
 use crate::lab::task::snake::{from_segments, part, staircase};
 use crate::snake::Side::{Left, Right};
-use crate::snake::{Encoder, Point, Shape, Turn};
+use crate::snake::{Encoder, Point, Shape, Side, Turn};
 
-pub struct SnakeFamily(&'static str, Make);
-
-enum Make {
-    /// The function that makes a pattern and a snake from their numbers of segments, a test of whether
-    /// the case's m suits it, and that requirement in words.
-    Pair(fn(usize, usize, &mut Random) -> (Shape, Shape), fn(usize) -> bool, &'static str),
-    /// A snake to cut patterns from.
-    Snake(fn(usize, &mut Random) -> Shape),
-}
-
-pub static FAMILIES: [SnakeFamily; 9] = [
-    SnakeFamily("Staircase", Make::Pair(equal_steps, |_| true, "")),
-    SnakeFamily("UnevenEnds", Make::Pair(uneven_ends, |_| true, "")),
-    SnakeFamily("OneCorner", Make::Pair(one_corner, |m| m == 3, "3 points")),
-    SnakeFamily("OwnReversal", Make::Pair(own_reversal, |m| m % 2 == 0, "an even m")),
-    SnakeFamily("MirrorOnly", Make::Pair(mirror_only, |m| m >= 5, "at least 5 points")),
-    SnakeFamily("DistinctLengths", Make::Snake(distinct_lengths)),
-    SnakeFamily("Spiral", Make::Snake(spiral)),
-    SnakeFamily("Comb", Make::Snake(comb)),
-    SnakeFamily("Hilbert", Make::Snake(hilbert)),
+pub static FAMILIES: &[Builtin] = &[
+    of_snakes("Staircase", equal_steps),
+    of_snakes("UnevenEnds", uneven_ends),
+    Builtin {
+        default_m: Some(|_| Ok(3)),
+        validate: |case| require(case.m() == 3, case, "3 points"),
+        ..of_snakes("OneCorner", one_corner)
+    },
+    Builtin {
+        validate: |case| require(case.m() % 2 == 0, case, "an even m"),
+        ..of_snakes("OwnReversal", own_reversal)
+    },
+    Builtin { shortest_pattern: 5, ..of_snakes("MirrorOnly", mirror_only) },
+    of_snakes("DistinctLengths", distinct_lengths),
+    of_snakes("Spiral", spiral),
+    of_snakes("Comb", comb),
+    of_snakes("Hilbert", hilbert),
+    Builtin {
+        numbers: &["lengths"],
+        validate: validate_lengths,
+        ..of_snakes("RandomSnake", random)
+    },
+    // These are hard for the scaled and the tolerant search. They are staircases, so the pattern's turns
+    // match at every second segment, and only the lengths decide.
+    Builtin { shortest_pattern: 4, ..of_snakes("Zoom", zoom) },
+    Builtin { shortest_pattern: 4, ..of_snakes("LateOutlier", late_outlier) },
+    Builtin { shortest_pattern: 4, ..of_snakes("Jitter", jitter) },
 ];
 
-impl Family for SnakeFamily {
-    fn name(&self) -> &str {
-        self.0
-    }
-
-    fn task(&self) -> &str {
-        "snake"
-    }
-
-    fn default_size(&self, axis: &str, _: &Case) -> Result<Option<usize>> {
-        Ok((self.0 == "OneCorner" && axis == "m").then_some(3))
-    }
-
-    fn validate(&self, case: &Case) -> Result<()> {
-        if let Make::Pair(_, takes, needed) = self.1 {
-            ensure!(takes(case.m()), "m = {} does not suit it: it needs {needed}", case.m());
-        }
-        Ok(())
-    }
-
-    fn generate(&self, case: &Case) -> Result<Generated> {
-        let (m, n, random) = (case.m() - 1, case.n() - 1, &mut case.random());
-        Ok(match self.1 {
-            Make::Snake(make) => Generated::snakes(make(n, random), Vec::new()),
-            Make::Pair(make, ..) => {
-                let (pattern, snake) = make(m, n, random);
-                Generated::snakes(snake, vec![pattern; case.patterns()])
-            }
-        })
-    }
+fn require(m_suits: bool, case: &Case, need: &str) -> Result<()> {
+    ensure!(m_suits, "m = {} does not suit it: it needs {need}", case.m());
+    Ok(())
 }
 
-pub struct RandomSnake;
-
-impl Family for RandomSnake {
-    fn name(&self) -> &str {
-        "RandomSnake"
-    }
-
-    fn task(&self) -> &str {
-        "snake"
-    }
-
-    fn numbers(&self) -> &[&str] {
-        &["lengths"]
-    }
-
-    fn validate(&self, case: &Case) -> Result<()> {
-        let most = Turn::MAX_LENGTH.into();
-        ensure!((1..=most).contains(&case.number("lengths")), "`lengths` must be from 1 to {most}");
-        Ok(())
-    }
-
-    fn generate(&self, case: &Case) -> Result<Generated> {
-        let snake = random(case.n() - 1, case.number("lengths") as u32, &mut case.random());
-        Ok(Generated::snakes(snake, Vec::new()))
-    }
+fn validate_lengths(case: &Case) -> Result<()> {
+    let most = Turn::MAX_LENGTH.into();
+    ensure!((1..=most).contains(&case.number("lengths")), "`lengths` must be from 1 to {most}");
+    Ok(())
 }
 
-fn repeating_steps(lengths: &[u32], segments: usize) -> Shape {
-    staircase(lengths.iter().copied().cycle().take(segments))
+/// A staircase of this many points, whose steps repeat these lengths.
+fn steps(lengths: &[u32], points: usize) -> Shape {
+    staircase(lengths.iter().copied().cycle().take(points - 1))
+}
+
+fn pattern_in(case: &Case, pattern: Shape, snake: Shape) -> Result<Generated> {
+    Ok(Generated::snakes(snake, vec![pattern; case.patterns()]))
+}
+
+/// A snake to cut patterns from. `segment` gives each segment's length and the turn after it.
+fn by_segment(case: &Case, segment: &mut dyn FnMut(usize) -> (u32, Side)) -> Result<Generated> {
+    Ok(Generated::snakes(from_segments((0..case.n() - 1).map(segment)), Vec::new()))
 }
 
 /// Equal steps in equal steps: a match wherever the turns allow.
-fn equal_steps(m: usize, n: usize, _: &mut Random) -> (Shape, Shape) {
-    (repeating_steps(&[1], m), repeating_steps(&[1], n))
+fn equal_steps(case: &Case) -> Result<Generated> {
+    pattern_in(case, steps(&[1], case.m()), steps(&[1], case.n()))
 }
 
 /// Equal steps, but the pattern's end segments have two different, shorter lengths. So the pattern
 /// differs from its reversal.
-fn uneven_ends(m: usize, n: usize, _: &mut Random) -> (Shape, Shape) {
-    (
-        staircase([1].into_iter().chain(std::iter::repeat_n(3, m - 2)).chain([2])),
-        repeating_steps(&[3], n),
-    )
+fn uneven_ends(case: &Case) -> Result<Generated> {
+    let lengths = [1].into_iter().chain(repeat_n(3, case.m() - 3)).chain([2]);
+    pattern_in(case, staircase(lengths), steps(&[3], case.n()))
 }
 
 /// A pattern of two segments, in a random snake. It has no inner segment, so only the ends decide.
-fn one_corner(m: usize, n: usize, source: &mut Random) -> (Shape, Shape) {
-    (repeating_steps(&[2, 3], m), random(n, 4, source))
+fn one_corner(case: &Case) -> Result<Generated> {
+    pattern_in(case, steps(&[2, 3], case.m()), random_snake(case, 4))
 }
 
 /// A pattern that reads the same from both ends, and must not count twice.
-fn own_reversal(m: usize, n: usize, _: &mut Random) -> (Shape, Shape) {
-    (repeating_steps(&[1, 2], m), repeating_steps(&[1, 2], n))
+fn own_reversal(case: &Case) -> Result<Generated> {
+    pattern_in(case, steps(&[1, 2], case.m()), steps(&[1, 2], case.n()))
 }
 
 /// A pattern whose lengths match everywhere and whose turns never do.
-fn mirror_only(m: usize, n: usize, _: &mut Random) -> (Shape, Shape) {
-    (repeating_steps(&[1, 2, 3, 4], m).mirrored(), repeating_steps(&[1, 2, 3, 4], n))
+fn mirror_only(case: &Case) -> Result<Generated> {
+    pattern_in(case, steps(&[1, 2, 3, 4], case.m()).mirrored(), steps(&[1, 2, 3, 4], case.n()))
 }
 
 /// A spiral in which every length is new: an alphabet as large as the text.
-fn distinct_lengths(n: usize, random: &mut Random) -> Shape {
-    from_segments((0..n).map(|i| ((2 * i + random.between(1, 2)) as u32, Left)))
+fn distinct_lengths(case: &Case) -> Result<Generated> {
+    let mut random = case.random();
+    by_segment(case, &mut |i| ((2 * i + random.between(1, 2)) as u32, Left))
 }
 
 /// The square spiral 1, 1, 2, 2, 3, 3, …
-fn spiral(n: usize, _: &mut Random) -> Shape {
-    from_segments((0..n).map(|i| (i as u32 / 2 + 1, Left)))
+fn spiral(case: &Case) -> Result<Generated> {
+    by_segment(case, &mut |i| (i as u32 / 2 + 1, Left))
 }
 
 /// Equal teeth.
-fn comb(n: usize, _: &mut Random) -> Shape {
-    from_segments([(1, Left), (4, Right), (1, Right), (4, Left)].into_iter().cycle().take(n))
+fn comb(case: &Case) -> Result<Generated> {
+    by_segment(case, &mut |i| [(1, Left), (4, Right), (1, Right), (4, Left)][i % 4])
 }
 
 /// The start of the Hilbert curve, which repeats itself at every scale.
-fn hilbert(n: usize, _: &mut Random) -> Shape {
+fn hilbert(case: &Case) -> Result<Generated> {
     let mut encoder = Encoder::new();
     // One more segment than is wanted, so that the last one kept is whole.
     for step in 0.. {
-        encoder.push(hilbert_point(step)).expect("the curve takes unit steps and never goes back");
-        if step - encoder.merged() > n {
+        encoder.push(hilbert_point(step))?;
+        if step - encoder.merged() >= case.n() {
             break;
         }
     }
-    part(&encoder.finish().expect("the curve has a length"), 0, n)
+    Ok(Generated::snakes(part(&encoder.finish()?, 0, case.n() - 1), Vec::new()))
 }
 
 /// The curve's point after `step` unit steps. Each pair of bits of `step`, from the lowest, places the
@@ -166,11 +134,44 @@ fn hilbert_point(step: usize) -> Point {
     })
 }
 
-/// Random lengths from 1 to `lengths`, always eastwards, and up or down at random.
-fn random(n: usize, lengths: u32, random: &mut Random) -> Shape {
-    let mut side = Left;
-    from_segments((0..n).map(|i| {
-        side = if i % 2 == 1 { side.opposite() } else { [Left, Right][random.below(2)] };
-        (random.between(1, lengths as usize) as u32, side)
+fn random(case: &Case) -> Result<Generated> {
+    Ok(Generated::snakes(random_snake(case, case.number("lengths") as usize), Vec::new()))
+}
+
+/// Random lengths from 1 to `longest`, always eastwards, and up or down at random.
+fn random_snake(case: &Case, longest: usize) -> Shape {
+    let (mut side, mut random) = (Left, case.random());
+    from_segments((0..case.n() - 1).map(|i| {
+        side = if i % 2 == 1 { side.opposite() } else { *random.choose(&[Left, Right]) };
+        (random.between(1, longest) as u32, side)
     }))
+}
+
+/// The pattern has steps of 2 and 3. The snake has the same steps in stretches twice as long as the
+/// pattern, and each stretch is scaled by a random factor.
+fn zoom(case: &Case) -> Result<Generated> {
+    let (stretch, mut random) = (2 * (case.m() as u32 - 1), case.random());
+    let scales = repeat_with(|| random.between(1, 1000) as u32);
+    let lengths = scales.flat_map(|scale| (0..stretch).map(move |i| scale * (2 + i % 2)));
+    pattern_in(case, steps(&[2, 3], case.m()), staircase(lengths.take(case.n() - 1)))
+}
+
+/// Equal steps, but the pattern's middle one is just over the tolerance. So each comparison fails only
+/// half way along, from whichever end it starts.
+fn late_outlier(case: &Case) -> Result<Generated> {
+    let mut lengths = vec![1; case.m() - 1];
+    lengths[(case.m() - 1) / 2] = case.size("tolerance") as u32 + 2;
+    pattern_in(case, steps(&lengths, case.m()), steps(&[1], case.n()))
+}
+
+/// Random lengths that are all within the tolerance of each other, except for the snake's middle one.
+/// Nearly every run with the right turns matches. Because of that one length, a search cannot conclude
+/// that a length of the pattern fits everywhere and skip its tests.
+fn jitter(case: &Case) -> Result<Generated> {
+    let (tolerance, mut random) = (case.size("tolerance"), case.random());
+    let mut lengths =
+        |points| Vec::from_iter((1..points).map(|_| random.between(1, 1 + tolerance) as u32));
+    let (pattern, mut snake) = (lengths(case.m()), lengths(case.n()));
+    snake[(case.n() - 1) / 2] = (2 * tolerance + 2) as u32;
+    pattern_in(case, steps(&pattern, case.m()), steps(&snake, case.n()))
 }

@@ -1,20 +1,18 @@
 //! An answer, and how it differs from the right one.
 
-use std::borrow::Cow;
-
 use super::Trial;
 use crate::lab::competitor::{Checksum, Job};
 use crate::lab::results::Prepares;
 use crate::lab::searcher::Match;
 
 /// Either matches, or a count for each pattern.
-#[derive(Default, PartialEq)]
-pub struct Answer<'a> {
-    pub matches: Cow<'a, [Match]>,
+#[derive(PartialEq)]
+pub struct Answer {
+    pub matches: Vec<Match>,
     pub counts: Vec<i64>,
 }
 
-impl<'a> Answer<'a> {
+impl Answer {
     /// The reference answer, in the form that the trial's job asks for.
     pub fn right(trial: Trial) -> Self {
         match trial.job {
@@ -25,12 +23,24 @@ impl<'a> Answer<'a> {
         }
     }
 
-    pub fn of_matches(matches: impl Into<Cow<'a, [Match]>>) -> Self {
-        Self { matches: matches.into(), counts: Vec::new() }
+    pub fn of_matches(matches: Vec<Match>) -> Self {
+        Self { matches, counts: Vec::new() }
     }
 
     pub fn of_counts(counts: Vec<i64>) -> Self {
-        Self { counts, ..Self::default() }
+        Self { matches: Vec::new(), counts }
+    }
+
+    /// The part for the patterns with these ascending `numbers`, which are numbered anew.
+    pub fn with_patterns(&self, numbers: &[usize]) -> Self {
+        let renumbered = |found: &Match| {
+            let pattern = numbers.binary_search(&(found.pattern as usize)).ok()? as u32;
+            Some(Match { pattern, ..*found })
+        };
+        Self {
+            matches: self.matches.iter().filter_map(renumbered).collect(),
+            counts: numbers.iter().filter_map(|&number| self.counts.get(number).copied()).collect(),
+        }
     }
 
     pub fn checksum(&self) -> Checksum {
@@ -53,16 +63,12 @@ impl<'a> Answer<'a> {
         }
         if let Some(pattern) = self.counts.iter().zip(&right.counts).position(|(a, b)| a != b) {
             let (given, right) = (self.counts[pattern], right.counts[pattern]);
-            let of = if self.counts.len() > 1 {
-                format!(" for pattern {pattern}")
-            } else {
-                String::new()
-            };
+            let of = if self.counts.len() > 1 { &format!(" for pattern {pattern}") } else { "" };
             return Some(format!("answers {given}{of}, but the right answer is {right}"));
         }
-        let mut given = self.matches.to_vec();
+        let mut given = self.matches.clone();
         given.sort();
-        let agreed = given.iter().zip(&*right.matches).take_while(|(a, b)| a == b).count();
+        let agreed = given.iter().zip(&right.matches).take_while(|(a, b)| a == b).count();
         let (verb, found) = match (given.get(agreed), right.matches.get(agreed)) {
             (Some(extra), _) if given[..agreed].last() == Some(extra) => ("repeats", extra),
             (Some(extra), right) if right.is_none_or(|right| extra < right) => {

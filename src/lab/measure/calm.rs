@@ -44,7 +44,8 @@ impl Calm {
         let moment = |_| Reading::summarise(&[(); 21].map(|()| Reading::now()), |times| times[10]);
         let best_of_a_batch = || {
             move_to_next_core();
-            (0..100).map(moment).reduce(Reading::min).filter(|_| started.elapsed() < duration)
+            let best = (0..100).map(moment).reduce(|best, next| best.combine(next, f64::min));
+            best.filter(|_| started.elapsed() < duration)
         };
         Self {
             readings: std::iter::from_fn(best_of_a_batch).collect(),
@@ -87,7 +88,8 @@ impl Calm {
             return self.ceiling;
         }
         let readings = Vec::from(self.readings.clone());
-        Reading::summarise(&readings, |times| TOLERANCE * times[times.len() / 20]).min(self.ceiling)
+        let limit = Reading::summarise(&readings, |times| TOLERANCE * times[times.len() / 20]);
+        limit.combine(self.ceiling, f64::min)
     }
 }
 

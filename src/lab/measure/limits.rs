@@ -2,16 +2,15 @@
 //! lacks the limits, only timeouts protect a run.
 #![allow(unsafe_code, reason = "calls to the C library")]
 
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use std::sync::LazyLock;
 
 /// In bytes, if it is known.
-pub fn physical_memory() -> Option<u64> {
-    let system = System::new_with_specifics(
-        RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()),
-    );
-    Some(system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory))
-        .filter(|&bytes| bytes > 0)
-}
+pub static PHYSICAL_MEMORY: LazyLock<Option<u64>> = LazyLock::new(|| {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let bytes = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    (bytes > 0).then_some(bytes)
+});
 
 /// Makes allocations fail once the process has `bytes` of address space, and stops core dumps. It
 /// never goes above the limit that the process was started with.
@@ -21,10 +20,10 @@ pub fn limit_memory(bytes: u64) {
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-        static INHERITED: std::sync::OnceLock<Rlimit> = std::sync::OnceLock::new();
-        let inherited = *INHERITED.get_or_init(|| getrlimit(Resource::As));
-        let lower = inherited.current.into_iter().chain((bytes < u64::MAX).then_some(bytes)).min();
-        let _ = setrlimit(Resource::As, Rlimit { current: lower, ..inherited });
+        static INHERITED: LazyLock<Rlimit> = LazyLock::new(|| getrlimit(Resource::As));
+        let lower = bytes.min(INHERITED.current.unwrap_or(u64::MAX));
+        let current = (lower < u64::MAX).then_some(lower);
+        let _ = setrlimit(Resource::As, Rlimit { current, ..*INHERITED });
         let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
     }
 }

@@ -12,7 +12,6 @@ mod cores;
 pub mod heap;
 pub mod limits;
 pub mod metric;
-mod outcome;
 pub mod reading;
 pub mod sample;
 pub mod sequence;
@@ -20,7 +19,7 @@ pub mod worker;
 
 pub use self::answer::Answer;
 use self::cache::Cache;
-pub use self::outcome::Outcome;
+pub use crate::lab::competitor::process_output::Outcome;
 use crate::lab::competitor::{Checksum, Competitor, Entry, Job, Meter, Repeats};
 use crate::lab::task::{Input, Task};
 

@@ -34,19 +34,11 @@ impl Reading {
         Self { stores_ns: of(|one| one.stores_ns), branches_ns: of(|one| one.branches_ns) }
     }
 
-    /// Each loop's shorter time.
-    pub fn min(self, other: Self) -> Self {
+    /// Chooses between the two times of each loop, as `f64::min` does.
+    pub fn combine(self, other: Self, choose: fn(f64, f64) -> f64) -> Self {
         Self {
-            stores_ns: self.stores_ns.min(other.stores_ns),
-            branches_ns: self.branches_ns.min(other.branches_ns),
-        }
-    }
-
-    /// Each loop's longer time.
-    pub fn max(self, other: Self) -> Self {
-        Self {
-            stores_ns: self.stores_ns.max(other.stores_ns),
-            branches_ns: self.branches_ns.max(other.branches_ns),
+            stores_ns: choose(self.stores_ns, other.stores_ns),
+            branches_ns: choose(self.branches_ns, other.branches_ns),
         }
     }
 

@@ -25,7 +25,7 @@ const TIME_TO_MOVE: Duration = Duration::from_millis(5);
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Sampling {
     /// What every search must give.
-    pub checksum: Checksum,
+    pub checksum: Option<Checksum>,
     pub repeats: Repeats,
     /// The least time to spend on passes.
     pub slice: Duration,
@@ -55,11 +55,11 @@ pub struct Sample {
 
 impl Sample {
     /// Takes the reading after the pass. Fails if the pass's checksum is not `right`.
-    pub fn of(pass: Pass, reading_before: Reading, right: Checksum) -> Result<Self> {
-        let reading = reading_before.max(Reading::now());
+    pub fn of(pass: Pass, reading_before: Reading, right: Option<Checksum>) -> Result<Self> {
+        let reading = reading_before.combine(Reading::now(), f64::max);
         let fault =
             Outcome::new(Status::Wrong, "its first answer was right, but a later one was not");
-        ensure!(pass.checksum == Some(right), fault);
+        ensure!(pass.checksum == right, fault);
         Ok(Self { pass, reading, waited: Duration::ZERO })
     }
 }

@@ -28,7 +28,9 @@ pub fn examine(
     let mut watchdog = timeout.map(Watchdog::start);
     let started = Instant::now();
     let given = answer(trial, right.matches.len() + MAX_EXTRA_MATCHES, &mut || {
-        watchdog.iter_mut().for_each(Watchdog::next_step);
+        if let Some(watchdog) = &mut watchdog {
+            watchdog.next_step();
+        }
     })?;
     let elapsed = started.elapsed();
     let was_too_slow = watchdog.is_some_and(Watchdog::finish);
@@ -50,7 +52,7 @@ pub fn examine(
 }
 
 /// What the algorithm answers. It is stopped after `limit` matches.
-pub fn answer(trial: Trial, limit: usize, on_step: &mut dyn FnMut()) -> Result<Answer<'static>> {
+pub fn answer(trial: Trial, limit: usize, on_step: &mut dyn FnMut()) -> Result<Answer> {
     let (mut matches, mut counts) =
         (Vec::with_capacity(limit.saturating_sub(MAX_EXTRA_MATCHES)), Vec::new());
     trial.competitor.answer(trial.input, trial.job, on_step, &mut |finding| {
@@ -61,7 +63,7 @@ pub fn answer(trial: Trial, limit: usize, on_step: &mut dyn FnMut()) -> Result<A
         }
         Continue(())
     })?;
-    Ok(Answer { matches: matches.into(), counts })
+    Ok(Answer { matches, counts })
 }
 
 /// Applies a timeout to each of a series of steps: the preparation, and then each search.

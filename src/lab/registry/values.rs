@@ -30,21 +30,24 @@ pub fn parse(text: &str) -> Result<Vec<u64>> {
 
 /// Every way to take one value from each list. The last list varies fastest.
 pub fn combinations<T: Clone>(lists: impl IntoIterator<Item = Vec<T>>) -> Vec<Vec<T>> {
-    lists.into_iter().fold(vec![Vec::new()], |starts, list| {
-        let extend = |start: &Vec<T>| {
-            Vec::from_iter(
-                list.iter().map(|value| [&start[..], std::slice::from_ref(value)].concat()),
-            )
-        };
-        starts.iter().flat_map(extend).collect()
-    })
+    let mut all = vec![Vec::new()];
+    for list in lists {
+        for start in std::mem::take(&mut all) {
+            all.extend(list.iter().map(|value| [&start[..], std::slice::from_ref(value)].concat()));
+        }
+    }
+    all
 }
 
 /// Splits at the commas that are outside all brackets.
 pub fn split_list(list: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
     let is_separator = move |c: char| {
-        depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
+        match c {
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth -= 1,
+            _ => {}
+        }
         c == ',' && depth == 0
     };
     list.split(is_separator).map(str::trim)

@@ -5,7 +5,6 @@
 //! ends is write-protected, and that part needs no restoring unless a write to it is caught.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use super::guard::{Guard, page_size};
 use crate::lab::competitor::read_into_cache;
@@ -59,10 +58,11 @@ impl Copies {
 /// A copy of a word that starts at a page boundary, as code with aligned vector loads expects.
 #[derive(Default)]
 struct Padded {
+    /// It comes first, so that it is dropped first: memory must be writable again before it is freed.
+    guard: Option<Guard>,
     bytes: Vec<u8>,
     start: usize,
     len: usize,
-    guard: Option<Guard>,
 }
 
 impl Padded {
@@ -89,17 +89,10 @@ impl Padded {
         self.len = word.len();
 
         let intact = self.guard.as_ref().map_or(0, Guard::intact_len);
-        let intact: Range<usize> = if intact > 0 { page..page + intact } else { 0..0 };
+        let intact = if intact > 0 { page..page + intact } else { 0..0 };
         let copy = &mut self.bytes[start..end];
         copy[..intact.start].copy_from_slice(&word[..intact.start]);
         copy[intact.end..].copy_from_slice(&word[intact.end..]);
         copy
-    }
-}
-
-impl Drop for Padded {
-    /// The memory must be writable again before it is freed.
-    fn drop(&mut self) {
-        self.guard = None;
     }
 }

@@ -43,7 +43,9 @@ impl Marks {
             memory
         };
         let (pre_time, run_time) = address("pre_time").zip(address("run_time"))?;
-        address("_timer").map(point_to_new_memory);
+        if let Some(timer) = address("_timer") {
+            point_to_new_memory(timer);
+        }
         let [prepare_ms, search_ms] = [pre_time, run_time].map(point_to_new_memory);
         Some(Self { prepare_ms, search_ms })
     }
@@ -64,7 +66,9 @@ impl Marks {
         let total_ns = call_ns - if prepare_ns.is_some() { 0.0 } else { timers::spent_ns() };
         let prepare_ns =
             prepare_ns.or_else(|| self.prepare_ns(total_ns)).map(|ns| ns.min(total_ns).max(0.0));
-        prepare_ns.inspect(|&ns| meter.add_ns(Phase::Prepare, ns));
+        if let Some(ns) = prepare_ns {
+            meter.add_ns(Phase::Prepare, ns);
+        }
         meter.add_ns(Phase::Search, total_ns - prepare_ns.unwrap_or(0.0) - call_ns);
         result
     }

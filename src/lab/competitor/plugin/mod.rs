@@ -149,7 +149,9 @@ impl Plugin {
                 continue;
             }
             let input = copies.of(pattern, offset, piece);
-            meter.iter_mut().for_each(|meter| meter.before_search(&[input.1]));
+            if let Some(meter) = &mut meter {
+                meter.before_search(&[input.1]);
+            }
             let count = match (&mut meter, marks) {
                 (None, _) => call(input),
                 (Some(meter), Some(marks)) => marks.time(prepare_ns, *meter, || call(input)),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{entry, of_library};
 use crate::lab::competitor::{Entry, Foreign};
@@ -106,12 +106,8 @@ impl Source {
         let output = [self.path.as_ref(), flag("-o"), library.as_ref(), flag("-lm")];
         let files = [&output[..], &[flag("-MMD"), flag("-MF"), includes.as_ref()]].concat();
         let compiled = run(&words, &files)?;
-        if !compiled.status.success() {
-            bail!(
-                "it does not compile: {}",
-                first_error(&String::from_utf8_lossy(&compiled.stderr))
-            );
-        }
+        let messages = String::from_utf8_lossy(&compiled.stderr);
+        ensure!(compiled.status.success(), "it does not compile: {}", first_error(&messages));
         let version = run(&compiler, &["--version".as_ref()])?.stdout;
         let foreign = Foreign {
             files: [vec![self.path.clone()], included_files(&includes)].concat(),
@@ -126,11 +122,8 @@ impl Source {
 fn first_error(messages: &str) -> &str {
     let is_error =
         |line: &&str| ["error", "undefined", "multiple def"].iter().any(|word| line.contains(word));
-    messages
-        .lines()
-        .find(is_error)
-        .or(messages.lines().next())
-        .unwrap_or("the compiler gives no reason")
+    let line = messages.lines().find(is_error).or(messages.lines().next());
+    line.unwrap_or("the compiler gives no reason")
 }
 
 /// The files that a source includes. They are read from the `make` rule that the compiler wrote, which

@@ -69,7 +69,8 @@ mod imports {
     use std::ptr::with_exposed_provenance_mut;
 
     use anyhow::{Context, Result, ensure};
-    use object::{Object, ObjectSymbol, ObjectSymbolTable, RelocationTarget};
+    use object::read::elf::ElfFile64;
+    use object::{NativeEndian, Object, ObjectSymbol, ObjectSymbolTable, RelocationTarget};
 
     use super::*;
     use crate::lab::competitor::plugin::{FUNCTION_NAMES, guard::page_size};
@@ -114,7 +115,7 @@ mod imports {
     /// The library at `path` must be loaded, with its search function at the address `search`.
     pub unsafe fn replace_in(path: &Path, search: usize) -> Result<()> {
         let bytes = std::fs::read(path)?;
-        let file = object::File::parse(&*bytes)?;
+        let file = ElfFile64::<NativeEndian>::parse(&*bytes)?;
         let symbols = file.dynamic_symbol_table().context("it has no symbols")?;
         let named = |name: &str| symbols.symbols().find(|symbol| symbol.name() == Ok(name));
         let Some(in_file) =

@@ -12,15 +12,14 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::Failure;
-use crate::lab::competitor::process_output::{describe_exit, last_error_line};
+use crate::lab::competitor::process_output::{Outcome, crash, last_error_line};
 use crate::lab::competitor::{Meter, Phase};
 use crate::lab::results::Status;
 
 const MAX_OUTPUT: u64 = 64 << 10;
 
 /// The process group to kill and the folder to remove if this process ends now.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Leftovers {
     group: Option<u32>,
     folder: Option<PathBuf>,
@@ -38,12 +37,18 @@ impl Leftovers {
     pub const NONE: Self = Self { group: None, folder: None };
 
     fn report(group: Option<u32>, folder: Option<&Path>) {
-        LISTENER.get().inspect(|tell| tell(Self { group, folder: folder.map(PathBuf::from) }));
+        if let Some(tell) = LISTENER.get() {
+            tell(Self { group, folder: folder.map(PathBuf::from) });
+        }
     }
 
     pub fn remove(&self) {
-        self.group.inspect(|&group| kill_group(group));
-        self.folder.as_ref().map(std::fs::remove_dir_all);
+        if let Some(group) = self.group {
+            kill_group(group);
+        }
+        if let Some(folder) = &self.folder {
+            let _ = std::fs::remove_dir_all(folder);
+        }
     }
 }
 
@@ -79,7 +84,6 @@ impl Drop for Scratch {
 
 /// Returns the program's output, and the time from its start to its end.
 pub fn run(mut command: Command, folder: &Scratch, meter: &mut dyn Meter) -> Result<(String, f64)> {
-    let crash = |cause: String| Failure(Status::Crashed, cause);
     let (output, output_end) = std::io::pipe()?;
     let (errors, errors_end) = std::io::pipe()?;
     command.stdout(Stdio::from(output_end)).stderr(Stdio::from(errors_end));
@@ -92,8 +96,8 @@ pub fn run(mut command: Command, folder: &Scratch, meter: &mut dyn Meter) -> Res
     let last_error = thread::spawn(move || last_error_line(errors));
 
     meter.enter(Phase::Search);
-    let started = command.spawn();
-    let mut child = started.map_err(|error| crash(format!("it cannot start: {error}")))?;
+    let cannot_start = |error| Outcome::new(Status::Crashed, format!("it cannot start: {error}"));
+    let mut child = command.spawn().map_err(cannot_start)?;
     Leftovers::report(Some(child.id()), Some(folder.path()));
     let status = child.wait()?;
     let process_ns = meter.enter(Phase::Untimed);
@@ -105,6 +109,6 @@ pub fn run(mut command: Command, folder: &Scratch, meter: &mut dyn Meter) -> Res
     let output = output.join().ok().context("cannot read the program's output")??;
     let last_error = last_error.join().unwrap_or_default();
     let was_cut_off = output.len() as u64 == MAX_OUTPUT;
-    ensure!(status.success() || was_cut_off, crash(describe_exit(status, last_error)));
+    ensure!(status.success() || was_cut_off, crash(status, last_error));
     Ok((String::from_utf8_lossy(&output).into_owned(), process_ns))
 }

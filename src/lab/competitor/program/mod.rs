@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, bail, ensure};
 
 pub use self::child::{Leftovers, report_leftovers_to};
+use super::process_output::Outcome;
 use super::{
     Abilities, Checksum, Competitor, Entry, Finding, Foreign, Job, Meter, Origin, Phase, Repeats,
     Sink, Unmetered, agreed_checksum,
@@ -18,11 +19,6 @@ use crate::lab::formats::excerpt;
 use crate::lab::results::Status;
 use crate::lab::task::{Input, Task, save_files};
 use crate::matcher::{About, Unsupported};
-
-/// How a program failed, though it was started.
-#[derive(Debug, thiserror::Error)]
-#[error("{1}")]
-pub struct Failure(pub Status, pub String);
 
 /// `argument` is `NAME=COMMAND`. With a `task`, the program takes only that one's inputs.
 pub fn entry(argument: &str, task: Option<&str>) -> Result<Entry> {
@@ -67,15 +63,16 @@ impl Program {
     ) -> Result<()> {
         let folder = child::Scratch::new()?;
         let files = save_files(input.files(), folder.path())?;
-        let has_extension =
-            |path: &&PathBuf, wanted: &str| path.extension() == Some(wanted.as_ref());
-        let is_one_input =
-            files.iter().all(|path| has_extension(&path, "in") || has_extension(&path, "bin"));
-        ensure!(is_one_input, Unsupported::new("a program takes one text, or one open snake"));
         // Words are saved as the text's file and then one file for each pattern. Any other input is one
         // file in the judge format for each pattern, which goes to standard input.
-        let text = files.first().filter(|path| has_extension(path, "bin"));
-        for file in &files[usize::from(text.is_some())..] {
+        let all_are =
+            |wanted: &str| files.iter().all(|path| path.extension() == Some(wanted.as_ref()));
+        let (text, patterns) = match &files[..] {
+            [text, patterns @ ..] if all_are("bin") => (Some(text), patterns),
+            patterns if all_are("in") => (None, patterns),
+            _ => bail!(Unsupported::new("a program takes one text, or one open snake")),
+        };
+        for file in patterns {
             let mut command = Command::new(&self.words[0]);
             command.args(&self.words[1..]);
             match text {
@@ -96,7 +93,7 @@ impl Program {
 }
 
 /// Parses a program's output into its count and, if it printed one, its own time in nanoseconds.
-fn read_output(output: &str) -> Result<(i64, Option<f64>), Failure> {
+fn read_output(output: &str) -> Result<(i64, Option<f64>)> {
     let (mut count, mut own_ns) = (None, None);
     let lines = output.trim_start_matches('\u{FEFF}').lines().map(str::trim);
     for line in lines.filter(|line| !line.is_empty()) {
@@ -107,15 +104,17 @@ fn read_output(output: &str) -> Result<(i64, Option<f64>), Failure> {
             }
             None => line.parse().is_ok_and(|number| count.replace(number).is_none()),
         };
-        if !is_understood {
-            let rule = "one whole number alone on a line, and at most one line `time_ns: N`";
-            return Err(Failure(
-                Status::Wrong,
-                format!("prints {}, but may print only {rule}", excerpt(line)),
-            ));
-        }
+        let rule = "one whole number alone on a line, and at most one line `time_ns: N`";
+        ensure!(
+            is_understood,
+            wrong(&format!("prints {}, but may print only {rule}", excerpt(line)))
+        );
     }
-    Ok((count.ok_or(Failure(Status::Wrong, "prints no count".into()))?, own_ns))
+    Ok((count.ok_or(wrong("prints no count"))?, own_ns))
+}
+
+fn wrong(fault: &str) -> Outcome {
+    Outcome::new(Status::Wrong, fault)
 }
 
 fn is_executable(path: &Path) -> bool {
@@ -167,12 +166,8 @@ impl Competitor for Program {
     ) -> Result<Option<Checksum>> {
         agreed_checksum(repeats.search, |checksum| {
             self.run_all(input, meter, &mut || (), &mut |count, own_ns| {
-                let is_steady =
-                    *self.times_itself.get_or_init(|| own_ns.is_some()) == own_ns.is_some();
-                ensure!(
-                    is_steady,
-                    Failure(Status::Wrong, "prints `time_ns` only sometimes".into())
-                );
+                let did_at_first = *self.times_itself.get_or_init(|| own_ns.is_some());
+                ensure!(own_ns.is_some() == did_at_first, wrong("prints `time_ns` only sometimes"));
                 checksum.add_count(count);
                 Ok(())
             })

@@ -49,6 +49,7 @@ mod system {
 #[cfg(target_os = "linux")]
 mod system {
     use std::io::{self, ErrorKind};
+    use std::mem::take;
     use std::time::Instant;
 
     use anyhow::Result;
@@ -79,88 +80,83 @@ mod system {
         let error = EVENTS.into_iter().find_map(|event| open(event).err())?;
         let which =
             if EVENTS.into_iter().any(|event| open(event).is_ok()) { "all of " } else { "" };
+        let denied = "Linux does not allow this process to read the hardware counters; \
+            see kernel.perf_event_paranoid, and a container's rules";
         Some(match error.kind() {
-            ErrorKind::PermissionDenied => {
-                "Linux does not allow this process to read the hardware \
-                counters; see kernel.perf_event_paranoid, and a container's rules"
-                    .into()
-            }
-            ErrorKind::NotFound | ErrorKind::Unsupported => {
-                format!(
-                    "this machine does not offer {which}the hardware counters, as is usual for a virtual one"
-                )
-            }
+            ErrorKind::PermissionDenied => denied.into(),
+            ErrorKind::NotFound | ErrorKind::Unsupported => format!(
+                "this machine does not offer {which}the hardware counters, as is usual for a virtual one"
+            ),
             _ => format!("the hardware counters cannot be opened ({error})"),
         })
     }
 
     pub fn count_hardware(trial: Trial) -> Result<Vec<Option<u64>>> {
-        count(&EVENTS, |meter| trial.run(Repeats::ONCE, meter).map(drop))
+        count(EVENTS.map(open).into(), &|meter| trial.run(Repeats::ONCE, meter).map(drop))
     }
 
-    /// Adds up the events of the timed phases.
+    /// Reads the counters at each change of phase.
     struct Tally {
-        counters: Vec<Option<Counter>>,
-        readings: Vec<u64>,
-        sums: Vec<u64>,
-        is_timed: bool,
-        spans: u64,
+        /// Each with its last reading and the sum of its events in the timed phases, unless it has
+        /// failed.
+        counters: Vec<Option<(Counter, u64, u64)>>,
+        phase: Phase,
+        timed_spans: u64,
     }
 
     impl Meter for Tally {
-        fn enter(&mut self, phase: Phase) -> f64 {
-            for ((counter, last), sum) in
-                self.counters.iter_mut().zip(&mut self.readings).zip(&mut self.sums)
-            {
-                match counter.as_mut().map(Counter::read) {
-                    Some(Ok(now)) => {
-                        *sum += (now - std::mem::replace(last, now)) * u64::from(self.is_timed)
-                    }
-                    _ => *counter = None,
+        fn enter(&mut self, next: Phase) -> f64 {
+            let was_timed = std::mem::replace(&mut self.phase, next) != Phase::Untimed;
+            for slot in &mut self.counters {
+                let Some((counter, last, sum)) = slot else { continue };
+                match counter.read() {
+                    Ok(now) if was_timed => *sum += now - std::mem::replace(last, now),
+                    Ok(now) => *last = now,
+                    Err(_) => *slot = None,
                 }
             }
-            self.spans += u64::from(std::mem::replace(&mut self.is_timed, phase != Phase::Untimed));
+            if was_timed {
+                self.timed_spans += 1;
+            }
             0.0
         }
     }
 
     impl Tally {
-        fn of(&mut self, work: impl FnOnce(&mut dyn Meter) -> Result<()>) -> Result<Vec<u64>> {
-            self.sums.fill(0);
-            self.spans = 0;
-            work(self).map(|()| self.sums.clone())
+        /// The sums and the number of timed spans since the last call.
+        fn take(&mut self) -> (Vec<Option<u64>>, u64) {
+            let sums =
+                self.counters.iter_mut().map(|slot| slot.as_mut().map(|(.., sum)| take(sum)));
+            (sums.collect(), take(&mut self.timed_spans))
         }
     }
 
     fn count(
-        events: &[impl Event + Copy],
-        mut pass: impl FnMut(&mut dyn Meter) -> Result<()>,
+        counters: Vec<io::Result<Counter>>,
+        pass: &dyn Fn(&mut dyn Meter) -> Result<()>,
     ) -> Result<Vec<Option<u64>>> {
-        const EMPTY_SPANS: u64 = 64;
-        let counters: Vec<Option<Counter>> = events.iter().map(|&event| open(event).ok()).collect();
-        if counters.iter().all(Option::is_none) {
+        if counters.iter().all(Result::is_err) {
             return Ok(Vec::new());
         }
-        let zeros = vec![0; events.len()];
-        let mut tally =
-            Tally { counters, readings: zeros.clone(), sums: zeros, is_timed: false, spans: 0 };
+        let counters = counters.into_iter().map(|counter| Some((counter.ok()?, 0, 0))).collect();
+        let mut tally = Tally { counters, phase: Phase::Untimed, timed_spans: 0 };
         // Reading the counters is work too, which is taken off each span.
-        let empty = tally.of(|meter| {
-            for phase in (0..EMPTY_SPANS).flat_map(|_| [Phase::Search, Phase::Untimed]) {
-                meter.enter(phase);
-            }
-            Ok(())
-        })?;
-        let started = Instant::now();
-        for _ in (0..PASSES).take_while(|&done| done == 0 || started.elapsed() < LONG_PASS) {
-            tally.of(&mut pass)?;
+        for phase in [Phase::Search, Phase::Untimed].repeat(64) {
+            tally.enter(phase);
         }
-        let net = |index: usize| {
-            tally.sums[index].saturating_sub(empty[index] * tally.spans / EMPTY_SPANS)
+        let ((empty, empty_spans), started) = (tally.take(), Instant::now());
+        for _ in 0..PASSES {
+            tally.take();
+            pass(&mut tally)?;
+            if started.elapsed() >= LONG_PASS {
+                break;
+            }
+        }
+        let (sums, spans) = tally.take();
+        let net = |(sum, empty): (Option<u64>, Option<u64>)| {
+            Some(sum?.saturating_sub(empty? * spans / empty_spans))
         };
-        Ok((0..events.len())
-            .map(|index| tally.counters[index].as_ref().map(|_| net(index)))
-            .collect())
+        Ok(sums.into_iter().zip(empty).map(net).collect())
     }
 
     #[cfg(test)]
@@ -178,7 +174,7 @@ mod system {
                 block.iter_mut().step_by(2 << 20).take(pages).for_each(|byte| *byte = 1);
                 std::hint::black_box(block);
             };
-            let counts = count(&[Software::PAGE_FAULTS], |meter| {
+            let counts = count(vec![open(Software::PAGE_FAULTS)], &|meter| {
                 for (phase, pages) in
                     [(Phase::Prepare, 10), (Phase::Untimed, 100), (Phase::Search, 20)]
                 {

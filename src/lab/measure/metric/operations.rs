@@ -25,10 +25,8 @@ fn measure(trial: Trial, outcome: &mut Outcome) -> anyhow::Result<()> {
         trial.competitor.observe(trial.input, trial.job, &mut recorder, &mut |_| Continue(()))?;
     let (counts, k) = (recorder.counts, trial.input.slack());
     let searched = |n: usize| {
-        patterns
-            .iter()
-            .filter(move |&&m| (1..=n).contains(&trial.input.shortest_match(m)))
-            .map(|&m| m as u64)
+        let fits = move |m: &&usize| (1..=n).contains(&trial.input.shortest_match(**m));
+        patterns.iter().filter(fits).map(|&m| m as u64)
     };
     texts.retain(|&n| n > 0);
     texts.sort_unstable();
@@ -48,10 +46,10 @@ fn measure(trial: Trial, outcome: &mut Outcome) -> anyhow::Result<()> {
             bound.limit(n as u64, searched(n).sum(), k as u64)
         }
     };
-    let limits = texts
-        .chunk_by(usize::eq)
-        .map(|equal| limit_on(equal[0]).saturating_mul(equal.len() as u64));
-    let limit = limits.fold(0, u64::saturating_add);
+    let mut limit: u64 = 0;
+    for equal in texts.chunk_by(usize::eq) {
+        limit = limit.saturating_add(limit_on(equal[0]).saturating_mul(equal.len() as u64));
+    }
     outcome.set("bound", limit);
     let (count, unit, formula) = (bound.limited(counts), bound.unit(), bound.formula);
     if count > limit {

@@ -1,7 +1,7 @@
 //! The runner's side of a worker. A request is repeated if the run was paused or the worker was killed
 //! from outside, and once more to confirm a crash or a timeout.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -37,15 +37,10 @@ impl Worker {
         Self { service, entry: entry.clone(), setup, process: None }
     }
 
-    /// Frees its memory until the next request.
-    pub fn stop(&mut self) {
-        self.process = None;
-    }
-
     /// Starts it unless it is running, so that the next request takes only its own time.
-    pub fn wake(&mut self) -> Result<()> {
-        self.process = Some(self.process.take().map_or_else(|| self.start(), Ok)?);
-        Ok(())
+    pub fn wake(&mut self) -> Result<&mut Self> {
+        self.process = Some(self.take_process()?);
+        Ok(self)
     }
 
     /// The reply, or the outcome that came in its place. The outer error is not the algorithm's fault.
@@ -54,11 +49,21 @@ impl Worker {
         request: &impl Serialize,
         first_failure: &mut FirstFailure,
     ) -> Result<Result<Reply, Outcome>> {
-        let line = serde_json::to_string(request)? + "\n";
+        Ok(match self.exchange(&serde_json::to_string(request)?, first_failure)? {
+            Ok(reply) => Ok(serde_json::from_value(reply)?),
+            Err(outcome) => Err(outcome),
+        })
+    }
+
+    fn exchange(
+        &mut self,
+        request: &str,
+        first_failure: &mut FirstFailure,
+    ) -> Result<Result<Value, Outcome>> {
         let (mut kills, mut pauses) = (0, 0);
         loop {
-            let mut process = self.process.take().map_or_else(|| self.start(), Ok)?;
-            let (reply, interference) = process.ask(&line)?;
+            let mut process = self.take_process()?;
+            let (reply, interference) = process.ask(request)?;
             let failure = (reply.as_ref().err())
                 .filter(|outcome| matches!(outcome.status, Status::Crashed | Status::Timeout));
             self.process = failure.is_none().then_some(process);
@@ -68,20 +73,19 @@ impl Worker {
                 (_, Some(failure)) if first_failure.is_none() => {
                     *first_failure = Some(failure.clone());
                 }
-                _ => return reply.map_or_else(|outcome| Ok(Err(outcome)), parse),
+                _ => return Ok(reply),
             }
         }
     }
 
-    fn start(&self) -> Result<Process> {
+    fn take_process(&mut self) -> Result<Process> {
+        if let Some(process) = self.process.take() {
+            return Ok(process);
+        }
         let Some(setup) = &self.setup else { return Process::spawn(self.service, &self.entry) };
         let mut bare = Self::new(self.service, &self.entry, None);
-        let reply: Result<(), Outcome> = bare.ask(setup, &mut None)?;
-        reply.map_err(|outcome| anyhow::anyhow!("cannot make the input: the worker {outcome}"))?;
-        bare.process.context("the worker has ended")
+        let reply = bare.exchange(&setup.to_string(), &mut None)?;
+        reply.map_err(|outcome| anyhow!("cannot make the input: the worker {outcome}"))?;
+        bare.take_process()
     }
-}
-
-fn parse<Reply: DeserializeOwned>(reply: Value) -> Result<Result<Reply, Outcome>> {
-    Ok(Ok(serde_json::from_value(reply)?))
 }

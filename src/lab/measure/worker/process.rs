@@ -7,12 +7,12 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use super::{MARK, Message};
 use crate::lab::competitor::Entry;
-use crate::lab::competitor::process_output::{describe_exit, last_error_line, lines};
+use crate::lab::competitor::process_output::{crash, last_error_line, lines};
 use crate::lab::competitor::program::Leftovers;
 use crate::lab::measure::Outcome;
 use crate::lab::results::Status;
@@ -38,26 +38,22 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn spawn(service: &str, entry: &Entry) -> anyhow::Result<Self> {
+    pub fn spawn(service: &str, entry: &Entry) -> Result<Self> {
         let mut command = Command::new(own_executable()?);
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::arg0(
-            &mut command,
-            std::env::args_os().next().unwrap_or_default(),
-        );
-        // A program's worker gets a process group of its own, so that Ctrl-C cannot kill it before it
-        // has killed the program. It still ends when the runner's pipe closes.
-        #[cfg(unix)]
-        if !entry.abilities.in_process {
-            std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        {
+            use std::os::unix::process::CommandExt;
+
+            command.arg0(std::env::args_os().next().unwrap_or_default());
+            // A program's worker gets a process group of its own, so that Ctrl-C cannot kill it before
+            // it has killed the program. It still ends when the runner's pipe closes.
+            if !entry.abilities.in_process {
+                command.process_group(0);
+            }
         }
         command.args(["worker", service]).args(entry.worker_arguments()).env("RUST_BACKTRACE", "0");
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .context("cannot start a worker process")?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().context("cannot start a worker process")?;
         let (stdout, stderr) =
             child.stdout.take().zip(child.stderr.take()).context("the worker has no pipes")?;
 
@@ -72,20 +68,22 @@ impl Process {
         Ok(Self { child, messages, last_error_line: last_error, leftovers: Leftovers::NONE })
     }
 
-    pub fn ask(
-        &mut self,
-        line: &str,
-    ) -> anyhow::Result<(Result<Value, Outcome>, Option<Interference>)> {
+    pub fn ask(&mut self, request: &str) -> Result<(Result<Value, Outcome>, Option<Interference>)> {
         let mut last_tick = Instant::now();
         // If the worker is dead, the closed channel below says so.
-        let _ = self.child.stdin.as_mut().map(|stdin| stdin.write_all(line.as_bytes()));
+        let _ = self
+            .child
+            .stdin
+            .as_mut()
+            .map(|stdin| stdin.write_all(format!("{request}\n").as_bytes()));
         let (mut time_left, mut interference) = (Duration::MAX, None);
         let reply = loop {
             let step = time_left.min(TICK);
             let message = self.messages.recv_timeout(step);
-            if std::mem::replace(&mut last_tick, Instant::now()).elapsed() > PAUSE {
+            if last_tick.elapsed() > PAUSE {
                 interference = Some(Interference::Paused);
             }
+            last_tick = Instant::now();
             match message {
                 Ok(Message::Deadline(time)) => time_left = time.unwrap_or(Duration::MAX),
                 Ok(Message::Leftovers(leftovers)) => self.leftovers = leftovers,
@@ -94,22 +92,17 @@ impl Process {
                 Err(RecvTimeoutError::Timeout) if step < time_left => time_left -= step,
                 Err(RecvTimeoutError::Timeout) => break Err(Outcome::new(Status::Timeout, "")),
                 Err(RecvTimeoutError::Disconnected) => {
-                    let (cause, status) = self.cause_of_death()?;
+                    let last_line = self.last_error_line.recv_timeout(Duration::from_secs(2));
+                    // The worker may only have closed its output, so it is killed. If it is already
+                    // dead, that does not change its exit status.
+                    let _ = self.child.kill();
+                    let status = self.child.wait()?;
                     interference = was_killed(status).then_some(Interference::Killed);
-                    break Err(Outcome::new(Status::Crashed, cause));
+                    break Err(crash(status, last_line.ok()));
                 }
             }
         };
         Ok((reply, interference))
-    }
-
-    fn cause_of_death(&mut self) -> anyhow::Result<(String, ExitStatus)> {
-        let last_line = self.last_error_line.recv_timeout(Duration::from_secs(2));
-        // The worker may only have closed its output, so it is killed. If it is already dead, that does
-        // not change its exit status.
-        let _ = self.child.kill();
-        let status = self.child.wait()?;
-        Ok((describe_exit(status, last_line.ok()), status))
     }
 }
 
@@ -127,7 +120,7 @@ impl Drop for Process {
 }
 
 /// On Linux this is the running image, even if a rebuild has replaced the file.
-fn own_executable() -> anyhow::Result<PathBuf> {
+fn own_executable() -> Result<PathBuf> {
     let image = Path::new("/proc/self/exe");
     if cfg!(target_os = "linux") && image.exists() {
         Ok(image.into())

@@ -22,25 +22,28 @@ static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers::NONE);
 pub fn serve<Request: DeserializeOwned>(
     mut handle: impl FnMut(Request) -> anyhow::Result<Value>,
 ) -> ! {
+    serve_lines(&mut |line| handle(serde_json::from_str(line)?))
+}
+
+fn serve_lines(handle: &mut dyn FnMut(&str) -> anyhow::Result<Value>) -> ! {
     keep_heap_warm();
     limit_memory(FIRST_MEMORY_LIMIT);
     std::panic::set_hook(Box::new(|panic| eprintln!("{}", panic.to_string().replace('\n', " "))));
     report_leftovers_to(|leftovers| {
         send(&Message::Leftovers(leftovers.clone()));
-        let _ = LEFTOVERS.lock().map(|mut known| *known = leftovers);
+        *LEFTOVERS.lock().expect("nothing panics while it is locked") = leftovers;
     });
     // However the runner ends, this pipe closes. A thread sees that even during an endless search.
     let (sender, requests) = mpsc::channel();
     thread::spawn(move || {
         let _ = io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
         // Holding the lock keeps the next program from starting.
-        let leftovers = LEFTOVERS.lock();
-        leftovers.iter().for_each(|leftovers| leftovers.remove());
+        let leftovers = LEFTOVERS.lock().expect("nothing panics while it is locked");
+        leftovers.remove();
         process::exit(0)
     });
     for line in requests {
-        let reply = serde_json::from_str(&line).map_err(anyhow::Error::from).and_then(&mut handle);
-        send(&match reply.map_err(Outcome::of_error) {
+        send(&match handle(&line).map_err(Outcome::of_error) {
             Ok(value) => Message::Reply(Ok(value)),
             Err(Ok(outcome)) => Message::Reply(Err(outcome)),
             Err(Err(error)) => Message::Error(format!("{error:#}")),
@@ -56,9 +59,7 @@ pub fn set_deadline(time: Option<Duration>) {
 }
 
 fn send(message: &Message) {
-    let mut out = io::stdout().lock();
+    let json = serde_json::to_string(message).expect("a message has a JSON form");
     // A runner that has gone is noticed on the other pipe.
-    let _ = write!(out, "{MARK}")
-        .and_then(|()| Ok(serde_json::to_writer(&mut out, message)?))
-        .and_then(|()| writeln!(out));
+    let _ = writeln!(io::stdout(), "{MARK}{json}");
 }
