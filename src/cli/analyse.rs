@@ -1,8 +1,8 @@
 use std::ffi::OsString;
 use std::io::{IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::RangedU64ValueParser;
 
 use super::io::{progress_bar, say};
@@ -14,13 +14,15 @@ use crate::lab::report::plot::{Format, save_svg};
 use crate::lab::report::table::{Cell, Table};
 use crate::lab::report::units::whole;
 use crate::lab::study::Count;
-use crate::lab::study::analyse::{
-    Alphabet, Analysis, Depth, MAX_STATES, Question, analyse, figure,
-};
+use crate::lab::study::analyse::{Analysis, MAX_STATES, Question, analyse, figure};
 use crate::matcher::Unsupported;
 
 const MAX_M: usize = 256;
 const MAX_PATTERNS: usize = 1 << 16;
+/// The length of the worst text, and of the texts of a full audit.
+const LONG_TEXT: usize = 200_000;
+/// The same for each of many patterns.
+const SHORT_TEXT: usize = 5000;
 
 /// Compute an algorithm's exact expected and worst cost per text symbol
 #[derive(clap::Args)]
@@ -63,43 +65,44 @@ pub struct Args {
 pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> {
     let entries = super::entries(&args.algorithm, registry)?;
     args.plot.as_deref().map(Format::of_drawing).transpose()?;
-    let alphabet = Alphabet::new(args.letters.as_bytes(), &args.frequencies)?;
-    let patterns = patterns(&args, &alphabet)?;
-    let question = Question { alphabet, count: args.by, n: args.n };
+    let question = question(&args)?;
+    let (subject, patterns) = match args.m {
+        Some(m) => (format!("all patterns of length {m}"), all_patterns(&question.letters, m)?),
+        None => {
+            let pattern = one_pattern(&args)?;
+            (pattern.escape_ascii().to_string(), vec![pattern])
+        }
+    };
 
-    let (mut results, mut refusals) = (Vec::new(), Vec::new());
+    let (mut analyses, mut refusals) = (Vec::new(), Vec::new());
     for entry in &entries {
-        match over_patterns(entry, &patterns, &question)
-            .map_err(anyhow::Error::downcast::<Unsupported>)
-        {
-            Ok(analysis) => results.push((&*entry.name, analysis)),
-            Err(Ok(reason)) => {
-                refusals.push(format!("{} cannot be analysed exactly: {reason}", entry.name))
+        match over_patterns(entry, &patterns, &question) {
+            Ok(analysis) => analyses.push(analysis),
+            Err(why) => {
+                refusals.push(format!("{} cannot be analysed exactly: {why:#}", entry.name))
             }
-            Err(Err(error)) => return Err(error),
         }
     }
-    let results = Vec::from_iter(results.iter().map(|(name, analysis)| (*name, analysis)));
-    match results[..] {
+    match &analyses[..] {
         [] => {}
-        [(_, analysis)] if entries.len() == 1 => describe(analysis, &args, out)?,
-        _ => write!(out, "{}", table(&results, &args).to_text())?,
+        [analysis] if entries.len() == 1 => describe(analysis, &args, out)?,
+        _ => write!(out, "{}", table(&analyses, &args).to_text())?,
     }
-    for &(name, analysis) in &results {
+    for analysis in &analyses {
         if args.by == Count::Comparisons && analysis.worst.value() == 0.0 {
-            say(format_args!("note: {name} makes no comparisons; try --by reads"));
+            say(format_args!("note: {} makes no comparisons; try --by reads", analysis.algorithm));
         }
-        if let Some(dir) = &args.out {
-            save(analysis, args.by, &super::folder_for(name, dir, entries.len()))?;
+        let Some(dir) = &args.out else { continue };
+        let dir = super::folder_for(&analysis.algorithm, dir, entries.len());
+        write_file(&dir.join("pattern.bin"), &analysis.pattern)?;
+        write_file(&dir.join("text.bin"), &analysis.worst_text)?;
+        if let Some(distribution) = &analysis.distribution {
+            write_file(&dir.join("distribution.csv"), distribution.to_csv(args.by))?;
         }
     }
-    if let Some(path) = args.plot.as_ref().filter(|_| !results.is_empty()) {
-        let of = args.m.map_or_else(
-            || patterns[0].escape_ascii().to_string(),
-            |m| format!("all patterns of length {m}"),
-        );
-        let title = format!("Exact costs for {of}, over {}", args.letters);
-        save_svg(&figure::draw(&results, &question, title).scene().svg(false), path)?;
+    if let Some(path) = args.plot.as_ref().filter(|_| !analyses.is_empty()) {
+        let title = format!("Exact costs for {subject}, over {}", args.letters);
+        save_svg(&figure::draw(&analyses, &question, title).scene().svg(false), path)?;
     }
     out.flush()?;
     let Some(last) = refusals.pop() else { return Ok(()) };
@@ -107,103 +110,117 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
     Err(Unsupported::new(last).into())
 }
 
-fn patterns(args: &Args, alphabet: &Alphabet) -> Result<Vec<Vec<u8>>> {
-    let Some(m) = args.m else {
-        let pattern = args.pattern.clone().unwrap_or_default().into_encoded_bytes();
+fn question(args: &Args) -> Result<Question> {
+    let letters = args.letters.as_bytes();
+    ensure!(!letters.is_empty(), "--letters needs at least one letter");
+    ensure!(letters.is_ascii(), "--letters must be ASCII, as each letter is one byte");
+    for (place, letter) in letters.iter().enumerate() {
         ensure!(
-            (1..=MAX_M).contains(&pattern.len()),
-            "the pattern must have from 1 to {MAX_M} letters"
+            !letters[..place].contains(letter),
+            "--letters has `{}` twice",
+            letter.escape_ascii()
         );
-        if let Some(place) = pattern.iter().position(|letter| !alphabet.letters.contains(letter)) {
-            let letter = pattern[place].escape_ascii();
-            anyhow::bail!(
-                "the pattern has `{letter}` at offset {place}, which is not among --letters"
-            );
+    }
+    let (given, wanted) = (args.frequencies.len(), letters.len());
+    let weights = if given == 0 { &vec![1.0; wanted] } else { &args.frequencies };
+    ensure!(weights.len() == wanted, "--frequencies has {given} numbers, for {wanted} letters");
+    let total: f64 = weights.iter().sum();
+    let probabilities = Vec::from_iter(weights.iter().map(|weight| weight / total));
+    let are_positive = total > 0.0 && probabilities.iter().all(|&probability| probability > 0.0);
+    ensure!(are_positive, "each of --frequencies must be a number above 0");
+    Ok(Question { letters: letters.into(), probabilities, count: args.by, n: args.n })
+}
+
+fn one_pattern(args: &Args) -> Result<Vec<u8>> {
+    let pattern = args.pattern.clone().unwrap_or_default().into_encoded_bytes();
+    ensure!(
+        (1..=MAX_M).contains(&pattern.len()),
+        "the pattern must have from 1 to {MAX_M} letters"
+    );
+    for (place, letter) in pattern.iter().enumerate() {
+        ensure!(
+            args.letters.as_bytes().contains(letter),
+            "the pattern has `{}` at offset {place}, which is not among --letters",
+            letter.escape_ascii()
+        );
+    }
+    Ok(pattern)
+}
+
+/// In dictionary order.
+fn all_patterns(letters: &[u8], m: usize) -> Result<Vec<Vec<u8>>> {
+    let too_many = format!("there are over {} patterns of length {m}", whole(MAX_PATTERNS as u64));
+    let mut patterns = vec![Vec::new()];
+    for _ in 0..m {
+        ensure!(patterns.len() * letters.len() <= MAX_PATTERNS, too_many);
+        for prefix in std::mem::take(&mut patterns) {
+            patterns.extend(letters.iter().map(|&letter| [&prefix[..], &[letter]].concat()));
         }
-        return Ok(vec![pattern]);
-    };
-    let count = alphabet.letters.len().checked_pow(m as u32).filter(|&count| count <= MAX_PATTERNS);
-    let count = count.with_context(|| {
-        format!("there are over {} patterns of length {m}", whole(MAX_PATTERNS as u64))
-    })?;
-    Ok((0..count).map(|number| alphabet.word(m, number)).collect())
+    }
+    Ok(patterns)
 }
 
 /// The analysis of the first worst pattern, but with the mean expected cost and the most states.
 fn over_patterns(entry: &Entry, patterns: &[Vec<u8>], question: &Question) -> Result<Analysis> {
     if let [pattern] = patterns {
-        return analyse(entry, pattern, question, Depth::OnePattern);
+        return analyse(entry, pattern, question, LONG_TEXT);
     }
-    let (bar, is_terminal) = (progress_bar(patterns.len() as u64), std::io::stderr().is_terminal());
+    let count = patterns.len() as u64;
+    let (bar, is_terminal) = (progress_bar(count), std::io::stderr().is_terminal());
     let (mut sum, mut states, mut worst) = (0.0, 0, None::<Analysis>);
-    let one = |pattern: &Vec<u8>| analyse(entry, pattern, question, Depth::OneOfMany);
+    let one = |pattern: &Vec<u8>| analyse(entry, pattern, question, SHORT_TEXT);
     for_each_in_order(patterns, one, |pattern, analysis| {
-        let analysis = analysis.map_err(|error| match error.downcast::<Unsupported>() {
-            Ok(reason) => {
-                Unsupported::new(format!("for {}, {reason}", pattern.escape_ascii())).into()
-            }
-            Err(error) => error,
-        })?;
+        let analysis =
+            analysis.map_err(|why| anyhow!("for {}, {why:#}", pattern.escape_ascii()))?;
         (sum, states) = (sum + analysis.expected, states.max(analysis.states));
-        if worst.as_ref().is_none_or(|worst| analysis.worst > worst.worst) {
+        if worst.as_ref().is_none_or(|so_far| analysis.worst.exceeds(so_far.worst)) {
             worst = Some(analysis);
         }
         bar.inc(1);
-        bar.set_message(format!(
-            "{}: {} of {} patterns",
-            entry.name,
-            bar.position(),
-            patterns.len()
-        ));
-        if !is_terminal
-            && (bar.position() as usize).is_multiple_of(patterns.len().div_ceil(4).max(64))
-        {
+        bar.set_message(format!("{}: {} of {count} patterns", entry.name, bar.position()));
+        if !is_terminal && bar.position().is_multiple_of(count.div_ceil(4).max(64)) {
             say(bar.message());
         }
         Ok(())
     })?;
-    let worst = analyse(
-        entry,
-        &worst.context("there is no pattern")?.pattern,
-        question,
-        Depth::OnePattern,
-    )?;
-    Ok(Analysis { expected: sum / patterns.len() as f64, states, ..worst })
+    let pattern = worst.context("there is no pattern")?.pattern;
+    let worst = analyse(entry, &pattern, question, LONG_TEXT)?;
+    Ok(Analysis { expected: sum / count as f64, states, ..worst })
+}
+
+/// What is printed of an analysis, with the name of each.
+fn facts(analysis: &Analysis, args: &Args) -> Vec<(&'static str, Cell)> {
+    let decimals = |value: f64| Cell::number(Some(value), |value| format!("{value:.6}"));
+    let mut facts = vec![
+        ("states", Cell::number(Some(analysis.states as f64), |states| states.to_string())),
+        ("expected", decimals(analysis.expected)),
+        ("worst", Cell::number(Some(analysis.worst.value()), |_| analysis.worst.to_string())),
+    ];
+    if args.m.is_some() {
+        facts.push(("pattern", Cell::text(analysis.pattern.escape_ascii().to_string())));
+    }
+    if let Some(distribution) = &analysis.distribution {
+        facts.push(("mean", decimals(distribution.mean())));
+    }
+    facts
 }
 
 fn describe(analysis: &Analysis, args: &Args, out: &mut impl Write) -> std::io::Result<()> {
-    let Analysis { states, expected, worst, .. } = analysis;
-    writeln!(out, "states: {states}\nexpected: {expected:.6}\nworst: {worst}")?;
-    if args.m.is_some() {
-        writeln!(out, "pattern: {}", analysis.pattern.escape_ascii())?;
+    for (name, cell) in facts(analysis, args) {
+        writeln!(out, "{name}: {}", cell.text)?;
     }
     if let Some(distribution) = &analysis.distribution {
-        writeln!(out, "mean: {:.6}", distribution.mean())?;
         write!(out, "{}", distribution.to_csv(args.by))?;
     }
     Ok(())
 }
 
-fn table(results: &[(&str, &Analysis)], args: &Args) -> Table {
-    let last = args.m.map(|_| "pattern").or(args.n.map(|_| "mean"));
-    let columns =
-        Vec::from_iter(["algorithm", "states", "expected", "worst"].into_iter().chain(last));
-    let mut table = Table::new("", "", "", &columns);
-    let decimals = |value: f64| Cell::number(Some(value), |value| format!("{value:.6}"));
-    for &(name, analysis) in results {
-        let states = Cell::number(Some(analysis.states as f64), |states| states.to_string());
-        let worst = Cell::number(Some(analysis.worst.value()), |_| analysis.worst.to_string());
-        let pattern = args.m.map(|_| Cell::text(analysis.pattern.escape_ascii().to_string()));
-        let mean = analysis.distribution.as_ref().map(|distribution| decimals(distribution.mean()));
-        let cells = [Cell::text(name), states, decimals(analysis.expected), worst];
-        table.push(Some(name), cells.into_iter().chain(pattern).chain(mean));
+fn table(analyses: &[Analysis], args: &Args) -> Table {
+    let mut table = Table::new("", "", "", &["algorithm"]);
+    table.columns.extend(facts(&analyses[0], args).iter().map(|(name, _)| name.to_string()));
+    for analysis in analyses {
+        let cells = facts(analysis, args).into_iter().map(|(_, cell)| cell);
+        table.push(None, [Cell::text(&analysis.algorithm)].into_iter().chain(cells));
     }
     table
-}
-
-fn save(analysis: &Analysis, count: Count, dir: &Path) -> Result<()> {
-    write_file(&dir.join("pattern.bin"), &analysis.pattern)?;
-    write_file(&dir.join("text.bin"), &analysis.worst_text)?;
-    let csv = analysis.distribution.as_ref().map(|distribution| distribution.to_csv(count));
-    csv.map_or(Ok(()), |csv| write_file(&dir.join("distribution.csv"), csv))
 }

@@ -43,12 +43,8 @@ pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<()> {
         }
         Structure::Automaton => {
             let automaton = SuffixAutomaton::new(&word)?;
-            writeln!(
-                out,
-                "states: {}\ntransitions: {}",
-                automaton.states(),
-                automaton.transitions()
-            )?;
+            writeln!(out, "states: {}", automaton.states())?;
+            writeln!(out, "transitions: {}", automaton.transitions())?;
             return Ok(writeln!(out, "distinct_substrings: {}", automaton.distinct_substrings())?);
         }
     };

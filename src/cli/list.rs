@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::lab::competitor::Entry;
 use crate::lab::registry::Registry;
@@ -16,44 +16,33 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> anyhow::Result<()> {
-    let bound = |entry: &Entry| {
-        entry.about.bound.map(|bound| {
-            format!(
-                "{} {}{}",
-                bound.formula,
-                bound.unit(),
-                if bound.is_expected { ", expected" } else { "" }
-            )
-        })
-    };
     if args.json {
-        let object = |entry: &Entry| {
-            let about = entry.about;
-            json!({
-                "name": entry.name, "kind": entry.kind, "exact": about.exact, "peer": entry.is_peer(),
-                "family": about.family, "time": about.time, "memory": about.memory, "bound": bound(entry),
-                "parameters": about.parameters, "source": about.source, "departures": about.departures,
-            })
-        };
-        return Ok(writeln!(
-            out,
-            "{:#}",
-            registry.entries().iter().map(object).collect::<serde_json::Value>()
-        )?);
+        let all = Value::from_iter(registry.entries().iter().map(to_json));
+        return Ok(writeln!(out, "{all:#}")?);
     }
     let mut table = Table::new("", "", "", &["name", "kind", "family", "time", "memory", "source"]);
-    for entry in registry.entries() {
-        let about = entry.about;
-        let kind = format!("{}{}", entry.kind, if about.exact { "" } else { ", not exact" });
-        table.push(
-            None,
-            [&entry.name, &kind, about.family, about.time, about.memory, about.source]
-                .map(Cell::text),
-        );
+    let mut departures = String::new();
+    for Entry { name, kind, about, .. } in registry.entries() {
+        let kind = format!("{kind}{}", if about.exact { "" } else { ", not exact" });
+        let cells = [name, &kind, about.family, about.time, about.memory, about.source];
+        table.push(None, cells.map(Cell::text));
+        if !about.departures.is_empty() {
+            departures += &format!("  {name}: {}\n", about.departures);
+        }
     }
-    writeln!(out, "{}\nWhere an algorithm differs from its source:", table.to_text())?;
-    for entry in registry.entries().iter().filter(|entry| !entry.about.departures.is_empty()) {
-        writeln!(out, "  {}: {}", entry.name, entry.about.departures)?;
-    }
-    Ok(())
+    let table = table.to_text();
+    Ok(write!(out, "{table}\nWhere an algorithm differs from its source:\n{departures}")?)
+}
+
+fn to_json(entry: &Entry) -> Value {
+    let about = entry.about;
+    let bound = about.bound.map(|bound| {
+        let remark = if bound.is_expected { ", expected" } else { "" };
+        format!("{} {}{remark}", bound.formula, bound.unit())
+    });
+    json!({
+        "name": entry.name, "kind": entry.kind, "exact": about.exact, "peer": entry.is_peer(),
+        "family": about.family, "time": about.time, "memory": about.memory, "bound": bound,
+        "parameters": about.parameters, "source": about.source, "departures": about.departures,
+    })
 }

@@ -51,11 +51,10 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> anyhow::Res
         }
         Traces::of_words(&entries, args.pattern.as_encoded_bytes(), args.text.as_encoded_bytes())?
     };
-    match args.html {
-        Some(path) => write_file(&path, traces.to_html()?)
-            .map(|()| say(format_args!("trace: {}", path.display()))),
-        None => Ok(write!(out, "{traces}")?),
-    }
+    let Some(path) = args.html else { return Ok(write!(out, "{traces}")?) };
+    write_file(&path, traces.to_html())?;
+    say(format_args!("trace: {}", path.display()));
+    Ok(())
 }
 
 /// The first shape of each, on one grid.

@@ -9,25 +9,22 @@ const MAX_LEN: usize = 100;
 /// Accepting states have two rings, and suffix links are dashed.
 pub fn suffix_automaton(word: &[u8]) -> Result<String, TooLong> {
     let automaton = SuffixAutomaton::new(&word[..word.len().min(MAX_LEN)])?;
-    let mut lines = vec![
-        "digraph suffix_automaton {".to_owned(),
-        "  rankdir=LR; node [shape=circle];".to_owned(),
-    ];
+    let mut dot = "digraph suffix_automaton {\n  rankdir=LR; node [shape=circle];\n".to_owned();
     if word.len() > MAX_LEN {
-        lines.push(format!(
-            "  label=\"Note: the input is cut to the first {MAX_LEN} of its {} bytes.\";",
-            word.len()
-        ));
+        let cut = format!("the first {MAX_LEN} of its {} bytes", word.len());
+        dot += &format!("  label=\"Note: the input is cut to {cut}.\";\n");
     }
-    lines.extend(automaton.accepting().map(|state| format!("  {state} [shape=doublecircle];")));
+    for state in automaton.accepting() {
+        dot += &format!("  {state} [shape=doublecircle];\n");
+    }
     for state in 0..automaton.states() {
         for (symbol, target) in automaton.edges(state) {
             let label = letter(symbol.into()).replace('\\', "\\\\").replace('"', "\\\"");
-            lines.push(format!("  {state} -> {target} [label=\"{label}\"];"));
+            dot += &format!("  {state} -> {target} [label=\"{label}\"];\n");
         }
-        lines.extend(automaton.link(state).map(|link| {
-            format!("  {state} -> {link} [style=dashed, color=gray, constraint=false];")
-        }));
+        if let Some(link) = automaton.link(state) {
+            dot += &format!("  {state} -> {link} [style=dashed, color=gray, constraint=false];\n");
+        }
     }
-    Ok(lines.join("\n") + "\n}\n")
+    Ok(dot + "}\n")
 }

@@ -1,28 +1,17 @@
 //! Checking the automaton against real runs. They differ if the algorithm has state that
 //! it does not report.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::Alphabet;
 use super::automaton::Automaton;
-use super::explore::reach;
-use super::subject::Subject;
-use crate::lab::family::Random;
-use crate::matcher::Unsupported;
-
-pub const HIDDEN_STATE: &str = "the algorithm has hidden state: it must pass what it carries between \
-                                windows to `probe.carry`, and read the text only through the probe";
+use super::subject::{HIDDEN_STATE, Subject};
+use crate::lab::random::Random;
 
 /// About how many symbols the audit of endings searches in all.
 const ENDINGS_SYMBOLS: usize = 2_000_000;
 
 /// Compares each window's place and cost, on the worst text and on three more of its length.
-pub fn windows(
-    automaton: &Automaton,
-    subject: &mut Subject,
-    alphabet: &Alphabet,
-    worst_text: &[u8],
-) -> Result<()> {
+pub fn windows(automaton: &Automaton, subject: &mut Subject, worst_text: &[u8]) -> Result<()> {
     let (len, random) = (worst_text.len(), &mut Random::new(0, "audit"));
     let pattern = subject.pattern();
     let mut glued = Vec::new();
@@ -31,25 +20,21 @@ pub fn windows(
         glued.extend([&pattern[..cut], &pattern[cut..], pattern][random.below(3)]);
     }
     let texts = [
-        ("the worst text", worst_text.to_vec()),
-        ("a random text", random_text(alphabet, len, random)),
-        ("a text of the pattern's pieces", glued),
-        ("a walk through its states", tour(automaton, len, random)),
+        ("the worst text", worst_text),
+        ("a random text", &random_text(subject, len, random)),
+        ("a text of the pattern's pieces", &glued),
+        ("a walk through its states", &tour(automaton, len, random)),
     ];
     for (name, text) in texts {
-        let is_far_from_end =
-            |window: &(usize, u64)| window.0 + 2 * reach(automaton.pattern_len) < text.len();
-        let mut predicted = automaton.predict(&text);
-        for real in subject.run(&text)?.map(|window| (window.start, window.cost())) {
-            if !is_far_from_end(&real) {
+        let predicted = automaton.predict(text);
+        for (number, real) in subject.run(text)?.iter().enumerate() {
+            if real.start + 2 * subject.reach() >= text.len() {
                 break;
             }
             ensure!(
-                predicted.next() == Some(real),
-                Unsupported::new(format!(
-                    "on {name}, a real run and the automaton differ at the window {}, so {HIDDEN_STATE}",
-                    real.0
-                ))
+                predicted.get(number) == Some(&(real.start, real.cost)),
+                "on {name}, a real run and the automaton differ at the window {}, so {HIDDEN_STATE}",
+                real.start
             );
         }
     }
@@ -58,42 +43,37 @@ pub fn windows(
 
 /// Compares the total cost on many texts of `n` symbols, as an algorithm may treat a
 /// text's end specially.
-pub fn endings(
-    automaton: &Automaton,
-    subject: &mut Subject,
-    alphabet: &Alphabet,
-    n: usize,
-) -> Result<()> {
+pub fn endings(automaton: &Automaton, subject: &mut Subject, n: usize) -> Result<()> {
     let random = &mut Random::new(0, "endings");
-    for round in (0..ENDINGS_SYMBOLS / (n + 100)).take_while(|_| n >= automaton.pattern_len) {
+    let rounds = if n < automaton.pattern_len { 0 } else { ENDINGS_SYMBOLS / (n + 100) };
+    for round in 0..rounds {
         let text = if round % 2 == 0 {
             tour(automaton, n, random)
         } else {
-            random_text(alphabet, n, random)
+            random_text(subject, n, random)
         };
-        let real: u64 = subject.run(&text)?.map(|window| window.cost()).sum();
-        if real != automaton.predict(&text).map(|(_, cost)| cost).sum::<u64>() {
-            bail!(Unsupported::new(
-                "near the end of a text, a real run and the automaton differ; without --n, the long-run costs are still exact"
-            ));
-        }
+        let real: u64 = subject.run(&text)?.iter().map(|window| window.cost).sum();
+        ensure!(
+            real == automaton.predict(&text).iter().map(|(_, cost)| cost).sum::<u64>(),
+            "near the end of a text, a real run and the automaton differ; without --n, the long-run costs are still exact"
+        );
     }
     Ok(())
 }
 
-fn random_text(alphabet: &Alphabet, len: usize, random: &mut Random) -> Vec<u8> {
-    (0..len).map(|_| alphabet.letters[random.below(alphabet.letters.len())]).collect()
+fn random_text(subject: &Subject, len: usize, random: &mut Random) -> Vec<u8> {
+    (0..len).map(|_| *random.choose(&subject.question.letters)).collect()
 }
 
 /// A text that follows a random walk in which a state's edges are equally likely. It reaches states that
 /// a random text seldom does.
 fn tour(automaton: &Automaton, len: usize, random: &mut Random) -> Vec<u8> {
-    let mut state = 0;
-    let next_edge = || {
+    let (mut state, mut window, mut path) = (0, 0, Vec::new());
+    while window < len {
         let edges = automaton.leaving(state);
-        let edge = edges.start + random.below(edges.len());
-        state = automaton.edges[edge].to;
-        edge
-    };
-    automaton.text_along(std::iter::repeat_with(next_edge), len)
+        let edge = random.between(edges.start, edges.end - 1);
+        path.push(edge);
+        (state, window) = (automaton.edges[edge].to, window + automaton.edges[edge].shift);
+    }
+    automaton.filled(&automaton.drawn(&path, len))
 }

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+#[derive(Default)]
 pub struct Automaton {
     pub pattern_len: usize,
     /// The letter for the places that no window looks at.
@@ -14,7 +15,6 @@ pub struct Automaton {
     pub edges: Vec<Edge>,
     /// Where each state's edges start, and where the last state's end.
     pub first_edges: Vec<usize>,
-    pub draws: Vec<Draw>,
     /// For each state but the start, the last edge of a shortest path to it.
     pub arrivals: Vec<usize>,
 }
@@ -25,7 +25,7 @@ pub struct Edge {
     pub cost: u64,
     pub shift: usize,
     pub probability: f64,
-    pub draws: Range<usize>,
+    pub draws: Box<[Draw]>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,27 +53,26 @@ impl Automaton {
         self.first_edges[state]..self.first_edges[state + 1]
     }
 
-    pub fn draws(&self, edge: &Edge) -> &[Draw] {
-        &self.draws[edge.draws.clone()]
-    }
-
     /// The edges of a shortest path from the start to `state`.
-    pub fn path_to(&self, state: usize) -> Vec<usize> {
-        let arrival = |state: usize| Some(self.arrivals[state.checked_sub(1)?]);
-        let back = std::iter::successors(arrival(state), |&edge| arrival(self.edges[edge].from));
-        let mut path = Vec::from_iter(back);
+    pub fn path_to(&self, mut state: usize) -> Vec<usize> {
+        let mut path = Vec::new();
+        while state != 0 {
+            let arrival = self.arrivals[state - 1];
+            path.push(arrival);
+            state = self.edges[arrival].from;
+        }
         path.reverse();
         path
     }
 
     /// The letters that a path draws in a text of `len` symbols, with `None` where it draws none.
-    pub fn drawn(&self, path: impl IntoIterator<Item = usize>, len: usize) -> Vec<Option<u8>> {
+    pub fn drawn(&self, path: &[usize], len: usize) -> Vec<Option<u8>> {
         let (mut text, mut window) = (vec![None; len], 0);
-        for edge in path.into_iter().map(|edge| &self.edges[edge]) {
-            for draw in self.draws(edge).iter().filter(|draw| draw.position(window) < len) {
+        for &edge in path {
+            for draw in self.edges[edge].draws.iter().filter(|draw| draw.position(window) < len) {
                 text[draw.position(window)] = Some(draw.letter);
             }
-            window += edge.shift;
+            window += self.edges[edge].shift;
             if window >= len {
                 break;
             }
@@ -81,38 +80,41 @@ impl Automaton {
         text
     }
 
-    /// A text that takes the algorithm along a path.
-    pub fn text_along(&self, path: impl IntoIterator<Item = usize>, len: usize) -> Vec<u8> {
-        self.drawn(path, len).iter().map(|letter| letter.unwrap_or(self.filler)).collect()
+    pub fn filled(&self, drawn: &[Option<u8>]) -> Vec<u8> {
+        drawn.iter().map(|letter| letter.unwrap_or(self.filler)).collect()
     }
 
     /// A text that takes the algorithm to a cycle, and then round and round it.
     pub fn text_repeating(&self, cycle: &[usize], len: usize) -> Vec<u8> {
-        let path = self.path_to(self.edges[cycle[0]].from);
-        self.text_along(path.into_iter().chain(cycle.iter().copied().cycle()), len)
+        let mut path = self.path_to(self.edges[cycle[0]].from);
+        path.extend(cycle.repeat(len.div_ceil(cycle.len())));
+        self.filled(&self.drawn(&path, len))
     }
 
     /// An edge's cost with `left` symbols from its window to the text's end, and whether another
     /// window follows. A search ends when the next window, or the next look, would pass the end.
     pub fn near_the_end(&self, edge: &Edge, left: usize) -> (u64, bool) {
-        match self.draws(edge).iter().find(|draw| isize::from(draw.offset) >= left as isize) {
+        match edge.draws.iter().find(|draw| isize::from(draw.offset) >= left as isize) {
             Some(beyond) => (beyond.cost_before.into(), false),
             None => (edge.cost, edge.shift + self.pattern_len <= left),
         }
     }
 
     /// The start and the cost of each window on a text that is at least as long as the pattern.
-    pub fn predict(&self, text: &[u8]) -> impl Iterator<Item = (usize, u64)> {
-        let mut next = Some((0, 0));
-        std::iter::from_fn(move || {
-            let (state, window) = next?;
+    pub fn predict(&self, text: &[u8]) -> Vec<(usize, u64)> {
+        let (mut state, mut window, mut windows) = (0, 0, Vec::new());
+        loop {
             let agrees =
                 |draw: &Draw| text.get(draw.position(window)).is_none_or(|&own| own == draw.letter);
-            let mut edges = self.edges[self.leaving(state)].iter();
-            let edge = edges.find(|edge| self.draws(edge).iter().all(agrees))?;
+            let edges = &self.edges[self.leaving(state)];
+            let Some(edge) = edges.iter().find(|edge| edge.draws.iter().all(agrees)) else { break };
             let (cost, goes_on) = self.near_the_end(edge, text.len() - window);
-            next = goes_on.then_some((edge.to, window + edge.shift));
-            Some((window, cost))
-        })
+            windows.push((window, cost));
+            if !goes_on {
+                break;
+            }
+            (state, window) = (edge.to, window + edge.shift);
+        }
+        windows
     }
 }

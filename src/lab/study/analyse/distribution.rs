@@ -10,7 +10,6 @@ use anyhow::{Result, ensure};
 
 use super::automaton::Automaton;
 use crate::lab::study::Count;
-use crate::matcher::Unsupported;
 
 /// The most additions, and the most numbers held at once. They take about ten seconds and 800 MB.
 const MAX_WORK: f64 = 4e10;
@@ -62,14 +61,11 @@ pub fn of_length(automaton: &Automaton, n: usize, worst: f64) -> Result<Distribu
         return Ok(certain);
     }
     let longest_shift = automaton.edges.iter().map(|edge| edge.shift).max().unwrap_or(0);
-    let costs = worst * n as f64 + 64.0;
+    let (states, costs) = (automaton.states(), worst * n as f64 + 64.0);
     ensure!(
         automaton.edges.len() as f64 * n as f64 * costs <= MAX_WORK
-            && (automaton.states() * (longest_shift + 1)) as f64 * costs <= MAX_HELD,
-        Unsupported::new(format!(
-            "with {} states, the distribution for n = {n} takes too long; try a smaller --n",
-            automaton.states()
-        ))
+            && (states * (longest_shift + 1)) as f64 * costs <= MAX_HELD,
+        "with {states} states, the distribution for n = {n} takes too long; try a smaller --n"
     );
     // The costs so far of the searches that are in each state at each position.
     let (mut waiting, mut total) = (BTreeMap::from([((0, 0), certain)]), Distribution::default());

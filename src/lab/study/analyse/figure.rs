@@ -7,29 +7,22 @@ use crate::lab::report::plot::{Axis, Content, Curve, Figure, Key, Mark, Panel, S
 const WIDTH: f64 = 397.0;
 
 /// The distributions if there are any, and else each algorithm's worst cost against its expected one.
-pub fn draw(results: &[(&str, &Analysis)], question: &Question, title: String) -> Figure {
+pub fn draw(analyses: &[Analysis], question: &Question, title: String) -> Figure {
     let unit = question.count.unit();
     let mark = |x: f64, y: f64| Some(Mark { x, y, ..Mark::default() });
-    let curve = |(index, &(name, analysis)): (usize, &(&str, &Analysis))| {
-        let (name, style) = (name.to_owned(), Style::nth(index));
-        let Some(distribution) = &analysis.distribution else {
-            return Curve {
-                name,
-                style,
-                marks: vec![mark(analysis.expected, analysis.worst.value())],
-            };
-        };
-        // The long thin tails would leave no room for the rest.
-        let peak = distribution.iter().map(|(_, share)| share).fold(0.0, f64::max);
-        let shown = distribution.iter().filter(|&(_, share)| share > peak / 1000.0);
-        let marks = Vec::from_iter(shown.map(|(cost, share)| mark(cost as f64, share)));
-        Curve {
-            name,
-            style: Style { marker: style.marker.filter(|_| marks.len() < 12), ..style },
-            marks,
+    let mut curves = Vec::new();
+    for (index, analysis) in analyses.iter().enumerate() {
+        let mut style = Style::nth(index);
+        let mut marks = vec![mark(analysis.expected, analysis.worst.value())];
+        if let Some(distribution) = &analysis.distribution {
+            // The long thin tails would leave no room for the rest.
+            let peak = distribution.iter().map(|(_, share)| share).fold(0.0, f64::max);
+            let shown = distribution.iter().filter(|&(_, share)| share > peak / 1000.0);
+            marks = shown.map(|(cost, share)| mark(cost as f64, share)).collect();
+            style.marker = style.marker.filter(|_| marks.len() < 12);
         }
-    };
-    let curves = Vec::from_iter(results.iter().enumerate().map(curve));
+        curves.push(Curve { name: analysis.algorithm.clone(), style, marks });
+    }
     let axis = |label: String, pick: fn(&Mark) -> f64| {
         let values =
             Vec::from_iter(curves.iter().flat_map(|curve| curve.marks.iter().flatten()).map(pick));

@@ -4,7 +4,6 @@
 //! weights, the Bellman–Ford search for longest paths either finds such a cycle, which gives the next
 //! ratio to beat, or converges, which proves that there is none.
 
-use std::cmp::Ordering;
 use std::fmt;
 
 use num_integer::gcd;
@@ -12,7 +11,7 @@ use num_integer::gcd;
 use super::automaton::Automaton;
 
 /// In lowest terms.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct Fraction {
     cost: i64,
     shift: i64,
@@ -22,17 +21,9 @@ impl Fraction {
     pub fn value(self) -> f64 {
         self.cost as f64 / self.shift as f64
     }
-}
 
-impl Ord for Fraction {
-    fn cmp(&self, other: &Self) -> Ordering {
-        (self.cost * other.shift).cmp(&(other.cost * self.shift))
-    }
-}
-
-impl PartialOrd for Fraction {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
+    pub fn exceeds(self, other: Self) -> bool {
+        self.cost * other.shift > other.cost * self.shift
     }
 }
 
@@ -81,17 +72,16 @@ fn cycle_beating(automaton: &Automaton, ratio: Fraction) -> Option<Vec<usize>> {
 
 /// A cycle of chosen edges, of which each state has at most one.
 fn cycle_among(automaton: &Automaton, choices: &[Option<usize>]) -> Option<Vec<usize>> {
-    let next = |state: usize| Some(automaton.edges[choices[state]?].to);
-    let mut reached_from = vec![None; choices.len()];
+    let mut is_visited = vec![false; choices.len()];
     for start in 0..choices.len() {
-        let mut at = Some(start);
-        while let Some(state) = at.filter(|&state| reached_from[state].is_none()) {
-            (reached_from[state], at) = (Some(start), next(state));
+        let (mut state, mut walk) = (start, Vec::new());
+        while let Some(edge) = choices[state].filter(|_| !is_visited[state]) {
+            is_visited[state] = true;
+            walk.push(edge);
+            state = automaton.edges[edge].to;
         }
-        if let Some(first) = at.filter(|&state| reached_from[state] == Some(start)) {
-            let states =
-                std::iter::successors(at, |&state| next(state).filter(|&next| next != first));
-            return states.map(|state| choices[state]).collect();
+        if let Some(first) = walk.iter().position(|&edge| automaton.edges[edge].from == state) {
+            return Some(walk.split_off(first));
         }
     }
     None

@@ -8,9 +8,8 @@ mod terminal;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use serde::Serialize;
 
-use self::steps::{Action, MAX_EVENTS, Step};
+use self::steps::{MAX_EVENTS, Step, Trace};
 use crate::lab::competitor::Entry;
 use crate::lab::task::find::{BYTES, Words};
 use crate::snake::Point;
@@ -19,7 +18,7 @@ const MAX_TEXT: usize = 200;
 const MAX_PATTERN: usize = 80;
 
 /// Several algorithms on one input. Each symbol is given as the label that is shown for it.
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct Traces {
     /// The pattern as the user knows it.
     title: String,
@@ -31,23 +30,16 @@ pub struct Traces {
     /// The points of the snake and of the pattern. Segment i is the text's symbol i.
     drawing: Option<[Vec<Point>; 2]>,
     remarks: Vec<String>,
+    /// Where the text that is searched starts in the one that is shown.
+    offset: usize,
     traces: Vec<Trace>,
 }
 
-#[derive(Serialize)]
+#[derive(serde::Serialize)]
 struct Pattern {
     /// What tells it from the others, if there can be several.
     name: Option<String>,
     symbols: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct Trace {
-    algorithm: String,
-    steps: Vec<Step>,
-    comparisons: u64,
-    reads: u64,
-    matches: Vec<usize>,
 }
 
 impl Traces {
@@ -63,9 +55,9 @@ impl Traces {
         all.labels = text.iter().chain(pattern).map(|byte| ((*byte).into(), label(byte))).collect();
         let words = Words::new(text.into(), vec![pattern.into()]);
         for entry in entries {
-            let on_match = |_, at: usize| vec![Action::Match { at, len: pattern.len() }];
-            let trace = steps::record(entry, &BYTES, &words, 0, on_match)?;
-            all.add(trace);
+            steps::ensure_traceable(entry, &BYTES)?;
+            let on_match = &mut |_, at| vec![Step::Match { at, len: pattern.len() }];
+            all.add(steps::record(entry, &BYTES, &words, on_match)?);
         }
         Ok(all)
     }
@@ -79,8 +71,8 @@ impl Traces {
         len.min(most)
     }
 
-    fn add(&mut self, (trace, is_whole): (Trace, bool)) {
-        if !is_whole {
+    fn add(&mut self, trace: Trace) {
+        if trace.is_cut {
             let name = &trace.algorithm;
             self.remarks.push(format!("Note: {name} is cut after {MAX_EVENTS} events; its totals are for the whole search."));
         }

@@ -2,8 +2,8 @@
 "use strict";
 
 /** @typedef {{kind: string, [field: string]: any}} Fact */
-/** @typedef {{kind: string, at?: number, len?: number, index?: number, facts?: Fact[], [field: string]: any}} Step */
-/** @typedef {{algorithm: string, steps: Step[]}} Trace */
+/** @typedef {{kind: string, at?: number, len?: number, index?: number, [field: string]: any}} Step */
+/** @typedef {{algorithm: string, steps: [Step, Fact[]][]}} Trace */
 /** @typedef {ReturnType<typeof initialState>} State */
 /** @typedef {[number, number]} Point */
 
@@ -64,8 +64,11 @@ function learn(state, fact, step) {
   const { kind, name, from, to } = fact;
   if (kind === "value") state.values.set(name, { value: fact.value, window: state.window });
   if (kind === "span") state.spans.set(name, fact);
-  if (kind === "table") state.tables.set(name, { used: fact.used, entries: fact.entries ?? state.tables.get(name).entries });
-  if (kind === "state") state.depths.set(fact.state, fact.depth);
+  if (kind === "table") state.tables.set(name, { used: fact.used, entries: fact.entries });
+  if (kind === "state") {
+    state.depths.set(fact.state, fact.depth);
+    for (const [symbol, to] of fact.edges) learn(state, { kind: "edge", from: fact.state, symbol, to }, step);
+  }
   if (kind === "link") state.links.set(from, to);
   if (kind === "edge") {
     state.edges.set(`${from} ${fact.symbol}`, fact);
@@ -80,10 +83,10 @@ function learn(state, fact, step) {
 /** The state after `count` steps beyond the first, which only sets the scene. @type {(trace: Trace, count: number) => State} */
 function replay(trace, count) {
   const state = initialState();
-  for (const step of trace.steps.slice(0, count + 1)) {
+  for (const [step, facts] of trace.steps.slice(0, count + 1)) {
     for (const table of state.tables.values()) table.used = null;
     act(state, step);
-    for (const fact of step.facts ?? []) learn(state, fact, step);
+    for (const fact of facts) learn(state, fact, step);
   }
   return state;
 }

@@ -4,23 +4,26 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::steps::{Action, Fact, Step};
-use super::{Trace, Traces};
+use super::Traces;
+use super::steps::{Step, Trace};
+use crate::lab::formats::one_line;
+use crate::probe::{Counts, Event, Note, Probe};
 
 impl fmt::Display for Traces {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "Marks: = equal, x different, ~ compared in a vector, r read for a table")?;
         if self.drawing.is_some() {
-            writeln!(
-                f,
-                "A symbol is a segment's length and the turn after it. The pattern is {}.",
-                self.title
-            )?;
+            write!(f, "A symbol is a segment's length and the turn after it. ")?;
+            writeln!(f, "The pattern is {}.", self.title)?;
         }
         self.remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))?;
         for trace in &self.traces {
             self.write_windows(trace, f)?;
-            self.write_knowledge(trace, f)?;
+            let knowledge = self.knowledge(trace);
+            if !knowledge.is_empty() {
+                writeln!(f, "what it knew:")?;
+            }
+            knowledge.iter().try_for_each(|line| writeln!(f, "  {}", one_line(line)))?;
         }
         Ok(())
     }
@@ -32,128 +35,144 @@ impl Traces {
         let labels =
             self.text.iter().chain(self.patterns.iter().flat_map(|pattern| &pattern.symbols));
         let widest = labels.map(|label| label.chars().count()).max().unwrap_or(1);
-        let width = widest + usize::from(widest > 1);
+        // Labels of several characters need a space between them.
+        let width = if widest > 1 { widest + 1 } else { widest };
         let cells = cells.iter().map(|cell| format!("{:width$}", cell.as_ref()));
         " ".repeat(from.min(self.text.len()) * width) + &String::from_iter(cells)
     }
 
-    fn write_windows(&self, trace: &Trace, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "\n{}\nwindow  {}", trace.algorithm, self.row(0, &self.text))?;
-        let (mut pattern, mut previous) = (self.patterns.first(), None);
-        let goes_on = |_: &Step, next: &Step| {
-            !matches!(next.action, Action::Window { .. } | Action::Begin { .. })
-        };
-        for steps in trace.steps.chunk_by(goes_on) {
-            let (mut marks, mut remarks, mut sentences) =
-                (vec![" "; self.text.len()], Vec::new(), Vec::new());
-            let (mut comparisons, mut is_empty) = (0, true);
-            for Step { action, .. } in steps {
-                is_empty &= matches!(
-                    action,
-                    Action::Start | Action::Begin { .. } | Action::Say { .. } | Action::Ends { .. }
-                );
-                let (at, len, mark) = match *action {
-                    Action::Equal { at, .. } => (at, 1, "="),
-                    Action::Differ { at, .. } => (at, 1, "x"),
-                    Action::Filter { at, len, .. } => (at, len, "~"),
-                    Action::Read { at, len } => (at, len, "r"),
-                    Action::Transition { .. } => (self.text.len(), 1, "="),
-                    _ => (0, 0, ""),
-                };
-                comparisons += if mark == "r" { 0 } else { len };
-                let marked = marks.iter_mut().skip(at).take(len);
-                marked.filter(|old| mark != "r" || **old == " ").for_each(|old| *old = mark);
-                match action {
-                    &Action::Begin { pattern: number } => {
-                        (pattern, previous) = (self.patterns.get(number), None);
-                        pattern
-                            .iter()
-                            .flat_map(|own| &own.name)
-                            .try_for_each(|name| writeln!(f, "{name}:"))?;
-                    }
-                    &Action::Window { at } => {
-                        writeln!(
-                            f,
-                            "{at:>6}  {}",
-                            self.row(at, pattern.map_or(&[][..], |own| &own.symbols))
-                        )?;
-                        let from: Option<usize> = previous.replace(at);
-                        remarks.extend(
-                            from.map(|from| format!("shift {}", at as isize - from as isize)),
-                        );
-                    }
-                    Action::Match { at, .. } => remarks.push(format!("match at {at}")),
-                    Action::Ends { at, text, .. } => sentences.push(format!("At {at}. {text}")),
-                    _ => {}
-                }
-            }
-            if !is_empty {
-                remarks.push(format!("{comparisons} compared"));
-                writeln!(f, "        {}  {}", self.row(0, &marks), remarks.join(", "))?;
-            }
-            sentences.iter().try_for_each(|sentence| writeln!(f, "        {sentence}"))?;
+    /// Marks the symbols that an event looked at. A read does not hide a comparison.
+    fn mark(&self, event: Event, marks: &mut [&str]) {
+        for position in event.looked_at() {
+            let Some(mark) = marks.get_mut(self.offset + position) else { break };
+            let is_last = position + 1 == event.looked_at().end;
+            *mark = match event {
+                Event::Compare { last_equal: false, .. } if is_last => "x",
+                Event::Compare { .. } => "=",
+                Event::Filter { .. } => "~",
+                _ if *mark == " " => "r",
+                _ => continue,
+            };
         }
-        let Trace { matches, comparisons, reads, .. } = trace;
-        writeln!(
-            f,
-            "matches: {} {matches:?}\ncomparisons: {comparisons}\nreads: {reads}",
-            matches.len()
-        )
     }
 
-    fn write_knowledge(&self, trace: &Trace, f: &mut fmt::Formatter) -> fmt::Result {
-        let (mut lines, mut place) = (Vec::new(), String::new());
-        let (mut edges, mut links) =
-            (BTreeMap::<usize, BTreeMap<u64, usize>>::new(), BTreeMap::new());
-        let mut heading = None;
-        for Step { action, facts } in &trace.steps {
-            let known = lines.len();
-            match action {
-                Action::Begin { pattern } => {
-                    place.clear();
-                    heading = self.patterns.get(*pattern).and_then(|own| own.name.as_ref());
+    fn write_windows(&self, trace: &Trace, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "\n{}\nwindow  {}", trace.algorithm, self.row(0, &self.text))?;
+        let (mut patterns, mut symbols, mut previous) = (self.patterns.iter(), &[][..], None);
+        let starts_a_row =
+            |step: &Step| matches!(step, Step::Event(Event::Window { .. } | Event::Begin));
+        for steps in trace.steps.chunk_by(|_, next| !starts_a_row(next)) {
+            let (mut marks, mut counts) = (vec![" "; self.text.len()], Counts::default());
+            let (mut remarks, mut sentences, mut has_marks) = (String::new(), String::new(), false);
+            for step in steps {
+                match *step {
+                    Step::Event(Event::Begin) => {
+                        let Some(pattern) = patterns.next() else { continue };
+                        (symbols, previous) = (&pattern.symbols, None);
+                        if let Some(name) = &pattern.name {
+                            writeln!(f, "{name}:")?;
+                        }
+                    }
+                    Step::Event(Event::Window { start }) => {
+                        let at = self.offset + start;
+                        writeln!(f, "{at:>6}  {}", self.row(at, symbols))?;
+                        if let Some(from) = previous.replace(at) {
+                            remarks += &format!("shift {}, ", at as isize - from as isize);
+                        }
+                    }
+                    Step::Event(event) => {
+                        counts.record(event);
+                        self.mark(event, &mut marks);
+                    }
+                    Step::Match { at, .. } => remarks += &format!("match at {at}, "),
+                    Step::Ends { at, ref text, .. } => {
+                        sentences += &format!("        At {at}. {text}\n")
+                    }
+                    Step::Note(_) => {}
                 }
-                Action::Window { at } => place = format!("window {at}: "),
-                Action::Transition { index } => place = format!("pattern[{index}]: "),
-                Action::Say { text } => lines.push(format!("{place}{text}")),
+                has_marks |=
+                    !matches!(step, Step::Event(Event::Begin) | Step::Note(_) | Step::Ends { .. });
+            }
+            if has_marks {
+                let (marks, comparisons) = (self.row(0, &marks), counts.comparisons);
+                writeln!(f, "        {marks}  {remarks}{comparisons} compared")?;
+            }
+            f.write_str(&sentences)?;
+        }
+        writeln!(f, "matches: {} {:?}", trace.matches.len(), trace.matches)?;
+        writeln!(f, "comparisons: {}\nreads: {}", trace.counts.comparisons, trace.counts.reads)
+    }
+
+    /// A line for each note, except that a table has one only when it has changed.
+    fn knowledge(&self, trace: &Trace) -> Vec<String> {
+        let (mut lines, mut tables) = (Vec::new(), BTreeMap::new());
+        let (mut patterns, mut heading, mut place) = (self.patterns.iter(), None, String::new());
+        for step in &trace.steps {
+            match step {
+                Step::Event(Event::Begin) => {
+                    place.clear();
+                    heading = patterns.next().and_then(|pattern| pattern.name.as_ref());
+                }
+                Step::Event(Event::Window { start }) => {
+                    place = format!("window {}: ", self.offset + start)
+                }
+                Step::Event(Event::Transition { pattern }) => {
+                    place = format!("pattern[{pattern}]: ")
+                }
                 _ => {}
             }
-            for fact in facts {
-                match *fact {
-                    Fact::Value { name, ref value } => {
-                        lines.push(format!("{place}{name}: {value}"))
-                    }
-                    Fact::Table { name, entries: Some(ref entries), .. } => {
-                        lines.push(format!("{place}{name}: {entries:?}"))
-                    }
-                    Fact::Span { name, from, to } => {
-                        lines.push(format!("{place}{name}: text[{from}..{to}]"))
-                    }
-                    Fact::Visit { state } if !place.is_empty() => {
-                        lines.push(format!("{place}to state {state}"))
-                    }
-                    Fact::State { state, .. } => _ = edges.entry(state).or_default(),
-                    Fact::Edge { from, symbol, to } => {
-                        _ = edges.entry(from).or_default().insert(symbol, to)
-                    }
-                    Fact::Link { from, to } => _ = links.insert(from, to),
-                    Fact::Table { .. } | Fact::Visit { .. } => {}
+            let Step::Note(note) = step else { continue };
+            let line = match note {
+                Note::Text(text) => text.clone(),
+                Note::Value { name, value } => format!("{name}: {value}"),
+                Note::Table { name, entries, .. } if tables.get(name) != Some(&entries) => {
+                    tables.insert(name, entries);
+                    format!("{name}: {entries:?}")
                 }
+                Note::Span { name, text } => {
+                    let [from, to] =
+                        [text.start, text.end].map(|at| at.saturating_add(self.offset));
+                    format!("{name}: text[{from}..{to}]")
+                }
+                Note::Visit { state } if !place.is_empty() => format!("to state {state}"),
+                _ => continue,
+            };
+            if let Some(heading) = heading.take() {
+                lines.push(format!("{heading}:"));
             }
-            if let Some(heading) = heading.take_if(|_| lines.len() > known) {
-                lines.insert(known, format!("{heading}:"));
+            lines.push(format!("{place}{line}"));
+        }
+        lines.extend(self.automaton(trace));
+        lines
+    }
+
+    /// A line for each state of the automaton that the notes have built.
+    fn automaton(&self, trace: &Trace) -> Vec<String> {
+        let mut states = BTreeMap::<usize, BTreeMap<u64, usize>>::new();
+        let mut links = BTreeMap::new();
+        for step in &trace.steps {
+            let Step::Note(note) = step else { continue };
+            match *note {
+                Note::State { state, ref edges, .. } => {
+                    states.entry(state).or_default().extend(edges.clone())
+                }
+                Note::Edge { from, symbol, to } => {
+                    _ = states.entry(from).or_default().insert(symbol, to)
+                }
+                Note::Link { from, to } => _ = links.insert(from, to),
+                _ => {}
             }
         }
-        for (state, edges) in edges {
-            let label =
-                |code: &u64| self.labels.get(code).cloned().unwrap_or_else(|| code.to_string());
-            let edges = edges.iter().map(|(symbol, to)| format!("{} to {to}", label(symbol)));
-            let link = links.get(&state).map(|link| format!("link {link}"));
-            lines.push(format!("state {state}: {}", Vec::from_iter(edges.chain(link)).join(", ")));
+        let label = |code: u64| self.labels.get(&code).cloned().unwrap_or_else(|| code.to_string());
+        let mut lines = Vec::new();
+        for (state, edges) in states {
+            let edges = edges.into_iter().map(|(symbol, to)| format!("{} to {to}", label(symbol)));
+            let mut parts = Vec::from_iter(edges);
+            if let Some(link) = links.get(&state) {
+                parts.push(format!("link {link}"));
+            }
+            lines.push(format!("state {state}: {}", parts.join(", ")));
         }
-        if !lines.is_empty() {
-            writeln!(f, "what it knew:")?;
-        }
-        lines.iter().try_for_each(|line| writeln!(f, "  {}", crate::lab::formats::one_line(line)))
+        lines
     }
 }
