@@ -61,7 +61,9 @@ impl Alignment {
         for pair in waves.windows(2).rev() {
             let (after, step, from) = best_edit(&pair[0], slot, n).expect("the slot was reached");
             steps.extend(repeat_n(Step::Match, matched - after.0).chain([step]));
-            (matched, slot) = (after.0 - usize::from(step != Step::Insertion), from);
+            // Every edit but an insertion uses up a symbol of the pattern.
+            matched = if step == Step::Insertion { after.0 } else { after.0 - 1 };
+            slot = from;
         }
         steps.extend(repeat_n(Step::Match, matched));
         Self { start: n - length, steps }

@@ -22,7 +22,7 @@ pub struct ApproximateFinder<S: Symbol, M: ApproximateMatcher<S>> {
 /// A match with errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
-pub struct Hit {
+pub struct ApproximateHit {
     /// The offset just after its last symbol.
     pub end: usize,
     /// The least number of errors with which the pattern ends there.
@@ -46,13 +46,13 @@ impl<S: Symbol, M: ApproximateMatcher<S>> ApproximateFinder<S, M> {
         &self,
         text: &[S],
         probe: &mut impl Probe,
-        found: &mut impl FnMut(Hit) -> ControlFlow<()>,
+        found: &mut impl FnMut(ApproximateHit) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let found = &mut |end, distance| found(Hit { end, distance });
+        let found = &mut |end, distance| found(ApproximateHit { end, distance });
         super::search((&self.matcher, &self.tables), &self.pattern, self.k, text, probe, found)
     }
 
-    fn for_each(&self, text: &[S], mut visit: impl FnMut(Hit)) {
+    fn for_each(&self, text: &[S], mut visit: impl FnMut(ApproximateHit)) {
         let _ = self.search(text, &mut Off, &mut |hit| {
             visit(hit);
             Continue(())
@@ -60,7 +60,7 @@ impl<S: Symbol, M: ApproximateMatcher<S>> ApproximateFinder<S, M> {
     }
 
     /// All matches, by ascending end.
-    pub fn find_all(&self, text: &[S]) -> Vec<Hit> {
+    pub fn find_all(&self, text: &[S]) -> Vec<ApproximateHit> {
         let mut hits = Vec::new();
         self.for_each(text, |hit| hits.push(hit));
         hits
@@ -75,17 +75,19 @@ impl<S: Symbol, M: ApproximateMatcher<S>> ApproximateFinder<S, M> {
 
     /// One match for each run of consecutive ends: the first with the least distance. With edits, one
     /// occurrence of the pattern usually matches at several consecutive ends.
-    pub fn find_best(&self, text: &[S]) -> Vec<Hit> {
+    pub fn find_best(&self, text: &[S]) -> Vec<ApproximateHit> {
         let (mut clusters, mut best) = (Clusters::default(), Vec::new());
         self.for_each(text, |hit| best.extend(clusters.push((hit.end as u64, hit.distance))));
         best.extend(clusters.finish());
-        best.into_iter().map(|(end, distance)| Hit { end: end as usize, distance }).collect()
+        best.into_iter()
+            .map(|(end, distance)| ApproximateHit { end: end as usize, distance })
+            .collect()
     }
 
     /// Where a match in `text` starts, and how the pattern lies against it. Of several starts with its
     /// distance d, this is the latest. It takes O(md) time and O(m + d²) memory. Panics if the match
     /// ends beyond the text.
-    pub fn align(&self, text: &[S], hit: Hit) -> Alignment {
+    pub fn align(&self, text: &[S], hit: ApproximateHit) -> Alignment {
         match M::ERRORS {
             Errors::Mismatches => Alignment::by_mismatches(&self.pattern, &text[..hit.end]),
             Errors::Edits => Alignment::by_edits(&self.pattern, &text[..hit.end]),

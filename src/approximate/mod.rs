@@ -22,7 +22,7 @@ use std::ops::ControlFlow::{self, Continue};
 pub use self::alignment::{Alignment, Step};
 #[cfg(feature = "lab")]
 pub(crate) use self::clusters::Clusters;
-pub use self::finder::{ApproximateFinder, Hit};
+pub use self::finder::{ApproximateFinder, ApproximateHit};
 use crate::matcher::Unsupported;
 use crate::matcher::sinks::with_sink;
 use crate::probe::Probe;

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+#[cfg(feature = "lab")]
 use crate::probe::Counts;
 
 /// An algorithm's entry in the catalogue, and its tunable parameters.
@@ -134,7 +135,7 @@ impl About {
     }
 }
 
-/// A worst-case limit on one of the [`Counts`], for a text of n symbols and a pattern of m ≤ n.
+/// A worst-case limit on the comparisons or the reads, for a text of n symbols and a pattern of m ≤ n.
 /// For an index or a set matcher, m is the total length of the patterns, which may be more.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "the registry reads these"))]
@@ -154,7 +155,7 @@ enum Limit {
 
 impl Bound {
     /// Every window compared in full.
-    pub const EVERY_WINDOW: Self = Self::comparisons("m(n - m + 1)", |n, m| m * (n - m + 1));
+    pub(crate) const EVERY_WINDOW: Self = Self::comparisons("m(n - m + 1)", |n, m| m * (n - m + 1));
 
     /// Every window read in full.
     pub(crate) const EVERY_WINDOW_READ: Self = Self::reads("m(n - m + 1)", |n, m| m * (n - m + 1));
@@ -198,12 +199,14 @@ impl Bound {
     }
 
     /// `"comparisons"` or `"reads"`.
-    pub fn unit(&self) -> &'static str {
+    #[cfg(feature = "lab")]
+    pub(crate) fn unit(&self) -> &'static str {
         if self.on_reads { "reads" } else { "comparisons" }
     }
 
     /// The count that this bound limits.
-    pub fn limited(&self, counts: Counts) -> u64 {
+    #[cfg(feature = "lab")]
+    pub(crate) fn limited(&self, counts: Counts) -> u64 {
         if self.on_reads { counts.reads } else { counts.comparisons }
     }
 }

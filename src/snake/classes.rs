@@ -74,7 +74,9 @@ fn least_rotation(word: &[u32]) -> usize {
             Ordering::Greater => (first, shared) = (first + shared + 1, 0),
             Ordering::Less => (second, shared) = (second + shared + 1, 0),
         }
-        second += usize::from(first == second);
+        if first == second {
+            second += 1;
+        }
     }
     first.min(second)
 }

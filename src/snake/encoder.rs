@@ -1,30 +1,21 @@
 //! From points to turns, one point at a time.
 
 use super::plane::{Heading, Point};
-use super::{Shape, Side, Turn};
+use super::{Shape, ShapeError, Side, Turn};
 
-/// Why points do not make a shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ShapeError {
-    /// Both coordinates change in one step.
-    #[error("the segment is diagonal")]
-    Diagonal,
-    /// A step goes back along the one before.
-    #[error("the line doubles back on itself")]
-    DoublesBack,
-    /// A segment is longer than [`Turn::MAX_LENGTH`].
-    #[error("the segment is longer than {} units", Turn::MAX_LENGTH)]
-    TooLong,
-    /// There are not two different points.
-    #[error("there are too few points: a shape needs two different ones")]
-    NoLength,
+impl Shape {
+    /// The shape through `points`, which are not kept.
+    ///
+    /// Repeated points and points in mid-edge are merged. A last point equal to the first closes the
+    /// outline, and if that point is in mid-edge, the whole edge is the first segment.
+    pub fn from_points(points: impl IntoIterator<Item = Point>) -> Result<Self, ShapeError> {
+        let mut encoder = Encoder::new();
+        points.into_iter().try_for_each(|point| encoder.push(point))?;
+        encoder.finish()
+    }
 }
 
-/// Builds a [`Shape`] without keeping its points.
-///
-/// Repeated points and points in mid-edge are merged. A last point equal to the first closes the
-/// outline, and if that point is in mid-edge, the whole edge is the first segment.
+/// Builds a shape by the rules of [`Shape::from_points`].
 #[derive(Clone, Debug, Default)]
 pub struct Encoder {
     pub(crate) start: Option<Point>,
@@ -52,9 +43,13 @@ impl Encoder {
         }
         let (across, up) = (point.0 != self.point.0, point.1 != self.point.1);
         if across == up {
-            self.merged += usize::from(!across);
-            return if across { Err(ShapeError::Diagonal) } else { Ok(()) };
+            if across {
+                return Err(ShapeError::Diagonal);
+            }
+            self.merged += 1;
+            return Ok(());
         }
+        // One of the two differences is 0.
         let distance = point.0.abs_diff(self.point.0) | point.1.abs_diff(self.point.1);
         let mut length = checked_length(distance)?;
         let heading = Heading::of((point.0 - self.point.0, point.1 - self.point.1));
@@ -74,6 +69,7 @@ impl Encoder {
     }
 
     /// How many points so far were repeats or lay in mid-edge.
+    #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "the readers of files ask"))]
     pub fn merged(&self) -> usize {
         self.merged
     }

@@ -38,7 +38,8 @@ mod tolerant;
 mod turn;
 
 pub use classes::{Scale, classes};
-pub use encoder::{Encoder, ShapeError};
+#[cfg(feature = "lab")]
+pub(crate) use encoder::Encoder;
 #[cfg(feature = "lab")]
 pub(crate) use extent::Extent;
 #[cfg(feature = "lab")]
@@ -49,7 +50,7 @@ pub use scaled::ScaledFinder;
 #[cfg(feature = "lab")]
 pub(crate) use scaled::{Proportions, Ratios};
 pub use search::{Mirror, Occurrence, ShapeFinder};
-pub use shape::Shape;
+pub use shape::{Shape, ShapeError};
 pub use tolerant::TolerantFinder;
 pub use turn::{Side, Turn};
 

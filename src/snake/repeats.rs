@@ -42,20 +42,19 @@ pub struct Repeat {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn longest_repeat(shapes: &[Shape]) -> Result<Option<Repeat>, TooLong> {
+    // A segment takes two symbols, in two directions, and on an outline in two laps.
     TooLong::check(shapes.iter().map(Shape::segments).sum::<usize>().saturating_mul(8))?;
     let index = Index::new(shapes)?;
-    let mut longest: Option<Repeat> = None;
+    let (mut longest, mut known) = (None, 0);
     let mut too_long = shapes.iter().map(Shape::segments).max().unwrap_or(0) + 1;
-    loop {
-        let known = longest.map_or(0, |repeat| repeat.segments);
-        if known + 1 >= too_long {
-            return Ok(longest);
-        }
-        match index.repeat_of(known.midpoint(too_long)) {
-            None => too_long = known.midpoint(too_long),
-            found => longest = found,
+    while known + 1 < too_long {
+        let segments = usize::midpoint(known, too_long);
+        match index.repeat_of(segments) {
+            None => too_long = segments,
+            found => (longest, known) = (found, segments),
         }
     }
+    Ok(longest)
 }
 
 struct Index<'a> {
@@ -73,6 +72,7 @@ impl<'a> Index<'a> {
         for (shape, reversed) in shapes.iter().flat_map(|shape| [(shape, false), (shape, true)]) {
             starts.push(text.len());
             for turn in shape.image(false, reversed).unrolled(shape.segments() - 1) {
+                // The two sides are 0 and 1, so the lengths start at 2.
                 text.extend([turn.length() + 1, u32::from(turn.side() == Side::Right)]);
             }
         }

@@ -1,7 +1,25 @@
 //! A polyline in its turn encoding.
 
 use super::plane::{Heading, Point};
-use super::{Encoder, ShapeError, Side, Turn};
+use super::{Side, Turn};
+
+/// Why points do not make a shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ShapeError {
+    /// Both coordinates change in one step.
+    #[error("the segment is diagonal")]
+    Diagonal,
+    /// A step goes back along the one before.
+    #[error("the line doubles back on itself")]
+    DoublesBack,
+    /// A segment is longer than [`Turn::MAX_LENGTH`].
+    #[error("the segment is longer than {} units", Turn::MAX_LENGTH)]
+    TooLong,
+    /// There are not two different points.
+    #[error("there are too few points: a shape needs two different ones")]
+    NoLength,
+}
 
 /// An axis-parallel polyline: an open snake, or a closed outline. It takes 4 bytes per corner.
 ///
@@ -23,13 +41,6 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The shape through `points`, by the rules of [`Encoder`].
-    pub fn from_points(points: impl IntoIterator<Item = Point>) -> Result<Self, ShapeError> {
-        let mut encoder = Encoder::new();
-        points.into_iter().try_for_each(|point| encoder.push(point))?;
-        encoder.finish()
-    }
-
     /// The open shape that leaves the origin eastwards, makes `turns`, and goes on for `tail`.
     pub fn from_turns(turns: Vec<Turn>, tail: u32) -> Result<Self, ShapeError> {
         if tail > Turn::MAX_LENGTH {
@@ -58,7 +69,7 @@ impl Shape {
 
     /// The number of segments.
     pub fn segments(&self) -> usize {
-        self.turns.len() + usize::from(self.tail.is_some())
+        if self.is_closed() { self.turns.len() } else { self.turns.len() + 1 }
     }
 
     /// The ends and corners in order: one more than there are segments.
@@ -87,9 +98,13 @@ impl Shape {
         let back = |length: u32, corner: &Turn| Turn::pack(length, corner.side().opposite());
         let mut turns = Vec::with_capacity(self.turns.len());
         if let Some((first, last)) = self.turns.first().zip(self.turns.last()) {
-            turns.extend(self.tail.map(|tail| back(tail, last)));
+            if let Some(tail) = self.tail {
+                turns.push(back(tail, last));
+            }
             turns.extend(self.turns.windows(2).rev().map(|pair| back(pair[1].length(), &pair[0])));
-            turns.extend(self.is_closed().then(|| back(first.length(), last)));
+            if self.is_closed() {
+                turns.push(back(first.length(), last));
+            }
         }
         let tail = self.tail.map(|tail| self.turns.first().map_or(tail, |first| first.length()));
         Self { start: (0, 0), heading: self.heading, turns, tail }

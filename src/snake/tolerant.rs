@@ -150,6 +150,7 @@ impl Bits {
     fn keep_shifted(&mut self, other: &Self, offset: usize, words: Range<usize>) -> Range<usize> {
         let (own, shift) = (&mut self.0[words.clone()], offset as u32 % 64);
         for (word, pair) in own.iter_mut().zip(other.0[words.start + offset / 64..].windows(2)) {
+            // The second word is shifted in two steps, as one shift by 64 would overflow.
             *word &= pair[0] >> shift | (pair[1] << 1) << (63 - shift);
         }
         let first = own.iter().position(|&word| word != 0).unwrap_or(0);
