@@ -109,29 +109,3 @@ impl From<crate::structures::TooLong> for crate::matcher::Unsupported {
         Self::new(error.to_string())
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::matcher::Algorithm;
-
-    #[test]
-    fn the_bound_of_a_verified_hash_is_only_expected() {
-        assert!(RollingHash::ABOUT.bound.unwrap().is_expected);
-        assert!(!RollingHashUnchecked::ABOUT.bound.unwrap().is_expected);
-    }
-
-    #[test]
-    fn entries_say_how_they_differ_from_their_papers() {
-        for (about, words) in [
-            (SimdFilter::ABOUT, "positions=2"),
-            (HashQ::ABOUT, "hash is not the paper's"),
-            (HashChain::ABOUT, "hash is not the paper's"),
-            (Wfr::ABOUT, "first 4,096"),
-            (Bndm::ABOUT, "first 64"),
-            (BoyerMoore::ABOUT, "Galil's rule"),
-        ] {
-            assert!(about.departures.contains(words), "{}", about.name);
-        }
-    }
-}

@@ -112,6 +112,7 @@ fn lms_suffixes<S: Symbol>(text: &[S]) -> Vec<u32> {
     // The last suffix is L-type, because the empty suffix is the smallest of all.
     let (mut found, mut is_s_type) = (0, false);
     for (before, pair) in text.windows(2).enumerate().rev() {
+        // A suffix is S-type if its letter is less than the next, or equal and the next is S-type.
         let is_after_s = pair[0].code() < pair[1].code() + u64::from(is_s_type);
         // Every start is written and few are kept, which spares a branch.
         starts[found] = before as u32 + 1;
@@ -195,6 +196,7 @@ fn induce<S: Symbol, const ONLY_LMS: bool>(text: &[S], bounds: &[u32], order: &m
             *tail -= 1;
             order[*tail as usize] = i as u32 | (u32::from(is_after_s) * AFTER_S);
         } else if ONLY_LMS {
+            // Every entry is written and an empty one is not kept, which spares a branch.
             order[kept - 1] = entry;
             kept -= usize::from(entry != 0);
         }

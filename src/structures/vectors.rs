@@ -137,3 +137,25 @@ pub fn equal_leading_bytes(level: Level, a: &[u8], b: &[u8]) -> usize {
 fn equal_bytes<I: Simd>(simd: I, a: &[u8], b: &[u8]) -> mask8x64<I> {
     load::<I, u8x64<I>>(simd, a).simd_eq(load::<I, u8x64<I>>(simd, b))
 }
+
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    use super::*;
+
+    /// If these had no effect, the tests of every level would all run the same code.
+    #[test]
+    fn the_parameters_narrow_the_vectors() {
+        let level = |name: &str, value: u64| {
+            let mut instructions = Instructions::default();
+            instructions.set(name, value).unwrap();
+            instructions.level()
+        };
+        assert!(level("vector_bits", 128).as_avx2().is_none());
+        assert!(level("vector_bits", 256).as_avx512().is_none());
+        assert_eq!(level("vector_bits", 256).as_avx2().is_some(), Level::new().as_avx2().is_some());
+        assert_eq!(
+            level("portable", 1).as_sse4_2().is_some(),
+            Level::baseline().as_sse4_2().is_some()
+        );
+    }
+}

@@ -1,26 +1,30 @@
-//! The conformance suite on every registered algorithm, and the plain API on every symbol type.
+//! The conformance suite on every registered algorithm, and the inputs that it lacks.
+//!
+//! The suite runs the copies of the algorithms that the library has compiled. Each search that a test
+//! calls with another type of symbol, probe or closure is compiled again, so those are kept few.
 
 use needlework::algorithms::*;
-use needlework::matcher::{Algorithm, AllAtOnce, Engine, common_prefix, common_suffix};
-use needlework::probe::{Counts, Event, Off};
-use needlework::snake::{Side, Turn};
-use needlework::{Finder, IndexedText, Matcher, Probe, Registry, Symbol};
+use needlework::matcher::{Algorithm, TextIndex, common_prefix, common_suffix};
+use needlework::probe::{Counts, Event};
+use needlework::{
+    Finder, IndexedText, Matcher, Probe, Registry, SetFinder, Symbol, count, find, find_all,
+};
 use proptest::prelude::*;
 
-use crate::support::seeded;
+use crate::defaults::vector_levels;
+use crate::support::{Sandbox, seeded};
 
 /// Two tests take alternate names, to use two cores.
 fn check_half(half: usize) {
     let registry = Registry::builtin();
-    for name in registry.names().filter(|name| !name.starts_with("queue-")).skip(half).step_by(2) {
+    for name in registry.names().skip(half).step_by(2) {
         match needlework::check(&registry, name) {
             Ok(passed) => {
                 assert_ne!(name, "rolling-hash-unchecked", "the suite should expose it");
-                let is_for_runs = name.ends_with("-scaled") || name.ends_with("-tolerant");
-                assert!(
-                    passed.searches > if is_for_runs { 300 } else { 10_000 },
-                    "{name}: {passed:?}"
-                );
+                let has_small_suite =
+                    ["-scaled", "-tolerant", "queue-"].iter().any(|part| name.contains(part));
+                let least = if has_small_suite { 300 } else { 10_000 };
+                assert!(passed.searches > least, "{name}: {passed:?}");
                 assert!(passed.declined == 0 || name == "bio-bndm", "{name}: {passed:?}");
             }
             Err(failure) => assert!(
@@ -41,21 +45,41 @@ fn every_odd_algorithm_conforms() {
     check_half(1);
 }
 
+fn conforms(name: &str) {
+    let checked = needlework::check(&Registry::builtin(), name);
+    checked.unwrap_or_else(|failure| panic!("{name}: {failure}"));
+}
+
 #[test]
 fn parameters_conform() {
-    let registry = Registry::builtin();
-    for name in [
-        "auto(portable=1)",
-        "auto(vector_bits=128)",
-        "auto(vector_bits=256)",
-        "auto-set(vector_bits=256)",
-        "hash-q(q=3)",
-        "sbndm-q(q=8)",
-        "wfr(q=5)",
-        "hash-chain(q=2)",
-        "simd-filter(positions=1)",
-    ] {
-        needlework::check(&registry, name).unwrap_or_else(|failure| panic!("{name}: {failure}"));
+    for name in
+        ["hash-q(q=3)", "sbndm-q(q=8)", "wfr(q=5)", "hash-chain(q=2)", "simd-filter(positions=1)"]
+    {
+        conforms(name);
+    }
+}
+
+/// The widest level is the default, which is checked with all the algorithms.
+#[test]
+fn narrower_vectors_conform() {
+    let (_widest, narrower) = vector_levels().split_last().unwrap();
+    for (parameter, value) in narrower {
+        conforms(&format!("auto({parameter}={value})"));
+        conforms(&format!("auto-set({parameter}={value})"));
+    }
+}
+
+#[test]
+fn the_list_describes_every_algorithm() {
+    let sandbox = Sandbox::new();
+    let (text, json) = (sandbox.run("list").ok(), sandbox.run("list --json").ok());
+    let entries: Vec<serde_json::Value> = serde_json::from_str(&json).unwrap();
+    assert_eq!(entries.len(), Registry::builtin().names().count());
+    for entry in entries {
+        let field = |key: &str| entry[key].as_str().unwrap();
+        assert!(!field("time").is_empty(), "{entry}");
+        let departure = format!("  {}: {}\n", field("name"), field("departures"));
+        assert_eq!(text.contains(&departure), !field("departures").is_empty(), "{entry}");
     }
 }
 
@@ -63,69 +87,73 @@ fn by_windows<S: Symbol>(pattern: &[S], text: &[S]) -> Vec<usize> {
     (0..=text.len()).filter(|&at| text[at..].starts_with(pattern)).collect()
 }
 
-fn agrees_with_naive<S: Symbol>(pattern: &[u8], text: &[u8], symbol: fn(u8) -> S) {
-    let [pattern, text]: [Vec<S>; 2] =
-        [pattern, text].map(|word| word.iter().map(|&letter| symbol(letter)).collect());
-    let expected = by_windows(&pattern, &text);
-    let answers = (expected.clone(), expected.len(), expected.first().copied());
-    macro_rules! matchers {
-        ($($matcher:ty),*) => {$(
-            let finder = Finder::new(<$matcher>::default(), &pattern).unwrap();
-            assert_eq!((finder.find_all(&text), finder.count(&text), finder.find(&text)), answers, stringify!($matcher));
-        )*};
-    }
-    macro_rules! indexes {
-        ($($index:expr),*) => {$(
-            let index = IndexedText::new($index, &text).unwrap();
-            assert_eq!((index.find_all(&pattern), index.count(&pattern), index.find(&pattern)), answers, stringify!($index));
-        )*};
-    }
-    matchers!(Naive, Kmp, Z, RollingHash, Auto);
-    indexes!(SuffixAutomatonIndex, SuffixArrayIndex);
+/// A symbol that is no integer, and is aligned less strictly than the integer of its width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Pair(u8, u8);
+
+impl Symbol for Pair {}
+
+fn an_index_agrees(index: impl TextIndex<Pair>, pattern: &[Pair], text: &[Pair]) {
+    let (index, starts) = (IndexedText::new(index, text).unwrap(), by_windows(pattern, text));
+    assert_eq!(
+        (index.count(pattern), index.find(pattern)),
+        (starts.len(), starts.first().copied())
+    );
+    assert_eq!(index.find_all(pattern), starts);
 }
 
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn the_plain_api_agrees_on_every_symbol_type(
+    fn the_plain_api_agrees_with_a_test_of_each_window(
         pattern in prop::collection::vec(0u8..3, 0..7),
         text in prop::collection::vec(0u8..3, 0..300),
     ) {
-        agrees_with_naive(&pattern, &text, |letter| letter);
-        agrees_with_naive(&pattern, &text, |letter| u16::from(letter) << 8);
-        agrees_with_naive(&pattern, &text, |letter| u32::MAX - u32::from(letter));
+        let starts = by_windows(&pattern, &text);
+        let answers = (starts.clone(), starts.len(), starts.first().copied());
+        let finder = Finder::new(Kmp, &pattern).unwrap();
+        assert_eq!((finder.find_all(&text), finder.count(&text), finder.find(&text)), answers);
+        assert_eq!((find_all(&pattern, &text), count(&pattern, &text), find(&pattern, &text)), answers);
+
         // These differ by multiples of the rolling hash's prime.
-        agrees_with_naive(&pattern, &text, |letter| u64::from(letter) * ((1 << 61) - 1));
-        agrees_with_naive(&pattern, &text, |letter| Turn::new(1 + u32::from(letter / 2), [Side::Left, Side::Right][usize::from(letter % 2)]).unwrap());
+        let wide = |word: &[u8]| Vec::from_iter(word.iter().map(|&letter| u64::from(letter) * ((1 << 61) - 1)));
+        assert_eq!(Finder::new(RollingHash::default(), &wide(&pattern)).unwrap().find_all(&wide(&text)), starts);
+
+        let pairs = |word: &[u8]| Vec::from_iter(word.iter().map(|&letter| Pair(letter / 2, letter % 2)));
+        let (pattern, text) = (pairs(&pattern), pairs(&text));
+        assert_eq!(find_all(&pattern, &text), starts);
+        an_index_agrees(SuffixAutomatonIndex, &pattern, &text);
+        an_index_agrees(SuffixArrayIndex, &pattern, &text);
     }
 }
 
 #[test]
-fn a_set_reports_each_pattern_once() {
-    let (engine, patterns) =
-        (AllAtOnce(AhoCorasick), [b"xy".to_vec(), b"z".to_vec(), b"xyz".to_vec()]);
-    let mut hits = Vec::new();
-    let _ = engine.search(
-        (&patterns, &engine.prepare(&patterns).unwrap()),
-        (b"xyz", &()),
-        &mut Off,
-        &mut |pattern, at| {
-            hits.push((pattern, at));
-            std::ops::ControlFlow::Continue(())
-        },
-    );
-    hits.sort();
-    assert_eq!(hits, [(0, 0), (1, 2), (2, 0)]);
+fn a_probe_hears_of_each_step() {
+    let mut events: Vec<Event> = Vec::new();
+    events.window(1);
+    assert!(events.equal(b"a", 0, b"ba", 1));
+    assert_eq!((events.read(b"ba", 0), events.read_slice(b"ba", 0, 2)), (b'b', &b"ba"[..]));
+    assert_eq!(common_prefix(b"abc", 1..3, b"xabd", 1, &mut events), 1);
+    let expected = [
+        Event::Window { start: 1 },
+        Event::Compare { pattern: 0, text: 1, len: 1, last_equal: true },
+        Event::Read { text: 0, len: 1 },
+        Event::Read { text: 0, len: 2 },
+        Event::Compare { pattern: 1, text: 2, len: 2, last_equal: false },
+    ];
+    assert_eq!(events, expected);
 }
 
 #[test]
 fn only_a_fixed_q_declines() {
     let mut matcher = HashQ::default();
-    assert_eq!(Finder::new(matcher, b"a").unwrap().find_all(b"aba"), [0, 2]);
+    assert_eq!(Finder::new(matcher, b"a").unwrap().count(b"aba"), 2);
     matcher.set("q", 4).unwrap();
     assert!(Finder::new(matcher, b"abc").err().unwrap().to_string().contains("q = 4"));
     assert!(matcher.set("q", 9).is_err() && matcher.set("r", 1).is_err());
+    assert!(Kmp.set("q", 1).is_err());
 }
 
 #[test]
@@ -148,7 +176,7 @@ fn masks_are_found_for_symbols_that_differ_in_their_top_byte() {
     let text = [&pattern[1..], &pattern].concat();
     assert_eq!(Finder::new(ShiftOr, &pattern).unwrap().find_all(&text), [11]);
     assert_eq!(Finder::new(Bndm, &pattern).unwrap().find_all(&text), [11]);
-    assert_eq!(Finder::new(SbndmQ::default(), &pattern).unwrap().find_all(&text), [11]);
+    assert_eq!(Finder::new(SbndmQ::default(), &pattern).unwrap().count(&text), 1);
 }
 
 /// Every run, with a mismatch at every place or none, against loops over `Probe::equal`.
@@ -193,17 +221,13 @@ fn random_bytes(len: usize) -> Vec<u8> {
 /// equal, and some overlap or contain others.
 #[test]
 fn sets_of_any_size_are_found() {
-    let (engine, text) = (AllAtOnce(AhoCorasick), random_bytes(3000));
+    let text = random_bytes(3000);
     for count in [10, 400, 600, 4000] {
         let patterns: Vec<Vec<u8>> =
             (0..count).map(|k| text[k * 7 % 1430..][..1 + k % 26].to_vec()).collect();
         let patterns = [&patterns[..], &patterns[..5]].concat();
-        let mut hits = Vec::new();
-        let prepared = engine.prepare(&patterns).unwrap();
-        let _ = engine.search((&patterns, &prepared), (&text, &()), &mut Off, &mut |k, at| {
-            hits.push((k, at));
-            std::ops::ControlFlow::Continue(())
-        });
+        let hits = SetFinder::new(AhoCorasick, &patterns).unwrap().find_all(&text);
+        let mut hits = Vec::from_iter(hits.iter().map(|hit| (hit.pattern, hit.start)));
         hits.sort();
         let starts = |k: usize| by_windows(&patterns[k], &text).into_iter().map(move |at| (k, at));
         assert_eq!(hits, (0..patterns.len()).flat_map(starts).collect::<Vec<_>>());

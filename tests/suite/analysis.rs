@@ -1,27 +1,29 @@
 //! `analyse`, against known values, recounts and brute force.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow::Continue;
 
 use needlework::algorithms::*;
-use needlework::probe::Counts;
-use needlework::{Finder, Matcher};
+use needlework::probe::{Counts, Event, Probe};
 
+use crate::counts::events;
 use crate::support::Sandbox;
 
-const COVERED: [&str; 12] = [
-    "naive",
-    "mp",
-    "kmp",
-    "z",
-    "horspool",
-    "quick-search",
-    "boyer-moore",
-    "turbo-bm",
-    "two-way",
-    "bdm",
-    "bom",
-    "bndm",
+/// The events of a search for a pattern in a text.
+type Search = fn(&[u8], &[u8]) -> Vec<Event>;
+
+const COVERED: [(&str, Search); 12] = [
+    ("naive", events::<Naive>),
+    ("mp", events::<MorrisPratt>),
+    ("kmp", events::<Kmp>),
+    ("z", events::<Z>),
+    ("horspool", events::<Horspool>),
+    ("quick-search", events::<QuickSearch>),
+    ("boyer-moore", events::<BoyerMoore>),
+    ("turbo-bm", events::<TurboBm>),
+    ("two-way", events::<TwoWay>),
+    ("bdm", events::<Bdm>),
+    ("bom", events::<Bom>),
+    ("bndm", events::<Bndm>),
 ];
 
 fn field<'a>(output: &'a str, name: &str) -> &'a str {
@@ -55,7 +57,8 @@ fn the_known_values_come_out() {
 #[test]
 fn each_worst_text_has_the_stated_rate() {
     let sandbox = Sandbox::new();
-    for (name, by) in COVERED.into_iter().flat_map(|name| [(name, "comparisons"), (name, "reads")])
+    for (name, by) in
+        COVERED.into_iter().flat_map(|(name, _)| [(name, "comparisons"), (name, "reads")])
     {
         let output = sandbox
             .run(&format!("analyse -a {name} abaabaab --letters abc --by {by} --out w"))
@@ -70,13 +73,12 @@ fn each_worst_text_has_the_stated_rate() {
 }
 
 /// The reads on every text of nine letters, in which a is twice as likely as b or c.
-fn by_brute_force(matcher: impl Matcher<u8>, pattern: &str) -> BTreeMap<u64, f64> {
-    let (finder, mut distribution) =
-        (Finder::new(matcher, pattern.as_bytes()).unwrap(), BTreeMap::new());
+fn by_brute_force(search: Search, pattern: &str) -> BTreeMap<u64, f64> {
+    let mut distribution = BTreeMap::new();
     for number in 0..3usize.pow(9) {
         let text = Vec::from_iter((0..9).map(|digit| b"abc"[number / 3usize.pow(digit) % 3]));
         let mut counts = Counts::default();
-        let _ = finder.search(&text, &mut counts, &mut |_| Continue(()));
+        search(pattern.as_bytes(), &text).into_iter().for_each(|event| counts.record(event));
         let probability: f64 =
             text.iter().map(|&letter| if letter == b'a' { 0.5 } else { 0.25 }).product();
         *distribution.entry(counts.reads).or_insert(0.0) += probability;
@@ -88,24 +90,7 @@ fn by_brute_force(matcher: impl Matcher<u8>, pattern: &str) -> BTreeMap<u64, f64
 fn the_distribution_is_that_of_all_short_texts() {
     let sandbox = Sandbox::new();
     for pattern in ["a", "aba", "abaab"] {
-        macro_rules! each {
-            ($($matcher:expr),*) => { [$(by_brute_force($matcher, pattern)),*] };
-        }
-        let expected = each!(
-            Naive,
-            MorrisPratt,
-            Kmp,
-            Z,
-            Horspool,
-            QuickSearch,
-            BoyerMoore,
-            TurboBm,
-            TwoWay,
-            Bdm,
-            Bom,
-            Bndm
-        );
-        for (name, expected) in COVERED.into_iter().zip(expected) {
+        for (name, search) in COVERED {
             let options = "--letters abc --frequencies 2,1,1 --by reads --n 9";
             let output = sandbox.run(&format!("analyse -a {name} {pattern} {options}")).ok();
             let rows = output.split_once("reads,probability\n").unwrap().1.lines();
@@ -114,7 +99,7 @@ fn the_distribution_is_that_of_all_short_texts() {
             let given = BTreeMap::from_iter(
                 pairs.map(|(cost, share)| (cost.parse().unwrap(), number(share))),
             );
-            assert_eq!(given, expected, "{name} {pattern}");
+            assert_eq!(given, by_brute_force(search, pattern), "{name} {pattern}");
         }
     }
 }
@@ -140,6 +125,7 @@ fn what_cannot_be_exact_is_refused() {
         ("auto abab", "vector filter"),
         ("memchr abab", "does not report its steps"),
         ("suffix-array abab", "does not move a window"),
+        ("myers abab", "another task"),
         ("kmp abab --n 100000000", "smaller --n"),
     ] {
         let refusal =

@@ -7,11 +7,11 @@ use std::ops::ControlFlow::Continue;
 use needlework::Symbol;
 use needlework::algorithms::*;
 use needlework::approximate::{ApproximateFinder, ApproximateMatcher, Errors, Step};
-use needlework::matcher::Algorithm;
 use needlework::snake::{Side, Turn};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
+use crate::defaults::every_level;
 use crate::support::{Sandbox, seeded};
 
 type Hits = Vec<(usize, usize)>;
@@ -44,28 +44,15 @@ fn hits<S: Symbol, M: ApproximateMatcher<S>>(
     found.iter().map(|hit| (hit.end, hit.distance)).collect()
 }
 
-fn with_bits<A: Algorithm + Default>(bits: u64) -> A {
-    let mut algorithm = A::default();
-    algorithm.set("vector_bits", bits).unwrap();
-    algorithm
-}
-
-fn all_agree<S: Symbol>(pattern: &[S], k: usize, text: &[S]) {
-    macro_rules! agree {
-        ($errors:expr, $($matcher:expr),*) => {
-            let right = by_definition($errors, pattern, k, text);
-            $(assert_eq!(hits($matcher, pattern, k, text), right, "{}", stringify!($matcher));)*
-            if k == 0 {
-                let starts = Vec::from_iter(right.iter().map(|(end, _)| end - pattern.len()));
-                assert_eq!(starts, needlework::find_all(pattern, text));
-            }
-        };
+/// The conformance suite has every algorithm on every alphabet, but only in the widest vectors.
+fn the_defaults_agree<S: Symbol>(pattern: &[S], k: usize, text: &[S]) {
+    let right = by_definition(Errors::Mismatches, pattern, k, text);
+    for auto in every_level::<AutoMismatches>() {
+        assert_eq!(hits(auto, pattern, k, text), right, "{auto:?}");
     }
-    agree!(Errors::Mismatches, NaiveMismatches, ShiftAdd, Kangaroo, AutoMismatches::default());
-    agree!(Errors::Edits, Sellers, Ukkonen, Bitap, Myers, Pigeonhole, AutoEdits::default());
-    for bits in [128, 256] {
-        agree!(Errors::Mismatches, with_bits::<AutoMismatches>(bits));
-        agree!(Errors::Edits, with_bits::<AutoEdits>(bits));
+    let right = by_definition(Errors::Edits, pattern, k, text);
+    for auto in every_level::<AutoEdits>() {
+        assert_eq!(hits(auto, pattern, k, text), right, "{auto:?}");
     }
 }
 
@@ -125,19 +112,18 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn every_algorithm_agrees_on_bytes_and_on_turns(
+    fn the_defaults_agree_at_every_level_on_bytes_and_on_turns(
         (pattern, k, text) in case(prop_oneof![4 => 1..9usize, 4 => 62..67usize, 4 => 126..131usize, 1 => 998..1003usize]),
     ) {
-        all_agree(&pattern, k, &text);
+        the_defaults_agree(&pattern, k, &text);
         let turn = |&letter: &u8| Turn::new(u32::from(letter / 2), [Side::Left, Side::Right][letter as usize % 2]).unwrap();
-        all_agree(&Vec::from_iter(pattern.iter().map(turn)), k, &Vec::from_iter(text.iter().map(turn)));
+        the_defaults_agree(&Vec::from_iter(pattern.iter().map(turn)), k, &Vec::from_iter(text.iter().map(turn)));
     }
 
     #[test]
     fn a_stream_may_be_split_anywhere((pattern, k, text) in case(prop_oneof![1..9usize, 63..66usize])) {
-        macro_rules! each { ($($matcher:expr),*) => { $(streams_alike($matcher, &pattern, k, &text);)* } }
-        each!(NaiveMismatches, ShiftAdd, Kangaroo, AutoMismatches::default());
-        each!(Sellers, Ukkonen, Bitap, Myers, Pigeonhole, AutoEdits::default());
+        streams_alike(ShiftAdd, &pattern, k, &text);
+        streams_alike(Myers, &pattern, k, &text);
     }
 
     #[test]
@@ -152,8 +138,8 @@ fn a_long_pattern_is_found_wherever_a_stream_is_split() {
     for (m, k) in [(128, 127), (1000, 3)] {
         let pattern = Vec::from_iter((0..m).map(|i: usize| b'a' + (i * i % 11) as u8));
         let text = [&pattern[..40], &pattern[..70], b"z", &pattern[71..], &pattern[..9]].concat();
-        streams_alike(AutoEdits::default(), &pattern, k, &text);
-        streams_alike(AutoMismatches::default(), &pattern, k, &text);
+        streams_alike(Myers, &pattern, k, &text);
+        streams_alike(ShiftAdd, &pattern, k, &text);
     }
 }
 
@@ -208,6 +194,13 @@ fn find_prints_positions_and_distances() {
         .refuses(&["myers does not search bytes with mismatches"]);
     find("-a myers ABC", "").refuses(&["--edits K"]);
     find("--edits 1 --mismatches 1 ABC", "").refuses(&["cannot be used with"]);
+}
+
+#[test]
+fn a_trace_is_refused_with_the_cause() {
+    let cause = ["myers allows edits, and only an exact search can be traced"];
+    Sandbox::new().run("trace -a myers ab abab").refuses(&cause);
+    Sandbox::new().run("trace --task snake -a myers R1,U1 R1,U1").refuses(&cause);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::ops::ControlFlow::Continue;
 use std::ops::Range;
 
 use needlework::algorithms::*;
-use needlework::probe::{Counts, Event};
-use needlework::{Finder, Matcher, Probe};
+use needlework::probe::Event;
+use needlework::{Finder, Matcher};
 
 use crate::support::Sandbox;
 
@@ -26,30 +26,34 @@ fn on_family(algorithm: &str, family: &str, m: u64, n: u64) -> [u64; 3] {
     )
 }
 
-fn observe<P: Probe + Default>(matcher: impl Matcher<u8>, pattern: &[u8], text: &[u8]) -> P {
-    let mut probe = P::default();
-    let _ = Finder::new(matcher, pattern).unwrap().search(text, &mut probe, &mut |_| Continue(()));
-    probe
+/// Comparisons and reads.
+fn counts(algorithm: &str, pattern: &[u8], text: &[u8]) -> [u64; 2] {
+    let sandbox = Sandbox::new();
+    let command = format!("find -a {algorithm} --stats --pattern-file pattern");
+    let [_, comparisons, reads] =
+        stats(sandbox.write("pattern", pattern).pipe(&command, text).ok());
+    [comparisons, reads]
 }
 
-/// Comparisons and reads.
-fn counts(matcher: impl Matcher<u8>, pattern: &[u8], text: &[u8]) -> [u64; 2] {
-    let counts: Counts = observe(matcher, pattern, text);
-    [counts.comparisons, counts.reads]
+pub fn events<M: Matcher<u8> + Default>(pattern: &[u8], text: &[u8]) -> Vec<Event> {
+    let (finder, mut events) = (Finder::new(M::default(), pattern).unwrap(), Vec::new());
+    let _ = finder.search(text, &mut events, &mut |_| Continue(()));
+    events
 }
 
 /// The text positions of each `Compare` event.
-fn compared(matcher: impl Matcher<u8>, pattern: &[u8], text: &[u8]) -> Vec<Range<usize>> {
+fn compared(events: Vec<Event>) -> Vec<Range<usize>> {
     let positions = |event| match event {
         Event::Compare { text, len, .. } => Some(text..text + len),
         _ => None,
     };
-    observe::<Vec<Event>>(matcher, pattern, text).into_iter().filter_map(positions).collect()
+    events.into_iter().filter_map(positions).collect()
 }
 
 /// The most comparisons that KMP makes with one text symbol.
 fn kmp_delay(pattern: &[u8], text: &[u8]) -> usize {
-    let positions: Vec<usize> = compared(Kmp, pattern, text).into_iter().flatten().collect();
+    let positions: Vec<usize> =
+        compared(events::<Kmp>(pattern, text)).into_iter().flatten().collect();
     positions.chunk_by(|a, b| a == b).map(<[usize]>::len).max().unwrap()
 }
 
@@ -135,7 +139,7 @@ fn fibonacci_words_delay_kmp() {
     let (pattern, text) = (sandbox.read("pattern.bin"), sandbox.read("text.bin"));
     let (pattern, text) = (pattern.as_bytes(), text.as_bytes());
     assert_eq!(kmp_delay(pattern, text), 10);
-    assert!(counts(Kmp, pattern, text)[0] * 100 < 107 * text.len() as u64);
+    assert!(counts("kmp", pattern, text)[0] * 100 < 107 * text.len() as u64);
 }
 
 #[test]
@@ -179,26 +183,26 @@ fn comparing_by_words_changes_no_count() {
         (word, shorter) = ([&word[..], &shorter].concat(), word);
     }
     let (pattern, text) = (&word[..100], &word[..5000]);
-    assert_eq!(counts(MorrisPratt, pattern, text), [5020, 5020]);
-    assert_eq!(counts(Kmp, pattern, text), [5020, 5020]);
-    assert_eq!(counts(Z, pattern, text), [5020, 5020]);
-    assert_eq!(counts(TwoWay, pattern, text), [7860, 7860]);
-    assert_eq!(counts(BoyerMoore, pattern, text), [8380, 8540]);
-    assert_eq!(counts(TurboBm, pattern, text), [5900, 5940]);
-    assert_eq!(counts(ApostolicoGiancarlo, pattern, text), [5420, 5580]);
+    assert_eq!(counts("mp", pattern, text), [5020, 5020]);
+    assert_eq!(counts("kmp", pattern, text), [5020, 5020]);
+    assert_eq!(counts("z", pattern, text), [5020, 5020]);
+    assert_eq!(counts("two-way", pattern, text), [7860, 7860]);
+    assert_eq!(counts("boyer-moore", pattern, text), [8380, 8540]);
+    assert_eq!(counts("turbo-bm", pattern, text), [5900, 5940]);
+    assert_eq!(counts("apostolico-giancarlo", pattern, text), [5420, 5580]);
 }
 
 #[test]
 fn only_naive_compares_a_long_run_symbol_by_symbol() {
     let word = [b'a'; 100];
-    assert_eq!(compared(Naive, &word, &word).len(), 100);
+    assert_eq!(compared(events::<Naive>(&word, &word)).len(), 100);
     for steps in [
-        compared(MorrisPratt, &word, &word),
-        compared(Kmp, &word, &word),
-        compared(Z, &word, &word),
-        compared(TwoWay, &word, &word),
-        compared(Horspool, &word, &word),
-        compared(QuickSearch, &word, &word),
+        compared(events::<MorrisPratt>(&word, &word)),
+        compared(events::<Kmp>(&word, &word)),
+        compared(events::<Z>(&word, &word)),
+        compared(events::<TwoWay>(&word, &word)),
+        compared(events::<Horspool>(&word, &word)),
+        compared(events::<QuickSearch>(&word, &word)),
     ] {
         assert!(steps.iter().any(|run| run.len() > 90), "{steps:?}");
     }
@@ -208,9 +212,9 @@ fn only_naive_compares_a_long_run_symbol_by_symbol() {
 fn sbndm_q_shifts_by_the_period_after_a_match() {
     let text = b"ab".repeat(500);
     for m in [8, 64, 100] {
-        let reads = counts(SbndmQ::default(), &text[..m], &text)[1];
+        let reads = counts("sbndm-q", &text[..m], &text)[1];
         assert_eq!(reads as usize, m * ((text.len() - m) / 2 + 1), "m = {m}");
-        assert_eq!(reads, counts(Bndm, &text[..m], &text)[1], "m = {m}");
+        assert_eq!(reads, counts("bndm", &text[..m], &text)[1], "m = {m}");
     }
 }
 

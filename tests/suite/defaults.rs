@@ -1,25 +1,56 @@
 //! `auto` and `auto-set` with every instruction set, on texts long enough for all their parts.
 
+use std::io::{Write, stderr};
 use std::ops::ControlFlow::Continue;
+use std::sync::LazyLock;
 
+use fearless_simd::Level;
 use needlework::algorithms::{AhoCorasick, Auto, AutoSet, Kmp};
-use needlework::matcher::Algorithm;
-use needlework::probe::Counts;
+use needlework::matcher::{Algorithm, SetMatcher};
+use needlework::probe::{Counts, Off};
 use needlework::{Finder, SetFinder, Symbol};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use crate::support::seeded;
 
-/// One for each instruction set that this CPU has, and the portable one.
-fn every_level<A: Algorithm + Default>() -> [A; 4] {
-    [("portable", 1), ("vector_bits", 128), ("vector_bits", 256), ("vector_bits", 512)].map(
-        |(name, value)| {
-            let mut algorithm = A::default();
-            algorithm.set(name, value).unwrap();
-            algorithm
-        },
-    )
+/// The parameter that chooses each instruction set of this CPU, with the widest last. It names those that
+/// the CPU lacks, directly on standard error, as the harness hides what a passing test prints.
+pub fn vector_levels() -> &'static [(&'static str, u64)] {
+    static LEVELS: LazyLock<Vec<(&str, u64)>> = LazyLock::new(|| {
+        let mut levels = vec![("portable", 1)];
+        for (bits, name) in [(128, "SSE4.2"), (256, "AVX2"), (512, "AVX-512")] {
+            if bits > x86_bits(Level::new()) {
+                let _ = writeln!(stderr(), "skipped: the code for {name}, which this CPU lacks");
+            } else if bits != x86_bits(Level::baseline()) {
+                levels.push(("vector_bits", bits));
+            }
+        }
+        levels
+    });
+    &LEVELS
+}
+
+/// The value of `vector_bits` that chooses a level, or 0 if none does.
+fn x86_bits(level: Level) -> u64 {
+    match level {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Sse4_2(_) => 128,
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx2(_) => 256,
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx512(_) => 512,
+        _ => 0,
+    }
+}
+
+pub fn every_level<A: Algorithm + Default>() -> Vec<A> {
+    let with = |&(name, value): &(&str, u64)| {
+        let mut algorithm = A::default();
+        algorithm.set(name, value).unwrap();
+        algorithm
+    };
+    vector_levels().iter().map(with).collect()
 }
 
 /// A nearly periodic pattern, and a text whose stretches resemble it in different ways.
@@ -50,10 +81,8 @@ fn spell<S: Symbol>(word: &[u8], symbol: fn(u8) -> S) -> Vec<S> {
     word.iter().map(|&letter| symbol(letter)).collect()
 }
 
-fn auto_agrees<S: Symbol>(pattern: &[u8], text: &[u8], symbol: fn(u8) -> S) {
-    let expected = Finder::new(Kmp, pattern).unwrap().find_all(text);
+fn auto_agrees<S: Symbol>(pattern: &[u8], text: &[u8], expected: &[usize], symbol: fn(u8) -> S) {
     let (pattern, text) = (spell(pattern, symbol), spell(text, symbol));
-    assert_eq!(needlework::find_all(&pattern, &text), expected);
     assert_eq!(needlework::count(&pattern, &text), expected.len());
     let mut all_counts = Vec::new();
     for (level, auto) in every_level::<Auto>().into_iter().enumerate() {
@@ -65,11 +94,11 @@ fn auto_agrees<S: Symbol>(pattern: &[u8], text: &[u8], symbol: fn(u8) -> S) {
             starts.push(start);
             Continue(())
         });
-        assert_eq!((&starts, finder.count(text)), (&expected, expected.len()), "{auto:?}");
+        assert_eq!((&starts[..], finder.count(text)), (expected, expected.len()), "{auto:?}");
         assert!(counts.reads <= (16 * text.len() + 4 * pattern.len()) as u64);
         all_counts.push(counts);
     }
-    assert_eq!(all_counts, [all_counts[0]; 4]);
+    assert!(all_counts.iter().all(|&counts| counts == all_counts[0]), "{all_counts:?}");
 }
 
 fn auto_set_agrees<S: Symbol>(patterns: &[Vec<u8>], text: &[u8], symbol: fn(u8) -> S) {
@@ -78,8 +107,8 @@ fn auto_set_agrees<S: Symbol>(patterns: &[Vec<u8>], text: &[u8], symbol: fn(u8) 
     expected.iter().for_each(|hit| each[hit.pattern] += 1);
     let (patterns, text) =
         (Vec::from_iter(patterns.iter().map(|one| spell(one, symbol))), spell(text, symbol));
-    let levels = if size_of::<S>() == 1 { 4 } else { 1 };
-    for auto in every_level::<AutoSet>().into_iter().take(levels) {
+    // Only bytes are searched in vectors.
+    for auto in if size_of::<S>() == 1 { every_level() } else { vec![AutoSet::default()] } {
         let finder = SetFinder::new(auto, &patterns).unwrap();
         let (mut counts, mut hits) = (Counts::default(), Vec::new());
         let _ = finder.search(&text, &mut counts, &mut |hit| {
@@ -97,11 +126,13 @@ proptest! {
 
     #[test]
     fn auto_is_right_and_counts_alike_with_any_instructions((pattern, text) in changing_text(15_000)) {
-        auto_agrees(&pattern, &text, |letter| letter);
+        let expected = Finder::new(Kmp, &pattern).unwrap().find_all(&text);
+        assert_eq!(needlework::find_all(&pattern, &text), expected);
+        auto_agrees(&pattern, &text, &expected, |letter| letter);
         match text.len() % 3 {
-            0 => auto_agrees(&pattern, &text, |letter| u16::from(letter) << 8),
-            1 => auto_agrees(&pattern, &text, u32::from),
-            _ => auto_agrees(&pattern, &text, |letter| u64::from(letter) << 40),
+            0 => auto_agrees(&pattern, &text, &expected, |letter| u16::from(letter) << 8),
+            1 => auto_agrees(&pattern, &text, &expected, u32::from),
+            _ => auto_agrees(&pattern, &text, &expected, |letter| u64::from(letter) << 40),
         }
     }
 }
@@ -121,12 +152,20 @@ proptest! {
     }
 }
 
-/// Listing these five billion matches would take far too long.
+/// There are five billion matches.
 #[test]
-fn counting_a_set_takes_no_time_for_each_match() {
-    let (text, patterns) = (vec![b'a'; 100_000], vec![b"aa"; 50_000]);
-    assert_eq!(
-        SetFinder::new(AutoSet::default(), &patterns).unwrap().count_each(&text),
-        vec![99_999; 50_000]
+fn counting_a_set_takes_no_step_for_each_match() {
+    let (text, patterns) = (vec![b'a'; 100_000], vec![&b"aa"[..]; 50_000]);
+    let (auto, mut counts, mut steps) = (AutoSet::default(), vec![0; patterns.len()], 0);
+    auto.count_matches(
+        &auto.prepare(&patterns).unwrap(),
+        &text,
+        &mut Off,
+        &mut |pattern, count| {
+            counts[pattern] += count;
+            steps += 1;
+            assert!(steps < 100 * (text.len() + patterns.len()));
+        },
     );
+    assert_eq!(counts, vec![99_999; 50_000]);
 }

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::ops::ControlFlow::{Break, Continue};
 
-use needlework::algorithms::{AhoCorasick, Auto, AutoSet, Kmp, SuffixArrayIndex, WuManber};
+use needlework::algorithms::{AhoCorasick, Horspool, Kmp, SuffixArrayIndex, WuManber};
 use needlework::{Finder, IndexedText, SetFinder};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -19,7 +19,7 @@ proptest! {
 
     #[test]
     fn an_iterator_gives_every_start(pattern in vec(-1i8..1, 0..4), text in vec(-1i8..1, 0..60)) {
-        let finder = Finder::new(Auto::default(), &pattern).unwrap().clone();
+        let finder = Finder::new(Horspool, &pattern).unwrap().clone();
         let mut iterator = finder.find_iter(&text);
         prop_assert_eq!(Vec::from_iter(&mut iterator), starts(&pattern, &text));
         prop_assert_eq!(iterator.next(), None);
@@ -41,7 +41,7 @@ proptest! {
 #[test]
 fn an_index_can_own_its_text() {
     let index: IndexedText<'static, _, _> =
-        IndexedText::owning(SuffixArrayIndex, vec![7usize, 1, 7]).unwrap();
+        IndexedText::owning(SuffixArrayIndex, vec![7u64, 1, 7]).unwrap();
     assert_eq!(index.clone().find_all(&[7]), [0, 2]);
     assert_eq!(format!("{index:?}"), "IndexedText { algorithm: SuffixArrayIndex, len: 3, .. }");
     assert_eq!(
@@ -63,7 +63,7 @@ fn a_str_is_searched_by_characters() {
 fn a_reader_gives_the_matches_of_its_bytes_wherever_it_pauses() {
     let text = b"abaababaabaababaababa";
     let patterns = ["", "a", "aba", "abaababa", "abaababaabaababaababaa"];
-    let set = SetFinder::new(AutoSet::default(), patterns).unwrap();
+    let set = SetFinder::new(AhoCorasick, patterns).unwrap();
     for split in 0..=text.len() {
         let reader = || text[..split].chain(&text[split..]);
         let mut hits = Vec::new();
@@ -79,8 +79,7 @@ fn a_reader_gives_the_matches_of_its_bytes_wherever_it_pauses() {
         );
         assert_eq!(set.count_each_reader(reader()).unwrap(), [22, 13, 8, 3, 0]);
         for pattern in patterns {
-            let (finder, mut starts) =
-                (Finder::new(Auto::default(), pattern.as_bytes()).unwrap(), Vec::new());
+            let (finder, mut starts) = (Finder::new(Kmp, pattern.as_bytes()).unwrap(), Vec::new());
             let push = |start| {
                 starts.push(start as usize);
                 Continue(())
@@ -94,7 +93,7 @@ fn a_reader_gives_the_matches_of_its_bytes_wherever_it_pauses() {
 
 #[test]
 fn an_endless_reader_can_be_left() {
-    let finder = Finder::new(Auto::default(), b"aa").unwrap();
+    let finder = Finder::new(Kmp, b"aa").unwrap();
     let mut last = 0;
     let until_far = |start| {
         last = start;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use needlework::queue::{Order, Rotation, bfs, deque, fenwick};
+use needlework::queue::{Order, OrderError, Rotation, bfs, deque, fenwick};
 use proptest::prelude::*;
 
 use crate::support::{Sandbox, seeded};
@@ -38,6 +38,14 @@ fn bad_orders_are_refused() {
     for (input, cause) in cases {
         Sandbox::new().pipe("queue", input).refuses(&[cause]);
     }
+}
+
+#[test]
+fn an_error_says_which_element_is_bad() {
+    assert_eq!(Order::new(u32::MAX, vec![]), Err(OrderError::TooLarge));
+    let out_of_range = OrderError::OutOfRange { index: 0, element: 2, size: 1 };
+    assert_eq!(Order::new(1, vec![2]), Err(out_of_range));
+    assert_eq!(Order::new(2, vec![1, 1]), Err(OrderError::Repeated { index: 1, element: 1 }));
 }
 
 #[test]

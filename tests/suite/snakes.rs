@@ -1,8 +1,8 @@
 //! Shape search against geometry.
 
-use needlework::algorithms::{AhoCorasick, Auto, Kmp, SuffixAutomatonIndex};
-use needlework::matcher::{AllAtOnce, EachPattern, ThroughIndex};
-use needlework::snake::{Mirror, Point, Shape, ShapeFinder};
+use needlework::algorithms::{AhoCorasick, Kmp, SuffixAutomatonIndex};
+use needlework::matcher::{AllAtOnce, EachPattern, Engine, ThroughIndex};
+use needlework::snake::{Mirror, Occurrence, Point, Shape, ShapeError, ShapeFinder, Side, Turn};
 use proptest::prelude::*;
 
 use crate::oracle::{self, copies, edges, outline, snake, transformed, unit_points};
@@ -14,32 +14,21 @@ fn shape(points: &[Point]) -> Shape {
 
 /// The count, on which all three kinds of engine must agree.
 fn count(points: &[Point], pattern: &[Point], mirror: bool) -> usize {
-    let (shape, patterns) = (shape(points), [shape(pattern)]);
+    let (shape, patterns) = (&shape(points), &[shape(pattern)]);
     let mirror = if mirror { Mirror::Included } else { Mirror::Excluded };
-    let found =
-        ShapeFinder::new(EachPattern(Kmp), &patterns, mirror).unwrap().find_all(&shape).unwrap();
-    assert_eq!(
-        ShapeFinder::new(EachPattern(Auto::default()), &patterns, mirror)
-            .unwrap()
-            .find_all(&shape)
-            .unwrap(),
-        found
-    );
-    assert_eq!(
-        ShapeFinder::new(ThroughIndex(SuffixAutomatonIndex), &patterns, mirror)
-            .unwrap()
-            .find_all(&shape)
-            .unwrap(),
-        found
-    );
-    assert_eq!(
-        ShapeFinder::new(AllAtOnce(AhoCorasick), &patterns, mirror)
-            .unwrap()
-            .find_all(&shape)
-            .unwrap(),
-        found
-    );
+    let found = find_all(EachPattern(Kmp), patterns, mirror, shape);
+    assert_eq!(find_all(ThroughIndex(SuffixAutomatonIndex), patterns, mirror, shape), found);
+    assert_eq!(find_all(AllAtOnce(AhoCorasick), patterns, mirror, shape), found);
     found.len()
+}
+
+fn find_all(
+    engine: impl Engine<Turn>,
+    patterns: &[Shape],
+    mirror: Mirror,
+    shape: &Shape,
+) -> Vec<Occurrence> {
+    ShapeFinder::new(engine, patterns, mirror).unwrap().find_all(shape).unwrap()
 }
 
 /// A shape, and a pattern that is often a moved part of it, up to a whole lap of an outline.
@@ -165,7 +154,18 @@ fn each_rule_holds_for_every_algorithm() {
     }
 }
 
-const WORD_FAMILIES: &str = "LastDiffers FirstDiffers NearEndDiffers AllEqual BrokenRuns LateFlip Cole CrochemoreLecroq Fibonacci MostStates MostTransitions ThueMorse EvenBase Random(sigma:3)";
+#[test]
+fn a_shape_is_its_turns_and_its_tail() {
+    let step = shape(&[(0, 0), (2, 0), (2, 2), (4, 2)]);
+    assert_eq!(Shape::from_turns(step.turns().to_vec(), 2).as_ref(), Ok(&step));
+    assert_eq!((step.tail(), step.is_closed(), step.segments()), (Some(2), false, 3));
+    assert_eq!(step.mirrored().turns()[0].side(), Side::Right);
+    assert_eq!(Shape::from_points([(1, 1), (1, 1)]), Err(ShapeError::NoLength));
+    assert_eq!(Shape::from_points([(0, 0), (1, 1)]), Err(ShapeError::Diagonal));
+    let longest = Turn::new(Turn::MAX_LENGTH, Side::Right).unwrap();
+    assert_eq!((longest.length(), longest.side()), ((1 << 31) - 1, Side::Right));
+}
+
 #[test]
 fn one_corner_is_found_on_every_side_of_a_batch() {
     let corner = [Shape::from_points([(0, 0), (2, 0), (2, 2)]).unwrap()];
@@ -185,6 +185,7 @@ fn one_corner_is_found_on_every_side_of_a_batch() {
     }
 }
 
+const WORD_FAMILIES: &str = "LastDiffers FirstDiffers NearEndDiffers AllEqual BrokenRuns LateFlip Cole CrochemoreLecroq Fibonacci MostStates MostTransitions ThueMorse EvenBase Random(sigma:3)";
 const SNAKE_FAMILIES: &str = "Staircase UnevenEnds OneCorner OwnReversal MirrorOnly DistinctLengths Spiral Comb Hilbert RandomSnake(lengths:3)";
 
 #[test]

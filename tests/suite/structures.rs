@@ -44,6 +44,15 @@ fn all_short_words() {
     }
 }
 
+#[test]
+fn an_automaton_shows_its_states() {
+    let automaton = SuffixAutomaton::new(&[7u32, 8]).unwrap();
+    assert_eq!((automaton.states(), automaton.transitions()), (3, 3));
+    assert_eq!(Vec::from_iter(automaton.edges(1)), [(8, 2)]);
+    assert_eq!((automaton.link(0), automaton.link(2)), (None, Some(0)));
+    assert_eq!(Vec::from_iter(automaton.accepting()), [2, 0]);
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 

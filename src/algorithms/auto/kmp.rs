@@ -108,7 +108,7 @@ impl<S: Symbol> Stretch<'_, S> {
     ) -> ControlFlow<(), usize> {
         let (text, is_match) = (self.text, matched == self.pattern.len());
         // A step that fails also depends on the symbol at which it fails.
-        let needed = usize::from(!is_match);
+        let needed = if is_match { 0 } else { 1 };
         let piece = (PIECE_BYTES / size_of::<S>()).next_multiple_of(period) + needed;
         loop {
             let from = window + matched;
