@@ -6,10 +6,13 @@ use anyhow::ensure;
 
 use super::Exit;
 use super::io::say;
-use crate::lab::report::table::{Cell, Table};
+use crate::lab::report::table::diff::Comparison;
 use crate::lab::report::units::{plural, whole};
-use crate::lab::results::diff::{Change, Difference, THRESHOLD_PERCENT, compare};
-use crate::lab::results::{Machine, Run, Unit};
+use crate::lab::results::{Machine, Run};
+
+/// The default for the least change in time that counts. Reruns differ by more than their intervals show,
+/// as each process has its own memory layout.
+const THRESHOLD_PERCENT: f64 = 20.0;
 
 /// Show the cells that changed beyond noise between two runs; exit 1 on a regression
 #[derive(clap::Args)]
@@ -29,106 +32,57 @@ pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<Exit> {
     ensure!(args.threshold >= 0.0, "--threshold must be at least 0");
     let (old, new) = (Run::load(&args.old)?, Run::load(&args.new)?);
     old.notes.iter().chain(&new.notes).for_each(say);
-    let comparison = compare(&old, &new, args.threshold);
-    ensure!(
-        comparison.shared > 0,
-        "{} and {} have no case and algorithm in common",
-        args.old.display(),
-        args.new.display()
-    );
+    let Comparison { changes, has_regressed, shared, unjudged } =
+        Comparison::new(&old, &new, 1.0 + args.threshold / 100.0);
+    let both = format!("{} and {}", args.old.display(), args.new.display());
+    ensure!(shared > 0, "{both} have no case and algorithm in common");
 
-    let machine =
-        |m: &Machine| format!("{} ({}, {}, {})", m.host, m.cpu, m.os, m.cpu_features.join(" "));
-    let build =
-        |m: &Machine| format!("{} {}", m.compiler, if m.optimised { "release" } else { "debug" });
-    for (what, describe) in
-        [("machines", &machine as &dyn Fn(&Machine) -> String), ("builds", &build)]
-    {
-        let [before, after] = [&old, &new].map(|run| {
-            Vec::from_iter(run.manifest.machines().map(describe).collect::<BTreeSet<_>>())
-                .join("; ")
-        });
-        if before != after {
-            say(format_args!(
-                "warning: the {what} differ, so times may too: {before} against {after}"
-            ));
-        }
-    }
-    let [before, after] = [&old, &new].map(|run| run.manifest.conditions().join(", "));
-    if before != after {
-        say(format_args!(
-            "warning: `answer` or `cache` differs, so the times are of different work: ({before}) against ({after})"
-        ));
-    }
-    if !comparison.same_inputs {
-        say(
-            "warning: the seeds or the data files differ, so the inputs do, and counts are not compared",
-        );
-    }
-    let gone = old.rows.len() - comparison.shared;
-    let added = new.rows.len() - comparison.shared;
+    warn_if_unlike(&old, &new);
+    let (gone, added) = (old.rows.len() - shared, new.rows.len() - shared);
     if gone + added > 0 {
-        say(format_args!(
-            "warning: not compared are {} of the old run and {added} of the new",
-            plural(gone, "cell")
-        ));
+        let gone = plural(gone, "cell");
+        say(format!("warning: not compared are {gone} of the old run and {added} of the new"));
     }
-
-    if comparison.unjudged > 0 {
-        let cells = plural(comparison.unjudged, "cell");
-        say(format_args!(
+    if unjudged > 0 {
+        let cells = plural(unjudged, "cell");
+        say(format!(
             "warning: {cells} moved with the machine's own speed or had too few samples, and could not be judged; run again when it is quiet"
         ));
     }
-
-    let mut table = Table::new("", "", "", &["case", "algorithm", "what", "old", "new", "change"]);
-    for difference in &comparison.differences {
-        table.push(
-            None,
-            [difference.row.case.clone(), difference.row.algorithm.clone()]
-                .into_iter()
-                .chain(describe(difference))
-                .map(Cell::text),
-        );
+    if !changes.lines.is_empty() {
+        write!(out, "{}", changes.to_text())?;
     }
-    if !table.lines.is_empty() {
-        write!(out, "{}", table.to_text())?;
-    }
-    let changes = plural(table.lines.len(), "change");
-    let judged = plural(comparison.shared - comparison.unjudged, "cell");
-    writeln!(
-        out,
-        "{changes} beyond noise in {judged} judged, of {} shared",
-        whole(comparison.shared as u64)
-    )?;
+    let (changes, judged) =
+        (plural(changes.lines.len(), "change"), plural(shared - unjudged, "cell"));
+    writeln!(out, "{changes} beyond noise in {judged} judged, of {} shared", whole(shared as u64))?;
     let lacks_cells = !args.partial && gone + old.rows_missing() + new.rows_missing() > 0;
     if lacks_cells {
         say(
             "error: a run is unfinished, or the new one lacks cells of the old; --partial allows it",
         );
     }
-    let has_regressed = comparison.differences.iter().any(|difference| difference.is_regression);
     Ok(Exit::faulty_if(has_regressed || lacks_cells))
 }
 
-fn describe(difference: &Difference) -> [String; 4] {
-    let verdict = if difference.is_regression { "regression" } else { "" }.to_owned();
-    match difference.change {
-        Change::Time(ratio) => {
-            let [old, new] = [difference.old, difference.row]
-                .map(|row| Unit::Nanoseconds.show(row.time().unwrap_or(0.0)));
-            [
-                "time".into(),
-                old,
-                new,
-                format!(
-                    "{:+.0}% {}",
-                    100.0 * (ratio - 1.0),
-                    if ratio > 1.0 { "slower: regression" } else { "faster" }
-                ),
-            ]
+fn warn_if_unlike(old: &Run, new: &Run) {
+    let warn = |what: &str, describe: fn(&Machine) -> String| {
+        let all = |run: &Run| BTreeSet::from_iter(run.manifest.machines().map(describe));
+        let [before, after] = [old, new].map(|run| Vec::from_iter(all(run)).join("; "));
+        if before != after {
+            say(format!("warning: the {what} differ, so times may too: {before} against {after}"));
         }
-        Change::Status(old, new) => ["status".into(), old.to_string(), new.to_string(), verdict],
-        Change::Count(column, old, new) => [column.into(), whole(old), whole(new), verdict],
+    };
+    warn("machines", |m| format!("{} ({}, {}, {})", m.host, m.cpu, m.os, m.cpu_features.join(" ")));
+    warn("builds", |m| format!("{} {}", m.compiler, if m.optimised { "release" } else { "debug" }));
+    let [before, after] = [old, new].map(|run| run.manifest.conditions().join(", "));
+    if before != after {
+        say(format!(
+            "warning: `answer` or `cache` differs, so the times are of different work: ({before}) against ({after})"
+        ));
+    }
+    if old.manifest.inputs() != new.manifest.inputs() {
+        say(
+            "warning: the seeds or the data files differ, so the inputs do, and counts are not compared",
+        );
     }
 }

@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::bail;
 
 use super::io::say;
 use crate::lab::report;
@@ -32,16 +32,12 @@ pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<()> {
     let run = merge(&args.dirs)?;
     let is_merge = args.dirs.len() > 1;
     if is_merge && !args.partial {
-        let missing = run.manifest.name_shards(&run.manifest.missing_shards());
-        let unfinished = run.manifest.name_shards(&run.unfinished_shards());
-        ensure!(
-            missing.is_empty(),
-            "missing shards: {missing}; give their folders too, or --partial"
-        );
-        ensure!(
-            unfinished.is_empty(),
-            "unfinished shards: {unfinished}; complete them with --resume, or give --partial"
-        );
+        if let Some(shards) = run.missing_shards() {
+            bail!("missing shards: {shards}; give their folders too, or --partial");
+        }
+        if let Some(shards) = run.unfinished_shards() {
+            bail!("unfinished shards: {shards}; complete them with --resume, or give --partial");
+        }
     }
     let default_dir = if is_merge { Path::new("reports/merged") } else { &args.dirs[0] };
     let folder = Folder::lock(args.out.as_deref().unwrap_or(default_dir))?;
@@ -62,10 +58,10 @@ pub fn say_where(earlier: Option<PathBuf>) {
 pub fn publish(run: &Run, folder: &Folder, out: &mut impl Write) -> anyhow::Result<()> {
     report::write(run, folder.path())?;
     let mut faults = report::faults(run);
-    let unprinted = faults.lines.drain(FAULTS_PRINTED.min(faults.lines.len())..).count();
-    for table in
-        report::rankings(run).into_iter().chain([faults]).filter(|table| !table.lines.is_empty())
-    {
+    let unprinted = faults.lines.len().saturating_sub(FAULTS_PRINTED);
+    faults.lines.truncate(FAULTS_PRINTED);
+    let tables = report::rankings(run).into_iter().chain([faults]);
+    for table in tables.filter(|table| !table.lines.is_empty()) {
         writeln!(out, "{}\n{}\n\n{}", table.title, table.caption, table.to_text())?;
     }
     if unprinted > 0 {

@@ -1,7 +1,7 @@
 //! The run folders that `plot` and `table` read.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
@@ -24,25 +24,19 @@ impl Runs {
         let mut runs: Vec<(String, Run)> = Vec::new();
         for dir in &self.dirs {
             let short = dir.file_name().filter(|_| last_parts.len() == self.dirs.len());
-            let (label, dir) = match dir
-                .to_str()
-                .and_then(|text| text.split_once('='))
-                .filter(|_| !dir.exists())
-            {
-                Some((label, dir)) => (label.into(), dir.as_ref()),
-                None => {
-                    (short.unwrap_or(dir.as_ref()).to_string_lossy().into_owned(), dir.as_path())
-                }
+            let (label, dir) = match dir.to_str().and_then(|text| text.split_once('=')) {
+                Some((label, rest)) if !dir.exists() => (label.into(), Path::new(rest)),
+                _ => (short.unwrap_or(dir.as_ref()).display().to_string(), dir.as_path()),
             };
             ensure!(runs.iter().all(|(known, _)| *known != label), "two runs are named `{label}`");
             runs.push((label, Run::load(dir)?));
         }
         use_data(&Data::new(&Vec::from_iter(runs.iter().map(|(label, run)| (&**label, run)))))?;
 
-        let inputs = |run: &Run| {
-            (run.manifest.seed, run.manifest.data_fingerprint.clone(), run.manifest.conditions())
-        };
-        if runs.iter().any(|(_, run)| inputs(run) != inputs(&runs[0].1)) {
+        let first = &runs[0].1.manifest;
+        let setting = (first.inputs(), first.conditions());
+        if runs.iter().any(|(_, run)| (run.manifest.inputs(), run.manifest.conditions()) != setting)
+        {
             say("warning: the runs differ in their seeds, data files, `answer` or `cache`");
         }
         for (label, run) in &runs {

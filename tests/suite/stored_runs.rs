@@ -2,16 +2,20 @@
 
 use crate::support::{Row, Sandbox, fixture};
 
-/// Copies the fixture to `dir`, with each row edited.
-pub fn copy(sandbox: &Sandbox, dir: &str, mut edit: impl FnMut(&mut Row)) {
-    sandbox.write(&format!("{dir}/run.json"), std::fs::read(fixture("format-1/run.json")).unwrap());
-    let mut rows = sandbox.rows(fixture("format-1").to_str().unwrap());
+fn store(sandbox: &Sandbox, dir: &str, rows: &[Row]) {
     let mut table = csv::Writer::from_path(sandbox.path(dir).join("results.csv")).unwrap();
     table.write_record(rows[0].keys()).unwrap();
-    for row in &mut rows {
-        edit(row);
+    for row in rows {
         table.write_record(row.values()).unwrap();
     }
+}
+
+/// Copies the fixture to `dir`, with each row edited.
+pub fn copy(sandbox: &Sandbox, dir: &str, edit: impl FnMut(&mut Row)) {
+    sandbox.write(&format!("{dir}/run.json"), std::fs::read(fixture("format-1/run.json")).unwrap());
+    let mut rows = sandbox.rows(fixture("format-1").to_str().unwrap());
+    rows.iter_mut().for_each(edit);
+    store(sandbox, dir, &rows);
 }
 
 /// A time that is known to within 1%.
@@ -262,14 +266,12 @@ fn one_lucky_calm_time_does_not_make_the_others_disturbed() {
         r#"algorithms: ["kmp", "z"], workloads: [(family: AllEqual, n: [99], m: [2, 3, 4])]"#,
     );
     sandbox.run("run e.ron --out out").ok();
-    let (mut rows, mut table) = (sandbox.rows("out"), csv::Writer::from_writer(Vec::new()));
-    table.write_record(rows[0].keys()).unwrap();
+    let mut rows = sandbox.rows("out");
     for (row, stores) in rows.iter_mut().zip(["100", "115", "118", "125", "130", "200"]) {
         row.insert("calm_ns".into(), stores.into());
         row.insert("calm_branches_ns".into(), "100".into());
-        table.write_record(row.values()).unwrap();
     }
-    sandbox.write("out/results.csv", table.into_inner().unwrap());
+    store(&sandbox, "out", &rows);
     sandbox.run("report out").says(&["Disturbed: in 1 of 6"]).ok();
 }
 
@@ -280,15 +282,13 @@ fn only_the_disturbed_cells_are_measured_again() {
         r#"algorithms: ["kmp", "z"], workloads: [(family: AllEqual, n: [99], m: [2, 3])]"#,
     );
     sandbox.run("run e.ron --out out").ok();
-    let (mut rows, mut table) = (sandbox.rows("out"), csv::Writer::from_writer(Vec::new()));
-    table.write_record(rows[0].keys()).unwrap();
+    let mut rows = sandbox.rows("out");
     let times = [("13", "20"), ("10", "25"), ("12", "24"), ("10", "20")];
     for (row, (stores, branches)) in rows.iter_mut().zip(times) {
         row.insert("calm_ns".into(), stores.into());
         row.insert("calm_branches_ns".into(), branches.into());
-        table.write_record(row.values()).unwrap();
     }
-    sandbox.write("out/results.csv", table.into_inner().unwrap());
+    store(&sandbox, "out", &rows);
     sandbox.run("run e.ron --out out --repeat-disturbed").says(&["to measure again: 2"]).ok();
     let again = sandbox.rows("out");
     assert_eq!(again[2..], rows[2..]);
@@ -311,10 +311,25 @@ fn quadratic_growth_is_seen_in_the_times_where_the_larger_case_has_no_counts() {
     set_time(&mut rows[0], 5e4);
     set_time(&mut rows[1], 2e6);
     rows[1].insert("reads".into(), String::new());
-    let mut table = csv::Writer::from_path(sandbox.path("run/results.csv")).unwrap();
-    table.write_record(rows[0].keys()).unwrap();
-    rows.iter().for_each(|row| table.write_record(row.values()).unwrap());
-    drop(table);
+    store(&sandbox, "run", &rows);
     sandbox.run("report run").ok();
     assert!(sandbox.read("run/summary.md").contains("400 ns per symbol at m = 400"));
+}
+
+#[test]
+fn a_series_is_shown_even_if_its_first_member_is_only_the_baseline() {
+    let sandbox = Sandbox::new();
+    sandbox.experiment(
+        r#"algorithms: ["wfr(q=2..3)"], workloads: [(family: AllEqual, n: [99], m: [8])]"#,
+    );
+    sandbox.run("run e.ron --out run").ok();
+    let mut rows = sandbox.rows("run");
+    set_time(&mut rows[0], 1000.0);
+    set_time(&mut rows[1], 3000.0);
+    store(&sandbox, "run", &rows);
+    let query = "--columns q --only wfr(q=3) --relative-to wfr(q=2)";
+    assert_eq!(
+        sandbox.run(&format!("table run {query} --format csv")).ok(),
+        "algorithm,2,3\nwfr,1,3\n"
+    );
 }

@@ -15,15 +15,10 @@ const FAMILIES_SHOWN: usize = 4;
 /// Where and how a run was made, with one line for each machine, compiler and program.
 pub fn provenance(run: &Run) -> Vec<String> {
     let seed = run.manifest.seed;
-    let line = |m: &Machine| {
+    let line = |Machine { version, compiler, os, cpu, cpu_features, date, .. }: &Machine| {
+        let features = cpu_features.join(" ");
         format!(
-            "needlework {}, {}, {} on {} ({}), seed {seed}, {}.",
-            m.version,
-            m.compiler,
-            m.os,
-            m.cpu,
-            m.cpu_features.join(" "),
-            m.date
+            "needlework {version}, {compiler}, {os} on {cpu} ({features}), seed {seed}, {date}."
         )
     };
     let build = |info: &AlgorithmInfo| match (&info.command, &info.compiler) {
@@ -37,29 +32,23 @@ pub fn provenance(run: &Run) -> Vec<String> {
     run.manifest.machines().map(line).chain(builds).collect()
 }
 
-fn markdown_list(items: &[String]) -> String {
-    items.iter().map(|item| format!("- {}\n", markdown(item))).collect()
-}
-
 pub fn document(run: &Run, charts: &Charts) -> String {
     let mut parts = vec![format!("# {}\n", markdown(&run.manifest.title))];
     parts.extend(charts.lead.iter().filter_map(picture));
     parts.extend(provenance(run).iter().map(|line| markdown(line) + "\n"));
     for (title, items) in [("Findings", findings(run)), ("Cautions", cautions(run))] {
         if !items.is_empty() {
-            parts.push(format!("## {title}\n\n{}", markdown_list(&items)));
+            let list: String = items.iter().map(|item| format!("- {}\n", markdown(item))).collect();
+            parts.push(format!("## {title}\n\n{list}"));
         }
     }
-    parts.extend(
-        rankings(run)
-            .iter()
-            .map(|table| format!("## {}\n\n{}", markdown(&table.title), table.to_markdown())),
-    );
+    for table in rankings(run) {
+        parts.push(format!("## {}\n\n{}", markdown(&table.title), table.to_markdown()));
+    }
     parts.push("## Main plots\n".into());
     // The last main sweep is over m or a parameter if there is one, which says more than n does.
-    parts.extend(
-        charts.groups.iter().take(FAMILIES_SHOWN).filter_map(|group| picture(group.main.last()?)),
-    );
+    let groups = charts.groups.iter().take(FAMILIES_SHOWN);
+    parts.extend(groups.filter_map(|group| picture(group.main.last()?)));
     parts.join("\n")
 }
 

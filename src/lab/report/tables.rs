@@ -2,15 +2,13 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::analysis::ranking::{self, contenders};
-use super::analysis::sweeps::{describe_sizes, sizes};
-use super::analysis::{
-    by_algorithm, by_case, by_family, family_label, group_by, growth, operations, payoff,
-    per_symbol,
-};
+use super::analysis::ranking::{self, Ranking, contenders, winners};
+use super::analysis::sweeps::{by_sizes, describe_sizes};
+use super::analysis::{by_algorithm, by_case, by_family, family_label, growth, payoff};
+use super::analysis::{operations, per_symbol};
 use super::table::{Cell, Table};
-use super::units::{plural, significant, slug, whole};
-use crate::lab::results::{Column, Row, Run, Status, TIMING, Unit};
+use super::units::{plural, significant, slug, times, whole};
+use crate::lab::results::{BoundInfo, Column, Row, Run, Status, TIMING, Unit};
 
 /// Tables that are shown together. The long ones come after the plots.
 pub struct Section {
@@ -20,24 +18,21 @@ pub struct Section {
 }
 
 pub fn all(run: &Run) -> Vec<Section> {
-    let sections = [
-        ("Ranking", rankings(run), false),
-        ("Winners", vec![winner_map(run)], false),
-        ("Correctness", vec![correctness(run), faults(run)], false),
-        ("Bounds", vec![bounds(run)], true),
-        ("Growth", vec![growth(run)], true),
-        ("Indexes", vec![payoffs(run)], true),
-        ("All results", vec![results(run)], true),
-    ];
-    let section = |(title, mut tables, is_long): (_, Vec<Table>, _)| {
+    let section = |title, mut tables: Vec<Table>, is_long| {
         tables.retain(|table| !table.lines.is_empty());
-        (!tables.is_empty()).then_some(Section { title, tables, is_long })
+        Section { title, tables, is_long }
     };
-    sections.into_iter().filter_map(section).collect()
-}
-
-fn times(ratio: f64) -> String {
-    significant(ratio) + "×"
+    let mut sections = vec![
+        section("Ranking", rankings(run), false),
+        section("Winners", vec![winner_map(run)], false),
+        section("Correctness", vec![correctness(run), faults(run)], false),
+        section("Bounds", vec![bounds(run)], true),
+        section("Growth", vec![growth(run)], true),
+        section("Indexes", vec![payoffs(run)], true),
+        section("All results", vec![results(run)], true),
+    ];
+    sections.retain(|section| !section.tables.is_empty());
+    sections
 }
 
 fn quantity(value: Option<u64>, unit: Unit) -> Cell {
@@ -47,95 +42,78 @@ fn quantity(value: Option<u64>, unit: Unit) -> Cell {
     }
 }
 
-fn duration(ns: Option<u64>) -> Cell {
-    quantity(ns, Unit::Nanoseconds)
+pub fn rankings(run: &Run) -> Vec<Table> {
+    ranking::rankings(run).iter().map(|one| ranking_table(run, one)).collect()
 }
 
-pub fn rankings(run: &Run) -> Vec<Table> {
-    let table = |ranking: &ranking::Ranking| {
-        let what = match ranking.are_processes {
-            true => "Starting the program, reading the input and searching together",
-            false => "Preparation and search together",
-        };
-        let conditions: String =
-            run.manifest.conditions().iter().map(|one| format!(", {one}")).collect();
-        let mut caption = format!(
-            "{what}{conditions}, relative to the leader: the geometric mean over {}. Means within 5% share a rank, and wins include ties.",
-            plural(ranking.ranked_on, "case")
-        );
-        let name = format!("ranking-{}", slug(&ranking.domain));
-        let title = format!("Ranking on {}", ranking.domain);
-        let mut columns = vec!["rank", "algorithm", "time", "wins", "ok", "remark"];
-        let shows_common = (1..ranking.ranked_on).contains(&ranking.common);
-        if shows_common {
-            let cases = plural(ranking.common, "case");
-            caption +=
-                &format!(" \"In common\" compares all on the {cases} that they all finished.");
-            columns.insert(5, "in common");
-        }
-        let mut table = Table::new(&name, &title, &caption, &columns);
-        for place in &ranking.places {
-            let remark = match (place.rank, place.relative) {
-                _ if place.failed => "not ranked: wrong or crashed",
-                (None, Some(_)) => "not ranked: its time covers only the cases it finished",
-                (None, None) => "not ranked: it did not finish every case",
-                _ if run.manifest.algorithm(place.algorithm).is_some_and(|info| !info.exact) => {
-                    "not exact"
-                }
-                _ => "",
-            };
-            let cells = [
-                place.rank.map_or(Cell::text("-"), |rank| Cell::count(rank as u64)),
-                Cell::text(place.algorithm).bold_if(place.rank == Some(1)),
-                Cell::number(place.relative, times).bold_if(place.rank == Some(1)),
-                Cell::count(place.wins as u64),
-                Cell::number(Some(place.finished as f64), |finished| {
-                    format!("{finished}/{}", ranking.cases)
-                }),
-            ];
-            let common = shows_common.then(|| Cell::number(place.on_common, times));
-            let cells = cells.into_iter().chain(common).chain([Cell::text(remark)]);
-            table.push(Some(place.algorithm), cells);
-        }
-        table
+fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
+    let what = match ranking.are_processes {
+        true => "Starting the program, reading the input and searching together",
+        false => "Preparation and search together",
     };
-    ranking::rankings(run).iter().map(table).collect()
+    let what = [vec![what], run.manifest.conditions()].concat().join(", ");
+    let mut caption = format!(
+        "{what}, relative to the leader: the geometric mean over {}. Means within 5% share a rank, and wins include ties.",
+        plural(ranking.ranked_on, "case")
+    );
+    let mut columns = vec!["rank", "algorithm", "time", "wins", "ok", "remark"];
+    if let Some(cases) = ranking.common.map(|count| plural(count, "case")) {
+        caption += &format!(" \"In common\" compares all on the {cases} that they all finished.");
+        columns.insert(5, "in common");
+    }
+    let name = format!("ranking-{}", slug(&ranking.domain));
+    let mut table =
+        Table::new(&name, &format!("Ranking on {}", ranking.domain), &caption, &columns);
+    for place in &ranking.places {
+        let remark = match (place.rank, place.relative) {
+            _ if place.failed => "not ranked: wrong or crashed",
+            (None, Some(_)) => "not ranked: its time covers only the cases it finished",
+            (None, None) => "not ranked: it did not finish every case",
+            _ if !run.manifest.is_exact(place.algorithm) => "not exact",
+            _ => "",
+        };
+        let mut cells = vec![
+            place.rank.map_or(Cell::text("-"), |rank| Cell::count(rank as u64)),
+            Cell::text(place.algorithm).bold_if(place.rank == Some(1)),
+            Cell::number(place.relative, times).bold_if(place.rank == Some(1)),
+            Cell::count(place.wins as u64),
+            Cell::number(Some(place.finished as f64), |ok| format!("{ok}/{}", ranking.cases)),
+            Cell::text(remark),
+        ];
+        if ranking.common.is_some() {
+            cells.insert(5, Cell::number(place.on_common, times));
+        }
+        table.push(Some(place.algorithm), cells);
+    }
+    table
 }
 
 fn winner_map(run: &Run) -> Table {
     let caption = "The fastest algorithm, and its lead over the next. Times tie if their intervals overlap or they are within 5%.";
     let mut table =
         Table::new("winners", "The winner by family and m", caption, &["family", "sizes"]);
-    let lengths: BTreeSet<u64> = contenders(run).map(|row| row.size("m")).collect();
+    let lengths: BTreeSet<u64> = contenders(run).iter().map(|row| row.size("m")).collect();
     table.columns.extend(lengths.iter().map(|&m| format!("m = {}", whole(m))));
-    for rows in
-        group_by(contenders(run), |row| (&row.family, &row.alphabet, sizes(run, row, &["m"])))
-    {
-        let cell = |&m: &u64| {
-            let won = ranking::winners(
-                &rows.iter().copied().filter(|row| row.size("m") == m).collect::<Vec<_>>(),
-            );
-            let names: Vec<&str> = won.rows.iter().map(|row| row.algorithm.as_str()).collect();
-            match names[..] {
-                [] => Cell::default(),
-                [one] => {
-                    let lead = won.margin.map_or("unopposed".into(), times);
-                    Cell {
-                        tint: Some(one.into()),
-                        bold: true,
-                        ..Cell::text(format!("{one} ({lead})"))
-                    }
-                }
-                _ => Cell::text(format!("tie: {}", names.join(", "))),
-            }
-        };
-        let labels = [
-            Cell::text(family_label(run, rows[0])),
-            Cell::text(describe_sizes(run, rows[0], &["m"])),
-        ];
-        table.push(None, labels.into_iter().chain(lengths.iter().map(cell)));
+    for rows in by_sizes(run, contenders(run), &["m"]) {
+        let at = |m: u64| Vec::from_iter(rows.iter().copied().filter(|row| row.size("m") == m));
+        let cells = Vec::from_iter(lengths.iter().map(|&m| winner_cell(&at(m))));
+        let (family, sizes) = (family_label(run, rows[0]), describe_sizes(run, rows[0], &["m"]));
+        table.push_labelled(None, &[&family, &sizes], &cells);
     }
     table
+}
+
+fn winner_cell(case: &[&Row]) -> Cell {
+    let (rows, lead) = winners(case);
+    let names: Vec<&str> = rows.iter().map(|row| row.algorithm.as_str()).collect();
+    match names[..] {
+        [] => Cell::default(),
+        [one] => {
+            let text = format!("{one} ({})", lead.map_or("unopposed".into(), times));
+            Cell { tint: Some(one.into()), bold: true, ..Cell::text(text) }
+        }
+        _ => Cell::text(format!("tie: {}", names.join(", "))),
+    }
 }
 
 fn correctness(run: &Run) -> Table {
@@ -144,31 +122,23 @@ fn correctness(run: &Run) -> Table {
     table.columns.extend(Status::ALL.map(|status| status.to_string()));
     for rows in by_algorithm(&run.rows) {
         let name = &rows[0].algorithm;
-        let by_count = run.manifest.only_counts()
-            || run.manifest.algorithm(name).is_some_and(|info| info.plugin);
-        let counts = Status::ALL.map(|status| {
-            Cell::count(rows.iter().filter(|row| row.status == status).count() as u64)
-        });
-        table.push(
-            Some(name),
-            [Cell::text(name), Cell::text(if by_count { "count alone" } else { "positions" })]
-                .into_iter()
-                .chain(counts),
-        );
+        let is_plugin = run.manifest.algorithm(name).is_some_and(|info| info.plugin);
+        let by = if is_plugin || run.manifest.only_counts() { "count alone" } else { "positions" };
+        let count =
+            |status| Cell::count(rows.iter().filter(|row| row.status == status).count() as u64);
+        table.push_labelled(Some(name), &[name, by], &Status::ALL.map(count));
     }
     table
 }
 
 pub fn faults(run: &Run) -> Table {
     let caption = "Every wrong answer, crash and timeout. Paths start from the run's folder.";
-    let mut table =
-        Table::new("faults", "Faults", caption, &["algorithm", "status", "case", "note"]);
-    for row in run.rows.iter().filter(|row| row.status.is_fault() || row.status == Status::Timeout)
-    {
-        table.push(
-            Some(&row.algorithm),
-            [&row.algorithm, &row.status.to_string(), &row.case, &row.note].map(Cell::text),
-        );
+    let columns = ["algorithm", "status", "case", "note"];
+    let mut table = Table::new("faults", "Faults", caption, &columns);
+    for row in &run.rows {
+        if row.status.is_fault() || row.status == Status::Timeout {
+            table.push(Some(&row.algorithm), columns.map(|column| Cell::text(row.get(column))));
+        }
     }
     table
 }
@@ -182,23 +152,18 @@ fn bounds(run: &Run) -> Table {
         Some(operations(run, row)? as f64 / row.number("bound").filter(|&bound| bound > 0)? as f64)
     };
     for rows in by_algorithm(&run.rows).into_iter().flat_map(by_family) {
-        let nearest = rows
-            .iter()
-            .filter_map(|&row| Some((row, share(row)?)))
-            .max_by(|a, b| a.1.total_cmp(&b.1));
-        let bound = run.manifest.algorithm(&rows[0].algorithm).and_then(|info| info.bound.as_ref());
-        let Some(((row, share), bound)) = nearest.zip(bound) else { continue };
-        let labels = [
-            row.algorithm.clone(),
-            format!("{} {}", bound.formula, bound.unit),
-            family_label(run, row),
-            describe_sizes(run, row, &[]),
-        ];
+        let name = &rows[0].algorithm;
+        let shares = rows.iter().filter_map(|&row| Some((row, share(row)?)));
+        let Some((row, share)) = shares.max_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
+        let bound = run.manifest.algorithm(name).and_then(|info| info.bound.as_ref());
+        let Some(BoundInfo { formula, unit }) = bound else { continue };
+        let bound = format!("{formula} {unit}");
+        let (family, sizes) = (family_label(run, row), describe_sizes(run, row, &[]));
         let figures = [
             Cell::number(operations(run, row).map(|count| per_symbol(row, count)), significant),
             Cell::number(Some(share), |share| format!("{:.1}%", 100.0 * share)),
         ];
-        table.push(Some(&row.algorithm), labels.map(Cell::text).into_iter().chain(figures));
+        table.push_labelled(Some(name), &[name, &bound, &family, &sizes], &figures);
     }
     table
 }
@@ -208,20 +173,14 @@ fn growth(run: &Run) -> Table {
     let columns =
         ["family", "algorithm", "time in n", "reads in n", "time in m", "reads in m", "quadratic"];
     let mut table = Table::new("growth", "Fitted growth exponents", caption, &columns);
-    for growth in growth::all(run) {
-        let exponents = [&growth.in_n, &growth.in_m]
-            .map(|fit| fit.as_ref().map_or([None; 2], |fit| [fit.time, fit.reads]));
-        let figures = exponents
-            .into_iter()
-            .flatten()
-            .map(|k| Cell::number(k, |k| format!("{:.2}", (k * 100.0).round() / 100.0 + 0.0)));
-        let labels = [Cell::text(family_label(run, growth.row)), Cell::text(&growth.row.algorithm)];
-        table.push(
-            Some(&growth.row.algorithm),
-            labels
-                .into_iter()
-                .chain(figures)
-                .chain([Cell::text(growth.quadratic.unwrap_or_default())]),
+    let show = |k: f64| format!("{k:.2}").replace("-0.00", "0.00");
+    for growth::Growth { row, exponents, quadratic } in growth::all(run) {
+        let mut cells = Vec::from_iter(exponents.iter().map(|&k| Cell::number(k, show)));
+        cells.push(Cell::text(quadratic.unwrap_or_default()));
+        table.push_labelled(
+            Some(&row.algorithm),
+            &[&family_label(run, row), &row.algorithm],
+            &cells,
         );
     }
     table
@@ -232,19 +191,12 @@ fn payoffs(run: &Run) -> Table {
     let columns =
         ["family", "sizes", "index", "against", "build", "a query", "a scan", "pays from patterns"];
     let mut table = Table::new("index-payoff", "When an index pays for itself", caption, &columns);
-    for payoff in payoff::all(run) {
-        let (index, rival) = (payoff.index, payoff.rival);
-        let labels = [
-            family_label(run, index),
-            describe_sizes(run, index, &[]),
-            index.algorithm.clone(),
-            rival.algorithm.clone(),
-        ]
-        .map(Cell::text);
-        let figures =
-            [payoff.build_ns, payoff.query_ns, payoff.scan_ns].map(|ns| duration(Some(ns as u64)));
-        let patterns = payoff.patterns().map_or(Cell::text("never"), Cell::count);
-        table.push(Some(&index.algorithm), labels.into_iter().chain(figures).chain([patterns]));
+    for payoff::Payoff { index, rival, times, patterns } in payoff::all(run) {
+        let (family, sizes) = (family_label(run, index), describe_sizes(run, index, &[]));
+        let mut cells = times.map(|ns| quantity(Some(ns as u64), Unit::Nanoseconds)).to_vec();
+        cells.push(patterns.map_or(Cell::text("never"), Cell::count));
+        let name = &index.algorithm;
+        table.push_labelled(Some(name), &[&family, &sizes, name, &rival.algorithm], &cells);
     }
     table
 }
@@ -252,31 +204,26 @@ fn payoffs(run: &Run) -> Table {
 fn results(run: &Run) -> Table {
     let caption = "Medians for all of a case's patterns together, with the 95% interval of the total. Each case's winners are bold.";
     let (axes, mut metrics) = (&run.manifest.axes, run.manifest.metrics.clone());
-    metrics.retain(|metric| {
-        !metric.varies || run.rows.iter().any(|row| row.cells.contains_key(&metric.name))
-    });
-    let label = |column: &Column| column.label.clone();
-    let fixed = ["algorithm", "status", "matches", "prepare", "search", "total", "interval"];
-    let mut table = Table::new("results", "Every cell", caption, &["family"]);
-    table.columns.extend(axes.iter().map(label).chain(fixed.map(String::from)));
-    table.columns.extend(metrics.iter().map(label).chain(["flags".into()]));
-    let won: HashSet<(&str, &str)> = by_case(contenders(run))
-        .iter()
-        .flat_map(|case| ranking::winners(case).rows)
-        .map(Row::key)
-        .collect();
+    let is_measured =
+        |metric: &Column| run.rows.iter().any(|row| row.cells.contains_key(&metric.name));
+    metrics.retain(|metric| !metric.varies || is_measured(metric));
+    let mut columns = vec!["family"];
+    columns.extend(axes.iter().map(|axis| &*axis.label));
+    columns.extend(["algorithm", "status", "matches", "prepare", "search", "total", "interval"]);
+    columns.extend(metrics.iter().map(|metric| &*metric.label).chain(["flags"]));
+    let mut table = Table::new("results", "Every cell", caption, &columns);
+
+    let cases = by_case(contenders(run));
+    let won: HashSet<_> = cases.iter().flat_map(|case| winners(case).0).map(Row::key).collect();
     let disturbed = run.disturbed();
     let several_hosts = run.rows.iter().any(|row| row.host != run.rows[0].host);
+    let show = |ns: f64| Unit::Nanoseconds.show(ns);
     for row in &run.rows {
-        let show = |ns: f64| Unit::Nanoseconds.show(ns);
-        let learned = row
-            .number("unlearned_ns")
-            .filter(|_| row.was_learned())
-            .map(|ns| format!("learned (unlearned: {})", show(ns as f64)));
+        let unlearned = row.number("unlearned_ns").filter(|_| row.was_learned());
         let flags = [
             row.is_noisy().then(|| "noisy".into()),
             disturbed.contains_key(&row.key()).then(|| "disturbed".into()),
-            learned,
+            unlearned.map(|ns| format!("learned (unlearned: {})", show(ns as f64))),
             row.cells.get(TIMING).cloned(),
             row.is_estimate().then(|| "estimate".into()),
             row.has_few_samples().then(|| "few samples".into()),
@@ -284,23 +231,26 @@ fn results(run: &Run) -> Table {
         ];
         let is_winner = won.contains(&row.key());
         let value = |column: &Column| quantity(row.number(&column.name), column.unit);
-        let interval = row
-            .interval()
-            .filter(|_| !row.has_few_samples())
-            .map(|(low, high)| format!("{} – {}", show(low), show(high)));
-        let mut cells = vec![Cell::text(family_label(run, row))];
-        cells.extend(axes.iter().map(value).chain([
+        let duration = |column: &str| quantity(row.number(column), Unit::Nanoseconds);
+        let interval = match row.interval() {
+            Some((low, high)) if !row.has_few_samples() => {
+                format!("{} – {}", show(low), show(high))
+            }
+            _ => "n/a".into(),
+        };
+        let mut cells = Vec::from_iter(axes.iter().map(value));
+        cells.extend([
             Cell::text(&row.algorithm).bold_if(is_winner),
-            Cell::text(row.status.to_string()),
+            Cell::text(row.status.name()),
             Cell::count(row.number("matches")),
-            duration(row.number("prepare_ns")),
-            duration(row.number("search_ns")),
-            duration(row.number("total_ns")).bold_if(is_winner),
-            Cell::text(interval.unwrap_or("n/a".into())),
-        ]));
+            duration("prepare_ns"),
+            duration("search_ns"),
+            duration("total_ns").bold_if(is_winner),
+            Cell::text(interval),
+        ]);
         cells.extend(metrics.iter().map(value));
-        cells.push(Cell::text(flags.into_iter().flatten().collect::<Vec<_>>().join(", ")));
-        table.push(Some(&row.algorithm), cells);
+        cells.push(Cell::text(Vec::from_iter(flags.into_iter().flatten()).join(", ")));
+        table.push_labelled(Some(&row.algorithm), &[&family_label(run, row)], &cells);
     }
     table
 }

@@ -1,25 +1,25 @@
 //! Numbers and names as people read them.
 
+use std::collections::HashSet;
+
 use crate::lab::results::Unit;
 
 /// Three significant digits.
 pub fn significant(value: f64) -> String {
-    let decimals = if value == 0.0 {
-        0.0
-    } else {
-        (2.0 - (value.abs() * 1.0005).log10().floor()).clamp(0.0, 9.0)
-    };
+    // The factor counts a value that rounds up to a power of ten as that power.
+    let power = if value == 0.0 { 2.0 } else { (value.abs() * 1.0005).log10().floor() };
+    let decimals = (2.0 - power).clamp(0.0, 9.0);
     format!("{value:.*}", decimals as usize)
 }
 
 /// The same without trailing zeros, for axes.
 pub fn short(value: f64) -> String {
     let text = significant(value);
-    if text.contains('.') {
-        text.trim_end_matches('0').trim_end_matches('.').to_owned()
-    } else {
-        text
-    }
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
+}
+
+pub fn times(ratio: f64) -> String {
+    significant(ratio) + "×"
 }
 
 /// With commas between the thousands.
@@ -29,14 +29,21 @@ pub fn whole(value: u64) -> String {
     groups.join(",")
 }
 
+/// Each name once, where it first appears.
+pub fn distinct(mut names: Vec<&str>) -> Vec<&str> {
+    let mut seen = HashSet::new();
+    names.retain(|&name| seen.insert(name));
+    names
+}
+
 /// The different items with commas between them, up to `most`.
 pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> String {
-    let mut seen = std::collections::HashSet::new();
-    let mut items = Vec::from_iter(items.into_iter().map(|item| item.as_ref().to_owned()));
-    items.retain(|item| seen.insert(item.clone()));
-    let more = items.len().saturating_sub(most);
-    items.truncate(most);
-    items.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+    let items = Vec::from_iter(items);
+    let names = distinct(items.iter().map(AsRef::as_ref).collect());
+    match names.len().saturating_sub(most) {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names[..most].join(", ")),
+    }
 }
 
 pub fn plural(count: usize, noun: &str) -> String {
@@ -57,10 +64,8 @@ impl Unit {
 
     pub fn show(self, value: f64) -> String {
         let (value, name) = self.scaled(value);
-        format!(
-            "{}{name}",
-            if name == " ns" || name == " B" { format!("{value:.0}") } else { significant(value) }
-        )
+        let is_whole = name == " ns" || name == " B";
+        if is_whole { format!("{value:.0}{name}") } else { significant(value) + name }
     }
 
     pub fn tick(self, value: f64) -> String {

@@ -39,11 +39,9 @@ impl Run {
 
     /// Takes out the disturbed rows, so that they count as missing. Returns their number.
     pub fn forget_disturbed(&mut self) -> usize {
-        let disturbed = self.disturbed();
-        let is_calm =
-            Vec::from_iter(self.rows.iter().map(|row| !disturbed.contains_key(&row.key())));
-        let (count, mut is_calm) = (disturbed.len(), is_calm.into_iter());
-        self.rows.retain(|_| is_calm.next() == Some(true));
-        count
+        let (disturbed, count) = (self.disturbed(), self.rows.len());
+        let calm = self.rows.iter().filter(|row| !disturbed.contains_key(&row.key()));
+        self.rows = calm.cloned().collect();
+        count - self.rows.len()
     }
 }

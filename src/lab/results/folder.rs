@@ -20,12 +20,12 @@ impl Run {
         let read = |name: &str| decode_text(&fs::read(dir.join(name))?);
         let place = |name: &str| dir.join(name).display().to_string();
         let manifest = read(MANIFEST).and_then(|text| Manifest::parse(&text));
-        let manifest = manifest.with_context(|| place(MANIFEST))?;
-        let contents = read(ROWS).and_then(|text| csv_file::read(&text, &manifest));
-        let csv_file::Contents { columns, rows, cut_line } =
-            contents.with_context(|| place(ROWS))?;
-        let note = |line: u64| format!("{}: line {line} is cut off, and is not used.", place(ROWS));
-        Ok(Self { manifest, columns, rows, notes: Vec::from_iter(cut_line.map(note)) })
+        let mut run = Self::empty(manifest.with_context(|| place(MANIFEST))?);
+        let cut_line = read(ROWS).and_then(|text| csv_file::read(&text, &mut run));
+        if let Some(line) = cut_line.with_context(|| place(ROWS))? {
+            run.notes.push(format!("{}: line {line} is cut off, and is not used.", place(ROWS)));
+        }
+        Ok(run)
     }
 }
 
@@ -73,19 +73,22 @@ impl Folder {
 
     /// Moves whatever a run would overwrite to `earlier/1`, `earlier/2` and so on.
     fn set_aside(&self) -> anyhow::Result<Option<PathBuf>> {
-        let present: Vec<&str> =
-            OWN.into_iter().filter(|name| self.dir.join(name).symlink_metadata().is_ok()).collect();
+        let mut present = OWN.to_vec();
+        present.retain(|name| self.dir.join(name).symlink_metadata().is_ok());
         if present.is_empty() {
             return Ok(None);
         }
-        let mut places = (1..).map(|number: u64| self.dir.join("earlier").join(number.to_string()));
-        let place =
-            places.find(|place| !place.exists()).context("there are too many earlier runs")?;
+        let place = self.dir.join(self.first_free(|number| format!("earlier/{number}")));
         let moved = fs::create_dir_all(&place).and_then(|()| {
             present.iter().try_for_each(|name| fs::rename(self.dir.join(name), place.join(name)))
         });
         moved.with_context(|| format!("cannot move the earlier run to {}", place.display()))?;
         Ok(Some(place))
+    }
+
+    /// The first of the names numbered from 1 that nothing here has.
+    fn first_free(&self, name: fn(u64) -> String) -> String {
+        (1..).map(name).find(|name| !self.dir.join(name).exists()).unwrap_or_default()
     }
 
     pub fn write_manifest(&self, manifest: &Manifest) -> anyhow::Result<()> {
@@ -116,12 +119,9 @@ impl Folder {
         let children = |dir: PathBuf| fs::read_dir(dir).into_iter().flatten().flatten();
         for case in children(source.join("wrong")) {
             for file in children(case.path()).filter(|file| file.path().is_file()) {
-                let contents =
-                    fs::read(file.path()).with_context(|| file.path().display().to_string())?;
-                write_file(
-                    &self.dir.join("wrong").join(case.file_name()).join(file.file_name()),
-                    contents,
-                )?;
+                let (path, to) = (file.path(), self.dir.join("wrong").join(case.file_name()));
+                let contents = fs::read(&path).with_context(|| path.display().to_string())?;
+                write_file(&to.join(file.file_name()), contents)?;
             }
         }
         Ok(())
@@ -136,8 +136,7 @@ impl Folder {
         if old == new {
             return Ok(None);
         }
-        let mut names = (1..).map(|number: u64| format!("results-before-resume-{number}.csv"));
-        let copy = names.find(|name| !self.dir.join(name).exists()).unwrap_or_default();
+        let copy = self.first_free(|number| format!("results-before-resume-{number}.csv"));
         self.replace(&copy, &old)?;
         self.replace(ROWS, &new)?;
         Ok(Some(self.dir.join(copy)))
@@ -151,11 +150,7 @@ impl Folder {
             file.write_all(&csv_file::write(columns, rows, false)?)?;
             Ok(file.sync_data()?)
         };
-        write().with_context(|| {
-            format!(
-                "cannot write {}; the rows so far are safe, and --resume goes on from them",
-                path.display()
-            )
-        })
+        let advice = "the rows so far are safe, and --resume goes on from them";
+        write().with_context(|| format!("cannot write {}; {advice}", path.display()))
     }
 }

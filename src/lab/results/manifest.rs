@@ -63,6 +63,15 @@ impl Manifest {
         self.algorithms.iter().find(|info| info.name == name)
     }
 
+    pub fn is_exact(&self, algorithm: &str) -> bool {
+        self.algorithm(algorithm).is_none_or(|info| info.exact)
+    }
+
+    /// Runs that agree in this give a case the same input.
+    pub fn inputs(&self) -> (u64, &str) {
+        (self.seed, &self.data_fingerprint)
+    }
+
     /// Whether every algorithm was timed on counting.
     pub fn only_counts(&self) -> bool {
         self.experiment["answer"] == "Count"
@@ -85,23 +94,10 @@ impl Manifest {
 
     /// Adds `machine` unless only its date is new.
     pub fn add_machine(&mut self, machine: &Machine) {
-        if self
-            .machines()
-            .all(|known| *known != Machine { date: known.date.clone(), ..machine.clone() })
-        {
+        let dated_as = |known: &Machine| Machine { date: known.date.clone(), ..machine.clone() };
+        if self.machines().all(|known| *known != dated_as(known)) {
             self.other_machines.push(machine.clone());
         }
-    }
-
-    /// As `2/8, 5/8`.
-    pub fn name_shards(&self, shards: &[usize]) -> String {
-        let names: Vec<String> =
-            shards.iter().map(|shard| format!("{shard}/{}", self.shard_count)).collect();
-        names.join(", ")
-    }
-
-    pub fn missing_shards(&self) -> Vec<usize> {
-        (1..=self.shard_count).filter(|shard| !self.shards.contains(shard)).collect()
     }
 }
 

@@ -18,23 +18,14 @@ pub fn merge(dirs: &[PathBuf]) -> anyhow::Result<Run> {
         whole.add_columns_of(&shard);
         let Run { manifest, rows, notes, .. } = shard;
         let both = format!("{} and {}", first.display(), dir.display());
-        let count = manifest.shard_count;
-        ensure!(
-            manifest.fingerprint == whole.manifest.fingerprint,
-            "{both} hold different experiments, algorithms or data"
-        );
-        ensure!(
-            count == whole.manifest.shard_count,
-            "{both} are split differently: in {} and in {count}",
-            whole.manifest.shard_count
-        );
+        let is_same = manifest.fingerprint == whole.manifest.fingerprint;
+        ensure!(is_same, "{both} hold different experiments, algorithms or data");
+        let (wanted, count) = (whole.manifest.shard_count, manifest.shard_count);
+        ensure!(count == wanted, "{both} are split differently: in {wanted} and in {count}");
         for &shard in &manifest.shards {
             if let Some(other) = sources.insert(shard, dir) {
-                bail!(
-                    "shard {shard}/{count} is doubled: it is in both {} and {}",
-                    other.display(),
-                    dir.display()
-                );
+                let (other, dir) = (other.display(), dir.display());
+                bail!("shard {shard}/{count} is doubled: it is in both {other} and {dir}");
             }
         }
         whole.manifest.shards.extend(&manifest.shards);
@@ -51,20 +42,11 @@ pub fn merge(dirs: &[PathBuf]) -> anyhow::Result<Run> {
 
 /// Puts the rows in the order of a whole run, and skips what such a run would have skipped.
 pub fn restore_order(run: &mut Run) {
-    let places: HashMap<&str, usize> = run
-        .manifest
-        .cases
-        .iter()
-        .enumerate()
-        .map(|(place, case)| (case.id.as_str(), place))
-        .collect();
-    let algorithms = &run.manifest.algorithms;
-    run.rows.sort_by_key(|row| {
-        (
-            places.get(row.case.as_str()).copied(),
-            algorithms.iter().position(|own| own.name == row.algorithm),
-        )
-    });
+    let cases = run.manifest.cases.iter().enumerate();
+    let places: HashMap<&str, usize> = cases.map(|(place, case)| (&*case.id, place)).collect();
+    let algorithm =
+        |row: &Row| run.manifest.algorithms.iter().position(|info| info.name == row.algorithm);
+    run.rows.sort_by_key(|row| (places.get(&*row.case), algorithm(row)));
     // A shard cannot know of another's timeout, so it times out where a whole run would skip.
     let mut timeouts: Vec<Row> = Vec::new();
     for row in run.rows.iter_mut().filter(|row| row.status == Status::Timeout) {

@@ -1,7 +1,6 @@
 //! The stored form of a run, and statistics over it. `docs/formats.md` is the contract.
 
 mod csv_file;
-pub mod diff;
 mod disturbance;
 mod folder;
 mod manifest;
@@ -30,15 +29,6 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn empty(manifest: Manifest) -> Self {
-        Self {
-            columns: csv_file::columns(&manifest),
-            manifest,
-            rows: Vec::new(),
-            notes: Vec::new(),
-        }
-    }
-
     /// Adds the columns and notes that only `other` has. It may be of a later version, or
     /// have been edited.
     pub fn add_columns_of(&mut self, other: &Self) {
@@ -58,29 +48,43 @@ impl Run {
 
     /// How many of the rows that its shards should have are not there yet.
     pub fn rows_missing(&self) -> usize {
-        self.gaps().iter().map(|&(_, rows)| rows).sum()
+        self.gaps().len()
     }
 
-    pub fn unfinished_shards(&self) -> Vec<usize> {
-        let shards = self.gaps().into_iter().filter(|&(_, rows)| rows > 0).map(|(shard, _)| shard);
-        shards.collect::<BTreeSet<_>>().into_iter().collect()
+    /// The shards that it holds only in part, as `2/8, 5/8`.
+    pub fn unfinished_shards(&self) -> Option<String> {
+        let gaps = self.gaps();
+        self.name_shards(&|shard| gaps.contains(shard))
     }
 
-    /// For each of its cases, the shard and the number of rows that it lacks.
-    fn gaps(&self) -> Vec<(usize, usize)> {
+    pub fn missing_shards(&self) -> Option<String> {
+        self.name_shards(&|shard| !self.manifest.shards.contains(shard))
+    }
+
+    fn name_shards(&self, is_named: &dyn Fn(&usize) -> bool) -> Option<String> {
+        let count = self.manifest.shard_count;
+        let names =
+            Vec::from_iter((1..=count).filter(is_named).map(|shard| format!("{shard}/{count}")));
+        (!names.is_empty()).then(|| names.join(", "))
+    }
+
+    /// The shard of each row that it lacks.
+    fn gaps(&self) -> Vec<usize> {
         let stored: HashSet<(&str, &str)> = self.rows.iter().map(Row::key).collect();
-        let own =
-            self.manifest.cases.iter().filter(|case| self.manifest.shards.contains(&case.shard));
-        let lacking = |case: &PlannedCase| {
-            case.algorithms.iter().filter(|&name| !stored.contains(&(&case.id, name))).count()
-        };
-        own.map(|case| (case.shard, lacking(case))).collect()
+        let mut gaps = Vec::new();
+        let Manifest { cases, shards, .. } = &self.manifest;
+        for case in cases.iter().filter(|case| shards.contains(&case.shard)) {
+            let lacking =
+                case.algorithms.iter().filter(|&name| !stored.contains(&(&case.id, name)));
+            gaps.extend(lacking.map(|_| case.shard));
+        }
+        gaps
     }
 
     /// The rows in which an exact algorithm was wrong, or in which any algorithm crashed.
     pub fn faults(&self) -> impl Iterator<Item = &Row> {
         self.rows.iter().filter(|row| match row.status {
-            Status::Wrong => self.manifest.algorithm(&row.algorithm).is_none_or(|info| info.exact),
+            Status::Wrong => self.manifest.is_exact(&row.algorithm),
             status => status == Status::Crashed,
         })
     }

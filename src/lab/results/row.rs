@@ -96,6 +96,21 @@ impl Row {
         (&self.case, &self.algorithm)
     }
 
+    /// The cell in any column. It is empty if the row has none.
+    pub fn get(&self, column: &str) -> &str {
+        match column {
+            "case" => &self.case,
+            "family" => &self.family,
+            "alphabet" => &self.alphabet,
+            "algorithm" => &self.algorithm,
+            "status" => self.status.name(),
+            "note" => &self.note,
+            "host" => &self.host,
+            "cpu" => &self.cpu,
+            _ => self.cells.get(column).map_or("", String::as_str),
+        }
+    }
+
     /// `None` if it was not measured.
     pub fn number(&self, column: &str) -> Option<u64> {
         self.cells.get(column)?.parse().ok()
@@ -104,6 +119,11 @@ impl Row {
     /// Its value on an axis, or 0 if its task has no such axis.
     pub fn size(&self, axis: &str) -> u64 {
         self.number(axis).unwrap_or(0)
+    }
+
+    /// What to divide by for a value per pattern.
+    pub fn patterns(&self) -> f64 {
+        self.size("patterns").max(1) as f64
     }
 
     /// The total time, if the row may be ranked.
@@ -120,7 +140,7 @@ impl Row {
 
     /// Whether its time includes starting a process and reading the input. Such rows are ranked apart.
     pub fn is_whole_process(&self) -> bool {
-        self.cells.get(TIMING).is_some_and(|timing| timing.trim() == Timing::WholeProcess.name())
+        self.get(TIMING).trim() == Timing::WholeProcess.name()
     }
 
     /// Whether its time is scaled up from some of the patterns.
@@ -134,15 +154,13 @@ impl Row {
     }
 
     pub fn is_noisy(&self) -> bool {
-        self.time()
-            .zip(self.interval())
-            .is_some_and(|(time, (low, high))| (high - time).max(time - low) > NOISY * time)
+        let Some((time, (low, high))) = self.time().zip(self.interval()) else { return false };
+        (high - time).max(time - low) > NOISY * time
     }
 
     /// Whether repeating the input made the time much shorter than a first search would be.
     pub fn was_learned(&self) -> bool {
-        self.time()
-            .zip(self.number("unlearned_ns"))
-            .is_some_and(|(time, unlearned)| unlearned as f64 > LEARNED * time)
+        let unlearned = self.number("unlearned_ns").unwrap_or(0) as f64;
+        self.time().is_some_and(|time| unlearned > LEARNED * time)
     }
 }

@@ -33,9 +33,8 @@ pub fn median_interval(values: &[f64]) -> Option<(f64, f64)> {
 pub const MIN_SAMPLES: usize = 6;
 
 pub fn geometric_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let (count, sum) =
-        values.into_iter().fold((0, 0.0), |(count, sum), value: f64| (count + 1, sum + value.ln()));
-    (count > 0).then(|| (sum / f64::from(count)).exp())
+    let logs = Vec::from_iter(values.into_iter().map(f64::ln));
+    (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
 }
 
 /// The k of the least-squares fit of y = c·x^k on log axes. `None` unless x at least doubles.
@@ -73,10 +72,8 @@ mod tests {
 
     #[test]
     fn exponents_need_a_range() {
-        assert!(
-            (growth_exponent(&[(10.0, 300.0), (100.0, 3e4), (1000.0, 3e6)]).unwrap() - 2.0).abs()
-                < 1e-9
-        );
+        let exponent = growth_exponent(&[(10.0, 300.0), (100.0, 3e4), (1000.0, 3e6)]).unwrap();
+        assert!((exponent - 2.0).abs() < 1e-9);
         assert_eq!(growth_exponent(&[(10.0, 1.0), (11.0, 5.0)]), None);
         assert_eq!(growth_exponent(&[]), None);
     }

@@ -1,35 +1,27 @@
 //! Who wins a case, and who wins overall.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use super::{by_algorithm, by_case, domain_label, group_by};
+use super::amount::{self, Amount, TIE};
+use super::{by_algorithm, by_case, group_by};
 use crate::lab::results::statistics::geometric_mean;
 use crate::lab::results::{Row, Run, Status};
 
-/// Times within this factor tie, however narrow their intervals, as a rerun can move them that much.
-pub const TIE: f64 = 1.05;
-
-pub struct Winners<'r> {
-    /// The fastest, and those that tie with it.
-    pub rows: Vec<&'r Row>,
-    /// The time of the fastest that does not tie, over the winner's.
-    pub margin: Option<f64>,
-}
-
 /// The timed rows that may win a case. An algorithm that was wrong or crashed anywhere in the run is left
 /// out. So are whole processes, which have rankings of their own.
-pub fn contenders(run: &Run) -> impl Iterator<Item = &Row> + Clone {
+pub fn contenders(run: &Run) -> Vec<&Row> {
     let barred = &failed_algorithms(run) | &whole_processes(run);
-    run.rows.iter().filter(move |row| row.time().is_some() && !barred.contains(&*row.algorithm))
+    let timed = run.rows.iter().filter(|row| row.time().is_some());
+    timed.filter(|row| !barred.contains(&*row.algorithm)).collect()
 }
 
 /// The programs whose times include starting the process, and the programs that have no time at all.
-pub fn whole_processes(run: &Run) -> HashSet<&str> {
+fn whole_processes(run: &Run) -> HashSet<&str> {
     let is_apart = |rows: &Vec<&Row>| {
-        let is_program =
-            run.manifest.algorithm(&rows[0].algorithm).is_some_and(|info| info.is_program());
+        let info = run.manifest.algorithm(&rows[0].algorithm);
+        let has_no_time = rows.iter().all(|row| row.time().is_none());
         rows.iter().any(|row| row.is_whole_process())
-            || is_program && rows.iter().all(|row| row.time().is_none())
+            || has_no_time && info.is_some_and(|info| info.is_program())
     };
     by_algorithm(&run.rows).into_iter().filter(is_apart).map(|rows| &*rows[0].algorithm).collect()
 }
@@ -40,20 +32,14 @@ pub fn failed_algorithms(run: &Run) -> HashSet<&str> {
 
 /// Equal times go by name, so that nothing depends on the order of the algorithms.
 pub fn by_speed(mut rows: Vec<&Row>) -> Vec<&Row> {
-    rows.sort_by_cached_key(|&row| (row.number("total_ns"), &row.algorithm));
+    rows.sort_by_key(|&row| (row.number("total_ns"), &row.algorithm));
     rows
 }
 
-/// `case` has the contenders' rows on one case.
-pub fn winners<'r>(case: &[&'r Row]) -> Winners<'r> {
-    let rows = by_speed(case.to_vec());
-    let times = |row: &Row| row.time().zip(row.interval()).unwrap_or_default();
-    let (best, (_, best_high)) = rows.first().map(|row| times(row)).unwrap_or_default();
-    let (rows, others): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| {
-        let (time, (low, _)) = times(row);
-        time <= best * TIE || low <= best_high
-    });
-    Winners { rows, margin: others.first().map(|row| times(row).0 / best) }
+/// The fastest of the contenders on one case with those that tie with it, and its lead over the next.
+pub fn winners<'r>(case: &[&'r Row]) -> (Vec<&'r Row>, Option<f64>) {
+    let timed = |row: &'r Row| Some((row, Amount::new(row.time()?, row.interval())));
+    amount::winners(&Vec::from_iter(by_speed(case.to_vec()).into_iter().filter_map(timed)), true)
 }
 
 pub struct Ranking<'r> {
@@ -62,8 +48,8 @@ pub struct Ranking<'r> {
     pub cases: usize,
     /// The number of cases that some contender finished. Only one that finished them all is ranked.
     pub ranked_on: usize,
-    /// The number of cases that every contender finished.
-    pub common: usize,
+    /// The number of those that every contender finished, if that is some but not all.
+    pub common: Option<usize>,
     /// The ranked ones first, fastest first.
     pub places: Vec<Place<'r>>,
 }
@@ -81,70 +67,69 @@ pub struct Place<'r> {
     pub failed: bool,
 }
 
-/// One algorithm's time on each case that it finished.
-type Times<'r> = BTreeMap<&'r str, f64>;
-
 /// One ranking for each domain. Dropping the cases that some algorithm did not finish would
 /// flatter the quadratic ones, so those algorithms are left unranked instead.
 pub fn rankings(run: &Run) -> Vec<Ranking<'_>> {
     let apart = whole_processes(run);
-    let groups = group_by(&run.rows, |row| (&row.alphabet, apart.contains(&*row.algorithm)));
-    groups.iter().map(|rows| rank(run, rows, apart.contains(&*rows[0].algorithm))).collect()
+    let is_apart = |row: &Row| apart.contains(&*row.algorithm);
+    let key = |row: &Row| format!("{}/{}", row.alphabet, is_apart(row));
+    let groups = group_by(run.rows.iter().collect(), &key);
+    groups.iter().map(|rows| rank(run, rows, is_apart(rows[0]))).collect()
 }
 
 fn rank<'r>(run: &'r Run, rows: &[&'r Row], are_processes: bool) -> Ranking<'r> {
     let failed = failed_algorithms(run);
     let may_win = |row: &&Row| row.time().is_some() && !failed.contains(&*row.algorithm);
     let cases = by_case(rows.iter().copied().filter(may_win));
-    let mut times: BTreeMap<&str, Times> = BTreeMap::new();
-    for row in cases.iter().flatten() {
-        times.entry(&row.algorithm).or_default().extend(row.time().map(|ns| (&*row.case, ns)));
-    }
-    let all: Vec<&str> = cases.iter().map(|case| case[0].case.as_str()).collect();
-    let mut common = all.clone();
-    common.retain(|case| times.values().all(|own| own.contains_key(case)));
-    let (leader, leader_on_common) = (fastest(&times, &all), fastest(&times, &common));
-    let won: Vec<&Row> = cases.iter().flat_map(|case| winners(case).rows).collect();
+    let contenders = by_algorithm(cases.concat()).len();
+    let common = Vec::from_iter(cases.iter().filter(|case| case.len() == contenders).cloned());
+    let (relative, on_common) = (relative_times(&cases), relative_times(&common));
+    let won: Vec<&Row> = cases.iter().flat_map(|case| winners(case).0).collect();
 
     let mut places = Vec::new();
-    for own_rows in by_algorithm(rows.iter().copied()) {
-        let algorithm = own_rows[0].algorithm.as_str();
-        let own = times.get(algorithm);
-        let ratio = |base: Option<&Times>, cases: &[&str]| {
-            let (own, base) = own.zip(base)?;
-            geometric_mean(cases.iter().filter_map(|case| Some(own.get(case)? / base[case])))
-        };
-        if own_rows.iter().any(|row| row.status != Status::Unsupported) {
+    for own in by_algorithm(rows.to_vec()) {
+        let algorithm = own[0].algorithm.as_str();
+        let is_ranked =
+            !cases.is_empty() && own.iter().copied().filter(may_win).count() == cases.len();
+        if own.iter().any(|row| row.status != Status::Unsupported) {
             places.push(Place {
                 algorithm,
-                rank: own.is_some_and(|own| own.len() == all.len()).then_some(0),
-                relative: ratio(leader, &all),
-                on_common: ratio(leader_on_common, &common),
-                finished: own_rows.iter().filter(|row| row.status == Status::Ok).count(),
+                rank: is_ranked.then_some(0),
+                relative: relative.get(algorithm).copied(),
+                on_common: on_common.get(algorithm).copied(),
+                finished: own.iter().filter(|row| row.status == Status::Ok).count(),
                 wins: won.iter().filter(|row| row.algorithm == algorithm).count(),
                 failed: failed.contains(algorithm),
             });
         }
     }
     number_ranks(&mut places);
+    let alphabet = &rows[0].alphabet;
+    let label = run.manifest.domain(alphabet).map_or(alphabet, |domain| &domain.label);
     Ranking {
-        domain: domain_label(run, rows[0]).to_owned()
-            + if are_processes { " as whole processes" } else { "" },
+        domain: if are_processes { format!("{label} as whole processes") } else { label.clone() },
         are_processes,
-        cases: by_case(rows.iter().copied()).len(),
-        ranked_on: all.len(),
-        common: common.len(),
+        cases: by_case(rows.to_vec()).len(),
+        ranked_on: cases.len(),
+        common: (1..cases.len()).contains(&common.len()).then_some(common.len()),
         places,
     }
 }
 
-/// Of the algorithms that finished all of `cases`, the times of the one with the least mean.
-fn fastest<'t, 'r>(times: &'t BTreeMap<&str, Times<'r>>, cases: &[&str]) -> Option<&'t Times<'r>> {
-    let with_mean = |own: &'t Times<'r>| {
-        let all: Option<Vec<f64>> = cases.iter().map(|&case| own.get(case).copied()).collect();
-        Some((own, geometric_mean(all?)?))
-    };
-    times.values().filter_map(with_mean).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(own, _)| own)
+/// For each algorithm, the geometric mean of its time over the leader's. The leader has the least mean
+/// of those that finished all the `cases`.
+fn relative_times<'r>(cases: &[Vec<&'r Row>]) -> HashMap<&'r str, f64> {
+    let algorithms = by_algorithm(cases.concat());
+    let mean =
+        |rows: &[&Row]| geometric_mean(rows.iter().filter_map(|row| row.time())).unwrap_or(0.0);
+    let complete = algorithms.iter().filter(|rows| rows.len() == cases.len());
+    let leader =
+        complete.min_by(|a, b| mean(a).total_cmp(&mean(b)).then(a[0].key().cmp(&b[0].key())));
+    let bases: HashMap<&str, &Row> =
+        leader.into_iter().flatten().map(|&row| (&*row.case, row)).collect();
+    let ratio = |row: &&Row| Some(row.time()? / bases.get(&*row.case)?.time()?);
+    let relative = |rows: &Vec<&'r Row>| geometric_mean(rows.iter().filter_map(ratio));
+    algorithms.iter().filter_map(|rows| Some((&*rows[0].algorithm, relative(rows)?))).collect()
 }
 
 /// Sorts the places. One that ties with the first of a rank shares that rank.

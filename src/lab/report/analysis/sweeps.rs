@@ -1,18 +1,23 @@
 //! Sweeps. A sweep is the rows of one family that differ on one axis only.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
 
-use super::group_by;
+use super::{Groups, group_by};
 use crate::lab::report::units::{plural, whole};
 use crate::lab::results::{Column, Row, Run};
 
 /// The row's value on each axis other than those that vary.
-pub fn sizes(run: &Run, row: &Row, varying: &[&str]) -> Vec<u64> {
+fn sizes(run: &Run, row: &Row, varying: &[&str]) -> Vec<u64> {
     let fixed = run.manifest.axes.iter().filter(|axis| !varying.contains(&&*axis.name));
     fixed.map(|axis| row.size(&axis.name)).collect()
 }
 
-/// The same in words.
+/// Groups the rows of one family that differ only on the axes that are `varying`.
+pub fn by_sizes<'r>(run: &Run, rows: Vec<&'r Row>, varying: &[&str]) -> Groups<'r> {
+    group_by(rows, &|row| format!("{}/{}/{:?}", row.family, row.alphabet, sizes(run, row, varying)))
+}
+
+/// The row's sizes in words, but for those that vary.
 pub fn describe_sizes(run: &Run, row: &Row, varying: &[&str]) -> String {
     let describe = |axis: &Column| match (&*axis.name, row.number(&axis.name)?) {
         (name, _) if varying.contains(&name) => None,
@@ -31,13 +36,13 @@ pub struct Sweep<'r> {
 
 impl Sweep<'_> {
     pub fn points(&self) -> usize {
-        self.rows.iter().map(|row| row.size(&self.axis.name)).collect::<BTreeSet<_>>().len()
+        self.rows.chunk_by(|a, b| a.size(&self.axis.name) == b.size(&self.axis.name)).count()
     }
 
     /// The axes that vary: its own, and m too in a sweep over n with m = n.
     pub fn varying(&self) -> Vec<&str> {
         let m_varies = self.rows.iter().any(|row| row.size("m") != self.rows[0].size("m"));
-        [&*self.axis.name].into_iter().chain(m_varies.then_some("m")).collect()
+        if m_varies { vec![&self.axis.name, "m"] } else { vec![&self.axis.name] }
     }
 }
 
@@ -48,11 +53,9 @@ pub fn sweeps<'r>(run: &'r Run, family: &[&'r Row], axis: &'r Column) -> Vec<Swe
     rows.sort_by_key(|row| row.size(&axis.name));
     let m_follows_n = axis.name == "n" && rows.iter().all(|row| row.size("m") == row.size("n"));
     let varying: &[&str] = if m_follows_n { &["n", "m"] } else { &[&axis.name] };
-    let groups = group_by(rows, |row| sizes(run, row, varying)).into_iter();
-    let mut sweeps: Vec<Sweep> =
-        groups.map(|rows| Sweep { axis, rows }).filter(|sweep| sweep.points() > 1).collect();
-    sweeps.sort_by_cached_key(|sweep| {
-        std::cmp::Reverse((sweep.points(), sizes(run, sweep.rows[0], &[])))
-    });
+    let groups = by_sizes(run, rows, varying).into_iter();
+    let mut sweeps = Vec::from_iter(groups.map(|rows| Sweep { axis, rows }));
+    sweeps.retain(|sweep| sweep.points() > 1);
+    sweeps.sort_by_key(|sweep| Reverse((sweep.points(), sizes(run, sweep.rows[0], &[]))));
     sweeps
 }

@@ -2,6 +2,7 @@
 
 use super::data::{Data, values};
 use crate::lab::report::units::whole;
+use crate::lab::results::Column;
 
 /// A number with its thousands marked, or a family as a caption would name it.
 pub fn readable(column: &str, value: &str) -> String {
@@ -20,42 +21,37 @@ pub fn readable(column: &str, value: &str) -> String {
 
 /// What all the cases share, apart from the columns that are `shown`.
 pub fn context(data: &Data, shown: &[&str]) -> String {
-    let (first, all) =
-        (data.records[0], |column: &str| values(data.records.iter().copied(), column));
+    let (first, mut parts) = (data.records[0], Vec::new());
+    let manifest = &first.run.manifest;
     let domain =
-        first.run.manifest.domain(&first.row.alphabet).filter(|_| all("alphabet").len() == 1);
-    let mut parts = match (&all("family")[..], domain) {
-        ([family], _) => {
-            vec![readable("family", family) + domain.map_or("", |domain| &domain.suffix)]
-        }
-        (_, domain) => Vec::from_iter(domain.map(|domain| format!("On {}", domain.label))),
-    };
-    for axis in first.run.manifest.axes.iter().filter(|axis| !shown.contains(&&*axis.name)) {
-        match (&*axis.name, &all(&axis.name)[..]) {
-            (_, []) | ("patterns", ["1"]) => {}
-            ("m", _)
-                if shown.contains(&"n")
-                    && data.records.iter().all(|one| one.get("m") == one.get("n")) =>
-            {
-                parts.push("m = n".into())
-            }
-            ("patterns", [count]) => parts.push(format!("{} patterns", readable("", count))),
-            (_, [value]) => parts.push(format!("{} = {}", axis.label, readable("", value))),
-            (_, several) => {
-                let [low, high] =
-                    [several[0], several[several.len() - 1]].map(|value| readable("", value));
-                parts.push(format!("{} from {low} to {high}", axis.label));
-            }
-        }
+        manifest.domain(&first.row.alphabet).filter(|_| data.values("alphabet").len() == 1);
+    if let [family] = data.values("family")[..] {
+        parts.push(readable("family", family) + domain.map_or("", |domain| &domain.suffix));
+    } else if let Some(domain) = domain {
+        parts.push(format!("On {}", domain.label));
     }
-    let conditions = Vec::from_iter(data.runs.iter().map(|run| run.manifest.conditions()));
-    match conditions.iter().all(|own| *own == conditions[0]) {
-        true => parts.extend(conditions[0].iter().map(|&one| one.to_owned())),
-        false => parts.push("the runs DIFFER in `answer` or `cache`".into()),
+    let m_is_n = data.records.iter().all(|record| record.get("m") == record.get("n"));
+    let number = |value: &str| readable("", value);
+    for Column { name, label, .. } in
+        manifest.axes.iter().filter(|axis| !shown.contains(&&*axis.name))
+    {
+        parts.push(match (&**name, &data.values(name)[..]) {
+            (_, []) | ("patterns", ["1"]) => continue,
+            ("m", _) if m_is_n && shown.contains(&"n") => "m = n".into(),
+            ("patterns", [count]) => format!("{} patterns", number(count)),
+            (_, [value]) => format!("{label} = {}", number(value)),
+            (_, [low, .., high]) => format!("{label} from {} to {}", number(low), number(high)),
+        });
     }
-    let mixes_cpus = |run: usize| {
-        values(data.records.iter().copied().filter(|one| one.run_number == run), "cpu").len() > 1
-    };
-    parts.extend((0..data.runs.len()).any(mixes_cpus).then(|| "measured on DIFFERENT CPUs".into()));
+    if data.runs.iter().all(|(_, run)| run.manifest.conditions() == manifest.conditions()) {
+        parts.extend(manifest.conditions().into_iter().map(String::from));
+    } else {
+        parts.push("the runs DIFFER in `answer` or `cache`".into());
+    }
+    let in_run =
+        |label| data.records.iter().copied().filter(move |record| record.run_label == label);
+    if data.runs.iter().any(|&(label, _)| values(in_run(label), "cpu").len() > 1) {
+        parts.push("measured on DIFFERENT CPUs".into());
+    }
     parts.join(", ")
 }

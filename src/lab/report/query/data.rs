@@ -1,13 +1,13 @@
 //! The rows of one or more runs, with every column open to a query.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, ensure};
 
 use crate::lab::report::analysis::by_case;
 use crate::lab::report::analysis::ranking::failed_algorithms;
 use crate::lab::report::plot::Style;
-use crate::lab::report::units::listed;
+use crate::lab::report::units::{distinct, listed};
 use crate::lab::results::{Row, Run};
 
 /// The column that says which folder a row is from.
@@ -18,12 +18,15 @@ pub struct Record<'r> {
     pub row: &'r Row,
     pub run: &'r Run,
     pub run_label: &'r str,
-    /// The number of its run among those that are queried.
-    pub run_number: usize,
     /// Its algorithm was wrong or crashed somewhere in the run.
     pub has_failed: bool,
     /// The number of its algorithm's style.
     pub style: usize,
+}
+
+/// A name without its brackets.
+pub fn stem(name: &str) -> &str {
+    name.split_once('(').map_or(name, |(stem, _)| stem)
 }
 
 /// The numeric parameters in a name such as `hash-q(q=4)` or `Random(sigma: 4)`.
@@ -31,31 +34,19 @@ pub fn parameters(name: &str) -> impl Iterator<Item = (&str, &str)> {
     let inside = name.split_once('(').and_then(|(_, rest)| rest.split(')').next());
     let settings = inside.filter(|inside| !inside.starts_with('"')).unwrap_or_default().split(',');
     let pairs = settings.filter_map(|setting| setting.split_once(['=', ':']));
-    pairs
-        .map(|(key, value)| (key.trim(), value.trim()))
-        .filter(|(_, value)| value.parse::<u64>().is_ok())
+    let trimmed = pairs.map(|(key, value)| (key.trim(), value.trim()));
+    trimmed.filter(|(_, value)| value.parse::<u64>().is_ok())
 }
 
 impl<'r> Record<'r> {
     /// Empty if the row has none. The first release stored parameters only within the names.
     pub fn get(&self, column: &str) -> &'r str {
-        let row = self.row;
-        let in_a_name = || {
-            let mut all = parameters(&row.family).chain(parameters(&row.algorithm));
-            all.find(|&(key, _)| key == column).map(|(_, value)| value)
-        };
-        match column {
-            RUN => self.run_label,
-            "case" => &row.case,
-            "family" => &row.family,
-            "alphabet" => &row.alphabet,
-            "algorithm" => &row.algorithm,
-            "status" => row.status.name(),
-            "note" => &row.note,
-            "host" => &row.host,
-            "cpu" => &row.cpu,
-            _ => row.cells.get(column).map(String::as_str).or_else(in_a_name).unwrap_or_default(),
+        let stored = if column == RUN { self.run_label } else { self.row.get(column) };
+        if !stored.is_empty() {
+            return stored;
         }
+        let mut in_names = parameters(&self.row.family).chain(parameters(&self.row.algorithm));
+        in_names.find(|&(key, _)| key == column).map_or("", |(_, value)| value)
     }
 
     /// The name of the algorithm's parameter that this column holds, if it holds one.
@@ -71,43 +62,42 @@ impl<'r> Record<'r> {
 #[derive(Clone)]
 pub struct Data<'r> {
     pub records: Vec<Record<'r>>,
-    pub runs: Vec<&'r Run>,
+    /// Each with its label.
+    pub runs: Vec<(&'r str, &'r Run)>,
     /// The columns that a figure can vary: the size axes, and then the numeric parameters.
     pub sweepable: Vec<&'r str>,
 }
 
 impl<'r> Data<'r> {
-    /// Each of `runs` is a label and the run that it names.
     pub fn new(runs: &[(&'r str, &'r Run)]) -> Self {
         let (mut records, mut styles, mut sweepable) = (Vec::new(), HashMap::new(), Vec::new());
-        for (run_number, &(run_label, run)) in runs.iter().enumerate() {
+        for &(run_label, run) in runs {
             for algorithm in style_order(run) {
                 let next = styles.len();
                 styles.entry(algorithm).or_insert(next);
             }
             let failed = failed_algorithms(run);
-            records.extend(run.rows.iter().map(|row| Record {
-                row,
-                run,
-                run_label,
-                run_number,
-                has_failed: failed.contains(&*row.algorithm),
-                style: styles.get(&*row.algorithm).copied().unwrap_or(0),
-            }));
+            for row in &run.rows {
+                let has_failed = failed.contains(&*row.algorithm);
+                let style = styles.get(&*row.algorithm).copied().unwrap_or(0);
+                records.push(Record { row, run, run_label, has_failed, style });
+            }
             let declared = run.manifest.axes.iter().chain(&run.manifest.parameters);
             sweepable.extend(declared.map(|column| &*column.name));
-            let names = run.rows.iter().flat_map(|row| [&row.family, &row.algorithm]);
-            let in_names = BTreeSet::from_iter(names).into_iter().flat_map(|name| parameters(name));
+            let names = run.rows.iter().flat_map(|row| [&*row.family, &*row.algorithm]);
+            let in_names = BTreeSet::from_iter(names).into_iter().flat_map(parameters);
             sweepable.extend(in_names.map(|(key, _)| key));
         }
-        let mut seen = HashSet::new();
-        sweepable.retain(|&column| seen.insert(column));
-        Self { records, runs: runs.iter().map(|&(_, run)| run).collect(), sweepable }
+        Self { records, runs: runs.to_vec(), sweepable: distinct(sweepable) }
     }
 
     /// A part of it, with the same styles.
     pub fn with_only(&self, records: Vec<Record<'r>>) -> Self {
         Self { records, runs: self.runs.clone(), sweepable: self.sweepable.clone() }
+    }
+
+    pub fn values(&self, column: &str) -> Vec<&'r str> {
+        values(self.records.iter().copied(), column)
     }
 
     /// The columns that can tell one case from another, or one algorithm from another.
@@ -116,7 +106,8 @@ impl<'r> Data<'r> {
     }
 
     pub fn require_column(&self, column: &str) -> Result<()> {
-        let is_stored = self.runs.iter().any(|run| run.columns.iter().any(|own| own == column));
+        let is_stored =
+            self.runs.iter().any(|(_, run)| run.columns.iter().any(|own| own == column));
         let axes = || self.axes().chain(["algorithm", RUN]);
         ensure!(
             is_stored || axes().any(|axis| axis == column),
@@ -127,7 +118,7 @@ impl<'r> Data<'r> {
     }
 
     pub fn label<'a>(&'a self, column: &'a str) -> &'a str {
-        let mut axes = self.runs.iter().flat_map(|run| &run.manifest.axes);
+        let mut axes = self.runs.iter().flat_map(|(_, run)| &run.manifest.axes);
         let label = axes.find(|axis| axis.name == column).map_or(column, |axis| &axis.label);
         if label == "sigma" { "σ" } else { label }
     }
@@ -135,9 +126,12 @@ impl<'r> Data<'r> {
 
 /// The different values in a column: ascending if they are numbers, and else as they first appear.
 pub fn values<'r>(records: impl IntoIterator<Item = Record<'r>>, column: &str) -> Vec<&'r str> {
-    let mut seen = HashSet::new();
-    let all = records.into_iter().map(|record| record.get(column));
-    let mut values = Vec::from_iter(all.filter(|&value| !value.is_empty() && seen.insert(value)));
+    in_order(records.into_iter().map(|record| record.get(column)).collect())
+}
+
+fn in_order(cells: Vec<&str>) -> Vec<&str> {
+    let mut values = distinct(cells);
+    values.retain(|value| !value.is_empty());
     if values.iter().all(|value| value.parse::<f64>().is_ok()) {
         let number = |value: &str| value.parse::<f64>().unwrap_or_default();
         values.sort_by(|a, b| number(a).total_cmp(&number(b)));
@@ -155,7 +149,7 @@ fn style_order(run: &Run) -> Vec<&str> {
             let best = case.iter().filter_map(|row| row.time()).fold(f64::MAX, f64::min);
             for row in case {
                 *merits.entry(&row.algorithm).or_default() +=
-                    row.time().map_or(0.0, |time| best / time);
+                    row.time().map_or(0.0, |ns| best / ns);
             }
         }
         let merit = |name: &str| merits.get(name).copied().unwrap_or(0.0);

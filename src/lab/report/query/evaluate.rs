@@ -1,12 +1,12 @@
 //! Turning a query and the rows into a [`Grid`].
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::{Result, bail, ensure};
 
 use super::captions::{context, readable};
-use super::data::{Data, RUN, Record, values};
-use super::series::{Membership, Memberships};
+use super::data::{Data, RUN, Record};
+use super::lineup::{Lineup, styles};
 use super::{Block, CHOICES, Dimension, Grid, Measure, Point, Query, Series};
 use crate::lab::registry::values::combinations;
 use crate::lab::report::plot::Style;
@@ -21,8 +21,7 @@ pub struct Ambiguous {
     message: String,
 }
 
-/// A series' place in the order, its run, and its name.
-type SeriesKey = (Option<usize>, usize, String);
+type Points = BTreeMap<Vec<usize>, Point>;
 
 impl Query {
     pub fn grid(&self, data: &Data, measure: &str, axes: &[&str]) -> Result<Grid> {
@@ -32,209 +31,192 @@ impl Query {
             ensure!(!columns[..index].contains(column), "`{column}` cannot be on two axes");
         }
         let mut records = self.select(data)?;
-        let memberships = self.memberships(&records, &columns)?;
-        records.retain(|record| memberships.by_algorithm.contains_key(&*record.row.algorithm));
-
-        // An algorithm that lacks another's parameter is shown beside every value of it.
-        let is_parameter = |column: &str| {
-            records.iter().any(|record| record.algorithm_parameter(column).is_some())
-        };
-        let are_parameters = Vec::from_iter(columns.iter().map(|column| is_parameter(column)));
-        let mut notes = Vec::new();
-        for (column, &is_parameter) in columns.iter().zip(&are_parameters) {
-            let before = records.len();
-            records.retain(|record| is_parameter || !record.get(column).is_empty());
-            let others =
-                data.axes().filter(|axis| values(data.records.iter().copied(), axis).len() > 1);
-            ensure!(
-                !records.is_empty(),
-                "no selected row has a `{column}`; those that vary are {}",
-                listed(others, CHOICES)
-            );
-            let gone = before - records.len();
-            notes
-                .extend((gone > 0).then(|| {
-                    format!("left out for having no `{column}`: {}", plural(gone, "row"))
-                }));
-        }
-        let mut dimensions =
-            Vec::from_iter(columns.iter().map(|column| self.dimension(data, &records, column)));
-        let cells_of = |record: &Record, is_everywhere: bool| {
-            combinations(dimensions.iter().zip(&are_parameters).map(
-                |(dimension, &is_parameter)| {
-                    let own = dimension
-                        .values
-                        .iter()
-                        .position(|value| value == record.get(&dimension.column));
-                    own.filter(|_| !(is_everywhere && is_parameter))
-                        .map_or(Vec::from_iter(0..dimension.values.len()), |own| vec![own])
-                },
-            ))
-        };
-        let mut by_cell: BTreeMap<Vec<usize>, Vec<Record>> = BTreeMap::new();
-        for record in &records {
-            cells_of(record, false)
-                .into_iter()
-                .for_each(|cell| by_cell.entry(cell).or_default().push(*record));
-        }
-        by_cell.values().try_for_each(|in_one| refuse_several_cases(data, in_one))?;
-
+        let (mut lineups, baseline) = self.lineups(&records, &columns)?;
+        let members: HashSet<_> = lineups.iter().flat_map(|lineup| &lineup.members).collect();
+        records.retain(|record| members.contains(&record.row.algorithm.as_str()));
+        let notes = keep_those_with(&columns, &mut records, data)?;
         let data = &data.with_only(records);
+        let mut axes = Vec::from_iter(columns.iter().map(|column| self.dimension(data, column)));
+        refuse_several_cases(data, &axes)?;
         let mut measure = Measure::named(measure, data)?;
-        let tells_runs = data.runs.len() > 1 && !columns.contains(&RUN);
-        let mut all = self.all_series(data, &memberships, &measure, tells_runs, &cells_of);
-        if let Some(baseline) = &memberships.baseline {
-            divide(&mut all, baseline);
-            measure = measure.relative_to(&self.renamed(baseline).unwrap_or(baseline.clone()));
-        }
-        all.retain(|(place, ..), _| place.is_some());
-        for (old, _) in &self.rename {
-            let names = all
-                .keys()
-                .map(|key| &key.2)
-                .chain(dimensions.iter().flat_map(|one| &one.values))
-                .chain(&memberships.baseline);
-            ensure!(
-                names.clone().any(|name| name == old),
-                "--rename: there is no `{old}`; choose from {}",
-                listed(names, CHOICES)
-            );
-        }
-        let facet = self.facet.as_ref().and_then(|_| dimensions.pop());
-        let blocks = blocks(all.into_values().collect(), facet.as_ref());
-        Ok(Grid {
-            measure,
-            axes: dimensions,
-            facet,
-            blocks,
-            context: context(data, &columns),
-            notes,
-        })
-    }
 
-    /// `cells_of` gives a row's cells. Its flag says that the row is shown at every value of a parameter.
-    fn all_series(
-        &self,
-        data: &Data,
-        memberships: &Memberships,
-        measure: &Measure,
-        tells_runs: bool,
-        cells_of: &dyn Fn(&Record, bool) -> Vec<Vec<usize>>,
-    ) -> BTreeMap<SeriesKey, Series> {
-        let (mut all, mut places) = (BTreeMap::new(), HashMap::new());
-        let styles = memberships.styles(&data.records);
-        for record @ Record { row, .. } in &data.records {
-            for Membership { series: name, place, mark } in
-                &memberships.by_algorithm[&*row.algorithm]
-            {
-                let place = *places.entry(name).or_insert(*place);
-                let run = tells_runs.then_some(record.run_number);
-                let series =
-                    all.entry((place, run.unwrap_or(0), name.clone())).or_insert_with(|| {
-                        let of_run =
-                            run.map_or(String::new(), |_| format!(" ({})", record.run_label));
-                        let style = Style::nth(styles[&**name]).in_run(run);
-                        let name = self.renamed(name).unwrap_or(name.clone()) + &of_run;
-                        Series { name, style, points: BTreeMap::new() }
-                    });
-                let point = Point {
-                    amount: measure.of(record),
-                    mark: mark.clone(),
-                    is_estimate: row.is_estimate(),
-                    is_process: row.is_whole_process(),
-                    has_failed: record.has_failed,
-                };
-                for cell in cells_of(record, *name == row.algorithm) {
-                    let known = series.points.entry(cell).or_insert_with(|| point.clone());
-                    let (new, old) = (point.rank(measure), known.rank(measure));
-                    if new.is_some() && (old.is_none() || new < old) {
-                        *known = point.clone();
-                    }
-                }
+        let mut records: HashMap<&str, Vec<Record>> = HashMap::new();
+        for record in &data.records {
+            records.entry(&record.row.algorithm).or_default().push(*record);
+        }
+        lineups.retain(|lineup| lineup.members.iter().any(|member| records.contains_key(member)));
+        let values = axes.iter().flat_map(|axis| &axis.values);
+        let names = lineups.iter().map(|lineup| &lineup.name).chain(values);
+        for (old, _) in &self.rename {
+            if !names.clone().any(|name| name == old) {
+                bail!("--rename: there is no `{old}`; choose from {}", listed(names, CHOICES));
             }
         }
-        all
+
+        // Several runs have a series each, unless the run is on an axis.
+        let runs = match data.runs.len() > 1 && !columns.contains(&RUN) {
+            true => data.runs.iter().map(|&(label, _)| Some(label)).collect(),
+            false => vec![None],
+        };
+        let base = lineups.iter().find(|lineup| Some(&lineup.name) == baseline.as_ref());
+        let in_run = |lineup: &Lineup, run| points(lineup, run, &records, &axes, &measure);
+        let mut all = Vec::new();
+        for (lineup, style) in lineups.iter().zip(styles(&lineups, &records)) {
+            for (number, &run) in runs.iter().enumerate() {
+                let mut points = in_run(lineup, run);
+                if !lineup.is_shown || points.is_empty() {
+                    continue;
+                }
+                if baseline.is_some() {
+                    divide(&mut points, &base.map_or(Points::new(), |base| in_run(base, run)));
+                }
+                let mut name = self.renamed(&lineup.name).unwrap_or(lineup.name.clone());
+                if let Some(label) = run {
+                    name += &format!(" ({label})");
+                }
+                if points.values().any(|point| point.is_process) {
+                    name += " (whole process)";
+                }
+                let style = Style::nth(style).in_run(run.map(|_| number));
+                all.push(Series { name, style, points });
+            }
+        }
+        if let Some(baseline) = baseline {
+            measure = measure.relative_to(&self.renamed(&baseline).unwrap_or(baseline));
+        }
+        let facet = axes.pop_if(|_| self.facet.is_some());
+        let blocks = match &facet {
+            Some(facet) => (0..facet.values.len()).map(|index| block(&all, facet, index)).collect(),
+            None => vec![Block { title: None, series: all }],
+        };
+        Ok(Grid { measure, axes, facet, blocks, context: context(data, &columns), notes })
     }
 
-    fn dimension(&self, data: &Data, records: &[Record], column: &str) -> Dimension {
-        let values = values(records.iter().copied(), column);
-        let name = |value: &&str| self.renamed(value).unwrap_or_else(|| readable(column, value));
-        let (label, names) = (data.label(column).into(), values.iter().map(name).collect());
-        Dimension {
-            column: column.into(),
-            label,
-            names,
-            values: values.into_iter().map(String::from).collect(),
-        }
+    fn dimension(&self, data: &Data, column: &str) -> Dimension {
+        let values = Vec::from_iter(data.values(column).into_iter().map(String::from));
+        let name = |value: &String| self.renamed(value).unwrap_or_else(|| readable(column, value));
+        let names = values.iter().map(name).collect();
+        Dimension { column: column.into(), label: data.label(column).into(), names, values }
     }
 }
 
-fn refuse_several_cases(data: &Data, records: &[Record]) -> Result<()> {
-    if records.iter().all(|record| record.row.case == records[0].row.case) {
-        return Ok(());
+/// Drops the records that lack one of the columns, and returns notes that say so. An algorithm that only
+/// lacks another's parameter is kept.
+fn keep_those_with(columns: &[&str], records: &mut Vec<Record>, all: &Data) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
+    for column in columns {
+        let before = records.len();
+        if records.iter().all(|record| record.algorithm_parameter(column).is_none()) {
+            records.retain(|record| !record.get(column).is_empty());
+        }
+        if records.is_empty() {
+            let others = listed(all.axes().filter(|axis| all.values(axis).len() > 1), CHOICES);
+            bail!("no selected row has a `{column}`; those that vary are {others}");
+        }
+        if records.len() < before {
+            let rows = plural(before - records.len(), "row");
+            notes.push(format!("left out for having no `{column}`: {rows}"));
+        }
     }
-    let differs = |column: &&str| {
-        records.iter().all(|record| record.algorithm_parameter(column).is_none())
-            && records.iter().any(|record| record.get(column) != records[0].get(column))
+    Ok(notes)
+}
+
+/// The cells that a record is shown in. That is at every value of a parameter that it lacks, and at every
+/// value of its own parameters too if it `is_level`.
+fn cells(record: &Record, axes: &[Dimension], is_level: bool) -> Vec<Vec<usize>> {
+    combinations(axes.iter().map(|Dimension { column, values, .. }| {
+        let is_everywhere = is_level && record.algorithm_parameter(column).is_some();
+        let own = record.get(column);
+        match values.iter().position(|value| value == own) {
+            Some(index) if !is_everywhere => vec![index],
+            _ => (0..values.len()).collect(),
+        }
+    }))
+}
+
+fn refuse_several_cases(data: &Data, axes: &[Dimension]) -> Result<()> {
+    let mut by_cell: BTreeMap<Vec<usize>, Vec<Record>> = BTreeMap::new();
+    for record in &data.records {
+        for cell in cells(record, axes, false) {
+            by_cell.entry(cell).or_default().push(*record);
+        }
+    }
+    let differs =
+        |all: &[Record], column: &str| all.iter().any(|one| one.get(column) != all[0].get(column));
+    let Some(records) = by_cell.into_values().find(|all| differs(all, "case")) else {
+        return Ok(());
     };
+    let cell = data.with_only(records);
     // Two families often differ in their sizes too, but it is the family that is to be chosen.
-    let differing = Vec::from_iter(
-        ["alphabet", "family"].into_iter().chain(data.sweepable.iter().copied()).filter(differs),
-    );
-    let column = differing.first().copied().unwrap_or("case");
-    let choices = |column: &&str| {
-        format!("`{column}` ({})", listed(values(records.iter().copied(), column), 12))
-    };
+    let mut columns = [&["alphabet", "family"], &data.sweepable[..]].concat();
+    columns.retain(|column| {
+        let is_parameter = |record: &Record| record.algorithm_parameter(column).is_some();
+        differs(&cell.records, column) && !cell.records.iter().any(is_parameter)
+    });
+    let choices = |column: &&str| format!("`{column}` ({})", listed(cell.values(column), 12));
+    let choices = Vec::from_iter(columns.iter().map(choices)).join(" and ");
+    let column = columns.first().copied().unwrap_or("case");
     let message = format!(
-        "several cases fall in one cell, as they differ in {}; choose with --where {column}=VALUE, or give --facet {column}",
-        Vec::from_iter(differing.iter().map(choices)).join(" and ")
+        "several cases fall in one cell, as they differ in {choices}; choose with --where {column}=VALUE, or give --facet {column}"
     );
     bail!(Ambiguous { column: column.into(), message })
 }
 
-/// Divides each series by the baseline of its own run.
-fn divide(all: &mut BTreeMap<SeriesKey, Series>, baseline: &str) {
-    let own = all.iter().filter(|((.., name), _)| name == baseline);
-    let bases: HashMap<usize, Series> = own.map(|(key, series)| (key.1, series.clone())).collect();
-    for ((_, run, _), series) in all {
-        for (cell, point) in &mut series.points {
-            let base = bases.get(run).and_then(|base| base.points.get(cell));
-            let divisor = base
-                .and_then(|base| base.amount.ok())
-                .map(|base| base.value)
-                .filter(|&value| value > 0.0);
-            point.amount = point.amount.and_then(|amount| {
-                divisor.map(|by| amount.map(|value| value / by)).ok_or("no baseline")
-            });
-            point.is_estimate |= base.is_some_and(|base| base.is_estimate);
-            let is_alike = point.amount.is_err()
-                || base.is_none_or(|base| base.is_process == point.is_process);
-            point.amount = if is_alike { point.amount } else { Err("timed unlike the baseline") };
+/// The best of the lineup's members in each cell, in the run with this label or else in all.
+fn points(
+    lineup: &Lineup,
+    run: Option<&str>,
+    records: &HashMap<&str, Vec<Record>>,
+    axes: &[Dimension],
+    measure: &Measure,
+) -> Points {
+    let mut points = Points::new();
+    let own = lineup.members.iter().filter_map(|member| records.get(member)).flatten();
+    for record in own.filter(|record| run.is_none_or(|run| run == record.run_label)) {
+        let row = record.row;
+        let point = Point {
+            amount: measure.of(record),
+            mark: lineup.is_group.then(|| lineup.mark(&row.algorithm)),
+            is_estimate: row.is_estimate(),
+            is_process: row.is_whole_process(),
+            has_failed: record.has_failed,
+        };
+        for cell in cells(record, axes, lineup.name == row.algorithm) {
+            if points.get(&cell).is_none_or(|known| point.compare(known, measure).is_lt()) {
+                points.insert(cell, point.clone());
+            }
         }
+    }
+    points
+}
+
+fn divide(points: &mut Points, baseline: &Points) {
+    for (cell, point) in points {
+        let Ok(own) = point.amount else { continue };
+        let base = baseline.get(cell);
+        let divisor = base.and_then(|base| base.amount.ok()).map_or(0.0, |amount| amount.value);
+        point.is_estimate |= base.is_some_and(|base| base.is_estimate);
+        point.amount = match base {
+            _ if divisor == 0.0 => Err("no baseline"),
+            Some(base) if base.is_process != point.is_process => Err("timed unlike the baseline"),
+            _ => Ok(own.map(|value| value / divisor)),
+        };
     }
 }
 
-/// Splits the series into one block for each value of the facet, whose index is the last in a cell's key.
-fn blocks(mut all: Vec<Series>, facet: Option<&Dimension>) -> Vec<Block> {
-    for series in
-        all.iter_mut().filter(|series| series.points.values().any(|point| point.is_process))
-    {
-        series.name += " (whole process)";
+/// The parts of the series that are at one value of the facet, whose index is the last in a cell's key.
+fn block(all: &[Series], facet: &Dimension, index: usize) -> Block {
+    let mut series = Vec::new();
+    for Series { name, style, points: everywhere } in all {
+        let mut points = Points::new();
+        for (cell, point) in everywhere {
+            if let Some(rest) = cell.strip_suffix(&[index]) {
+                points.insert(rest.to_vec(), point.clone());
+            }
+        }
+        if !points.is_empty() {
+            series.push(Series { name: name.clone(), style: *style, points });
+        }
     }
-    let Some(facet) = facet else { return vec![Block { title: None, series: all }] };
-    let block = |index: usize| {
-        let part = |series: &Series| {
-            let own = series.points.iter().filter(|(cell, _)| cell.last() == Some(&index));
-            let points = BTreeMap::from_iter(
-                own.map(|(cell, point)| (cell[..cell.len() - 1].to_vec(), point.clone())),
-            );
-            (!points.is_empty()).then(|| Series {
-                name: series.name.clone(),
-                style: series.style,
-                points,
-            })
-        };
-        Block { title: Some(facet.describe(index)), series: all.iter().filter_map(part).collect() }
-    };
-    (0..facet.values.len()).map(block).collect()
+    Block { title: Some(facet.describe(index)), series }
 }

@@ -1,11 +1,12 @@
 //! A query's result: for each block, series of values along the axes.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 
-use super::{Amount, CHOICES, Measure};
-use crate::lab::report::analysis::ranking::TIE;
+use super::{CHOICES, Measure};
+use crate::lab::report::analysis::amount::{self, Amount};
 use crate::lab::report::plot::Style;
 use crate::lab::report::units::listed;
 
@@ -71,32 +72,29 @@ impl Grid {
 impl Dimension {
     /// `None` unless all its values are numbers.
     pub fn numbers(&self) -> Option<Vec<f64>> {
-        self.values
-            .iter()
-            .map(|value| value.parse().ok().filter(|number: &f64| number.is_finite()))
-            .collect()
+        let finite = |value: &String| value.parse().ok().filter(|number: &f64| number.is_finite());
+        self.values.iter().map(finite).collect()
     }
 
     /// As `m = 8`, or only the name where that says enough.
     pub fn describe(&self, index: usize) -> String {
-        let is_plain =
-            self.numbers().is_some() && self.names[index].starts_with(|c: char| c.is_ascii_digit());
-        if is_plain {
-            format!("{} = {}", self.label, self.names[index])
-        } else {
-            self.names[index].clone()
-        }
+        let name = &self.names[index];
+        let is_number = self.numbers().is_some() && name.starts_with(|c: char| c.is_ascii_digit());
+        if is_number { format!("{} = {name}", self.label) } else { name.clone() }
     }
 }
 
 impl Point {
-    /// A sort key, lowest for the best. Whole processes come after the rest, and failed algorithms last.
-    pub(super) fn rank(&self, measure: &Measure) -> Option<(u8, f64)> {
-        let value = self.amount.ok()?.value;
-        Some((
-            2 * u8::from(self.has_failed) + u8::from(self.is_process),
-            if measure.more_is_better { -value } else { value },
-        ))
+    /// Less for the better point. Whole processes come after the rest, then failed algorithms, and last
+    /// the points that have no value.
+    pub(super) fn compare(&self, other: &Self, measure: &Measure) -> Ordering {
+        let (Ok(a), Ok(b)) = (self.amount, other.amount) else {
+            return self.amount.is_err().cmp(&other.amount.is_err());
+        };
+        let by_class =
+            (self.has_failed, self.is_process).cmp(&(other.has_failed, other.is_process));
+        let by_value = a.value.total_cmp(&b.value);
+        by_class.then(if measure.more_is_better { by_value.reverse() } else { by_value })
     }
 }
 
@@ -104,24 +102,15 @@ impl Block {
     /// The indices of the best series in a cell and of those that tie with it, and the factor by which
     /// the best beats the first that does not tie.
     pub fn winners(&self, cell: &[usize], measure: &Measure) -> (Vec<usize>, Option<f64>) {
-        let entry = |(number, series): (usize, &Series)| {
-            let point = series.points.get(cell).filter(|point| !point.has_failed)?;
-            Some((point.rank(measure)?, point.amount.ok()?, number))
-        };
-        let mut field = Vec::from_iter(self.series.iter().enumerate().filter_map(entry));
-        field.sort_by(|(a, ..), (b, ..)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        let Some(&((class, _), best, _)) = field.first() else { return (Vec::new(), None) };
-        field.retain(|((own, _), ..)| *own == class);
-        let factor = |other: Amount| other.value.max(best.value) / other.value.min(best.value);
-        let ties = |other: Amount| {
-            let overlap = best.band.zip(other.band).is_some_and(|(a, b)| a.0 <= b.1 && b.0 <= a.1);
-            other.value == best.value || measure.is_noisy && (factor(other) <= TIE || overlap)
-        };
-        let (tied, others): (Vec<_>, Vec<_>) =
-            field.into_iter().partition(|&(_, amount, _)| ties(amount));
-        (
-            tied.into_iter().map(|(.., number)| number).collect(),
-            others.first().map(|next| factor(next.1)),
-        )
+        let mut points = Vec::new();
+        for (index, series) in self.series.iter().enumerate() {
+            if let Some(point) = series.points.get(cell).filter(|point| !point.has_failed) {
+                points.push((index, point));
+            }
+        }
+        points.sort_by(|a, b| a.1.compare(b.1, measure));
+        let alike = points.iter().filter(|(_, point)| point.is_process == points[0].1.is_process);
+        let field = Vec::from_iter(alike.filter_map(|&(at, point)| Some((at, point.amount.ok()?))));
+        amount::winners(&field, measure.is_noisy)
     }
 }

@@ -4,16 +4,17 @@ mod captions;
 mod data;
 mod evaluate;
 mod grid;
+mod lineup;
 mod measure;
-mod series;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 pub use self::data::{Data, Record, values};
+use self::data::{parameters, stem};
 pub use self::evaluate::Ambiguous;
 pub use self::grid::{Block, Dimension, Grid, Point, Series};
-pub use self::measure::{Amount, Measure};
-use super::units::listed;
+pub use self::measure::Measure;
+use super::units::{distinct, listed};
 use crate::lab::registry::values;
 
 /// How many choices an error lists.
@@ -47,57 +48,45 @@ pub struct Query {
 
 /// Splits at the first `=` that is outside brackets.
 fn pair(text: &str) -> Result<(String, String), &'static str> {
-    let mut depth = 0;
-    let parts = text.split_once(|c: char| {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        c == '=' && depth == 0
-    });
-    parts.map(|(key, value)| (key.trim().into(), value.trim().into())).ok_or("it lacks its `=`")
+    let is_closed = |start: &str| start.matches('(').count() == start.matches(')').count();
+    let mut signs = text.match_indices('=').map(|(at, _)| at);
+    let at = signs.find(|&at| is_closed(&text[..at])).ok_or("it lacks its `=`")?;
+    Ok((text[..at].trim().into(), text[at + 1..].trim().into()))
 }
 
 /// Those of the `names` that `wanted` stands for: itself, or else the matches of a glob, of a
-/// range such as `wfr(q=2..4)`, or of a name without its brackets.
-fn matching<'n>(wanted: &str, names: &[&'n str]) -> Vec<&'n str> {
-    let bare = |text: &str| text.replace(' ', "");
+/// range such as `wfr(q=2..4)`, or of a name without its brackets. It is an error if there is none.
+fn matching<'n>(option: &str, wanted: &str, names: &[&'n str]) -> Result<Vec<&'n str>> {
     let glob = glob::Pattern::new(wanted).ok();
     let numbers = values::parse(wanted).unwrap_or_default();
-    let stem = |name: &str| name.split('(').next().unwrap_or_default().to_owned();
-    let settings =
-        wanted.strip_suffix(')').and_then(|call| call.split_once('(')).map(|(_, inside)| inside);
-    let is_in_range = |name: &str, settings: &str| {
-        values::split_list(settings).all(|setting| {
-            let (key, range) = setting.split_once(['=', ':']).unwrap_or_default();
-            let range = values::parse(range).unwrap_or_default();
-            data::parameters(name).any(|(own, value)| {
-                own == key.trim() && value.parse().is_ok_and(|value| range.contains(&value))
-            })
-        })
-    };
     let tests: [&dyn Fn(&str) -> bool; 6] = [
         &|name| name == wanted,
-        &|name| bare(name) == bare(wanted),
+        &|name| name.replace(' ', "") == wanted.replace(' ', ""),
         &|name| name.parse().is_ok_and(|number| numbers.contains(&number)),
         &|name| glob.as_ref().is_some_and(|glob| glob.matches(name)),
-        &|name| {
-            stem(name) == stem(wanted)
-                && settings.is_some_and(|settings| is_in_range(name, settings))
-        },
+        &|name| is_in_ranges(name, wanted),
         &|name| stem(name) == wanted,
     ];
-    let mut found =
-        tests.iter().map(|test| Vec::from_iter(names.iter().copied().filter(|name| test(name))));
-    found.find(|names| !names.is_empty()).unwrap_or_default()
+    for test in tests {
+        let found = Vec::from_iter(names.iter().copied().filter(|name| test(name)));
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    bail!("{option} {wanted} selects nothing; choose from {}", listed(names, CHOICES))
 }
 
-/// The same, but it is an error if there is none.
-fn required<'n>(option: &str, wanted: &str, names: &[&'n str]) -> Result<Vec<&'n str>> {
-    let found = matching(wanted, names);
-    ensure!(
-        !found.is_empty(),
-        "{option} {wanted} selects nothing; choose from {}",
-        listed(names, CHOICES)
-    );
-    Ok(found)
+/// As `wfr(q=3)` is in `wfr(q=2..4)`.
+fn is_in_ranges(name: &str, wanted: &str) -> bool {
+    let call = wanted.strip_suffix(')').and_then(|call| call.split_once('('));
+    let Some((wanted_stem, settings)) = call else { return false };
+    let holds = |setting: &str| {
+        let (key, range) = setting.split_once(['=', ':']).unwrap_or_default();
+        let range = values::parse(range).unwrap_or_default();
+        let mut own = parameters(name).filter(|&(own, _)| own == key.trim());
+        own.any(|(_, value)| value.parse().is_ok_and(|value| range.contains(&value)))
+    };
+    stem(name) == wanted_stem && values::split_list(settings).all(holds)
 }
 
 impl Query {
@@ -109,22 +98,16 @@ impl Query {
     /// The rows that meet the conditions.
     fn select<'r>(&self, data: &Data<'r>) -> Result<Vec<Record<'r>>> {
         let mut records = data.records.clone();
-        records.first().context("there are no results yet")?;
-        for (index, (column, _)) in self.conditions.iter().enumerate() {
-            if self.conditions[..index].iter().any(|(earlier, _)| earlier == column) {
-                continue;
-            }
+        ensure!(!records.is_empty(), "there are no results yet");
+        for column in distinct(self.conditions.iter().map(|(column, _)| &**column).collect()) {
             data.require_column(column)?;
             let (present, mut allowed) = (values(records.iter().copied(), column), Vec::new());
             for (_, wanted) in self.conditions.iter().filter(|(own, _)| own == column) {
-                let is_blank =
-                    wanted.is_empty() && records.iter().any(|record| record.get(column).is_empty());
-                let option = format!("--where {column} =");
-                allowed.extend(if is_blank {
-                    vec![""]
+                if wanted.is_empty() && records.iter().any(|record| record.get(column).is_empty()) {
+                    allowed.push("");
                 } else {
-                    required(&option, wanted, &present)?
-                });
+                    allowed.extend(matching(&format!("--where {column} ="), wanted, &present)?);
+                }
             }
             records.retain(|record| allowed.contains(&record.get(column)));
         }

@@ -3,10 +3,9 @@
 //! A wide table is split by its columns and a long one by its lines, into parts between which a
 //! page may break. TeX then sets each part in the largest size at which it fits the line.
 
-use std::ops::Range;
-
-use super::{Cell, Table};
+use super::{Cell, Table, column_widths};
 use crate::lab::formats::one_line;
+use crate::lab::report::units::distinct;
 
 /// How many characters a part may have across. That fits one column of a two-column article.
 pub const COLUMN_CHARACTERS: usize = 64;
@@ -28,18 +27,6 @@ const FIT_MACRO: &str = r"\providecommand{\needleworktry}[2]{\ifdim\wd0>\linewid
   \setbox2=\box0 \noindent\usebox2\par\smallskip}%
 \def\needleworksize{}%";
 
-const GREEK: [(char, &str); 10] = [
-    ('α', "alpha"),
-    ('β', "beta"),
-    ('γ', "gamma"),
-    ('δ', "delta"),
-    ('λ', "lambda"),
-    ('µ', "mu"),
-    ('μ', "mu"),
-    ('π', "pi"),
-    ('σ', "sigma"),
-    ('Σ', "Sigma"),
-];
 /// The letters beyond ASCII that LaTeX's default fonts have.
 const ACCENTED: &str =
     "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿßÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝćčěğłńőœřśşšűźżžĆČŁŒŚŠŽ";
@@ -63,18 +50,23 @@ fn escape_letter(letter: char) -> Option<String> {
         '†' => r"$\dagger$".into(),
         '…' => r"\dots{}".into(),
         '–' => "--".into(),
+        'α' => r"$\alpha$".into(),
+        'β' => r"$\beta$".into(),
+        'γ' => r"$\gamma$".into(),
+        'δ' => r"$\delta$".into(),
+        'λ' => r"$\lambda$".into(),
+        'µ' | 'μ' => r"$\mu$".into(),
+        'π' => r"$\pi$".into(),
+        'σ' => r"$\sigma$".into(),
+        'Σ' => r"$\Sigma$".into(),
         _ if letter.is_ascii() || ACCENTED.contains(letter) => letter.into(),
-        _ => format!("$\\{}$", GREEK.iter().find(|greek| greek.0 == letter)?.1),
+        _ => return None,
     })
 }
 
 pub fn escape(text: &str) -> String {
-    let as_code =
-        |letter: char| format!(r"\needleworkchar{{{letter}}}{{{:04X}}}", u32::from(letter));
-    one_line(text)
-        .chars()
-        .map(|letter| escape_letter(letter).unwrap_or_else(|| as_code(letter)))
-        .collect()
+    let as_code = |c: char| format!(r"\needleworkchar{{{c}}}{{{:04X}}}", u32::from(c));
+    one_line(text).chars().map(|c| escape_letter(c).unwrap_or_else(|| as_code(c))).collect()
 }
 
 /// In widths of a digit, erring on the wide side.
@@ -122,99 +114,70 @@ fn render(cell: &Cell) -> String {
     }
 }
 
-/// Splits items of these sizes into runs of at most `room`, but of at least one item.
-fn runs(sizes: &[usize], room: usize) -> Vec<Range<usize>> {
-    let (mut runs, mut used): (Vec<Range<usize>>, usize) = (Vec::new(), 0);
-    for (index, &size) in sizes.iter().enumerate() {
-        match runs.last_mut().filter(|_| used + size <= room) {
-            Some(run) => (run.end, used) = (index + 1, used + size),
-            None => {
-                runs.push(index..index + 1);
-                used = size;
-            }
+/// Splits the items after the first, which every part repeats, into parts whose sizes add up to at most
+/// `room`. A part is the indices of its items, and has at least one more than the first if there is one.
+fn split(sizes: &[usize], room: usize) -> Vec<Vec<usize>> {
+    let (mut parts, mut part, mut used) = (Vec::new(), vec![0], 0);
+    for (index, &size) in sizes.iter().enumerate().skip(1) {
+        if part.len() > 1 && used + size > room {
+            parts.push(std::mem::replace(&mut part, vec![0]));
+            used = 0;
         }
+        part.push(index);
+        used += size;
     }
-    runs
+    parts.push(part);
+    parts
 }
 
 /// A file with the tables one under another. `note` is set beneath them.
 pub fn document(tables: &[Table], note: &str, characters: usize) -> String {
-    let about = tables
-        .first()
-        .map_or(String::new(), |table| escape(&format!("{}. {}", table.title, table.caption)));
-    let parts: String = tables.iter().map(|table| table.latex_parts(characters)).collect();
-    let note = if note.is_empty() {
-        String::new()
-    } else {
-        format!("{{\\footnotesize\\raggedright\\noindent {}\\par}}\n", escape(note))
-    };
-    format!(
-        "% {about}\n% Needs \\usepackage{{booktabs}}. Outside a float, a page may break between its parts.\n{CHARACTER_MACRO}\n{FIT_MACRO}\n{parts}{note}"
-    )
+    let about = escape(&format!("{}. {}", tables[0].title, tables[0].caption));
+    let mut text = format!(
+        "% {about}\n% Needs \\usepackage{{booktabs}}. Outside a float, a page may break between its parts.\n{CHARACTER_MACRO}\n{FIT_MACRO}\n"
+    );
+    text.extend(tables.iter().map(|table| parts(table, characters)));
+    if !note.is_empty() {
+        text += &format!("{{\\footnotesize\\raggedright\\noindent {}\\par}}\n", escape(note));
+    }
+    text
 }
 
-impl Table {
-    fn latex_parts(&self, characters: usize) -> String {
-        let header = Vec::from_iter(self.columns.iter().map(Cell::text));
-        let mut grid = Vec::from_iter(
-            [header].into_iter().chain(self.lines.iter().map(|line| line.cells.clone())),
-        );
-        let mut numeric = self.numeric_columns();
-        let widths = |grid: &[Vec<Cell>]| -> Vec<usize> {
-            (0..grid[0].len())
-                .map(|column| {
-                    1 + grid
-                        .iter()
-                        .map(|line| width(&line[column]).min(WIDEST_CELL))
-                        .max()
-                        .unwrap_or(0)
-                })
-                .collect()
-        };
-        // Each part repeats the first column. If that does not tell the lines apart, they are numbered.
-        let first_cells =
-            std::collections::HashSet::<&str>::from_iter(grid.iter().map(|line| &*line[0].text));
-        if widths(&grid).iter().sum::<usize>() > characters && first_cells.len() < grid.len() {
-            for (number, line) in grid.iter_mut().enumerate() {
-                line.insert(
-                    0,
-                    Cell::text(if number == 0 { "#".into() } else { number.to_string() }),
-                );
-            }
-            numeric.insert(0, true);
+fn parts(table: &Table, characters: usize) -> String {
+    let (mut lines, mut numeric) = (table.cells(), table.numeric_columns());
+    let padded = |cell: &Cell| 1 + width(cell).min(WIDEST_CELL);
+    // Each part repeats the first column. If that does not tell the lines apart, they are numbered.
+    let are_distinct =
+        distinct(lines.iter().map(|line| &*line[0].text).collect()).len() == lines.len();
+    if !are_distinct && column_widths(&lines, padded).iter().sum::<usize>() > characters {
+        for (number, line) in lines.iter_mut().enumerate() {
+            line.insert(0, Cell::text(if number == 0 { "#".into() } else { number.to_string() }));
         }
-        let widths = widths(&grid);
-        let mut across = runs(&widths[1..], characters.saturating_sub(widths[0]));
-        across.extend(across.is_empty().then_some(0..0));
-        let height = |line: &Vec<Cell>| {
-            line.iter().map(|cell| width(cell).div_ceil(WIDEST_CELL)).fold(1, usize::max)
-        };
-
-        let mut text = String::new();
-        for lines in runs(&Vec::from_iter(grid[1..].iter().map(height)), MAX_LINES) {
-            for columns in &across {
-                let columns =
-                    Vec::from_iter([0].into_iter().chain(columns.start + 1..columns.end + 1));
-                let set = |line: &Vec<Cell>| {
-                    Vec::from_iter(columns.iter().map(|&column| render(&line[column]))).join(" & ")
-                        + " \\\\\n"
-                };
-                let alignment: String =
-                    columns.iter().map(|&column| if numeric[column] { 'r' } else { 'l' }).collect();
-                let heading = self.heading.as_ref().map_or(String::new(), |heading| {
-                    format!(
-                        "\\multicolumn{{{}}}{{@{{}}l}}{{\\itshape {}}} \\\\\n",
-                        columns.len(),
-                        render(&Cell::text(heading))
-                    )
-                });
-                let body: String = grid[1..][lines.clone()].iter().map(set).collect();
-                text += &format!(
-                    "\\needleworkfit{{%\n\\begin{{tabular}}{{@{{}}{alignment}@{{}}}}\n\\toprule\n{heading}{}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}}}\n",
-                    set(&grid[0])
-                );
-            }
-        }
-        text
+        numeric.insert(0, true);
     }
+    let widths = column_widths(&lines, padded);
+    let height =
+        |line: &Vec<Cell>| line.iter().map(width).fold(1, usize::max).div_ceil(WIDEST_CELL);
+
+    let mut text = String::new();
+    for down in split(&Vec::from_iter(lines.iter().map(height)), MAX_LINES) {
+        for across in split(&widths, characters.saturating_sub(widths[0])) {
+            let set = |&line: &usize| {
+                let cells = across.iter().map(|&column| render(&lines[line][column]));
+                Vec::from_iter(cells).join(" & ") + " \\\\\n"
+            };
+            let sides: String =
+                across.iter().map(|&at| if numeric[at] { 'r' } else { 'l' }).collect();
+            text += &format!(
+                "\\needleworkfit{{%\n\\begin{{tabular}}{{@{{}}{sides}@{{}}}}\n\\toprule\n"
+            );
+            if let Some(heading) = &table.heading {
+                let (span, heading) = (across.len(), render(&Cell::text(heading)));
+                text += &format!("\\multicolumn{{{span}}}{{@{{}}l}}{{\\itshape {heading}}} \\\\\n");
+            }
+            let (header, body) = (set(&0), String::from_iter(down[1..].iter().map(set)));
+            text += &format!("{header}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}}}\n");
+        }
+    }
+    text
 }

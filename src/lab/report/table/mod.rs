@@ -1,8 +1,10 @@
 //! A table, and its forms for a terminal, Markdown and LaTeX. Every cell is text in all of them.
 
+pub mod diff;
 pub mod latex;
 pub mod pivot;
 
+use super::units::whole;
 use crate::lab::formats::one_line;
 
 #[derive(Default)]
@@ -47,9 +49,7 @@ impl Cell {
     }
 
     pub fn count(value: impl Into<Option<u64>>) -> Self {
-        Self::number(value.into().map(|value| value as f64), |value| {
-            super::units::whole(value as u64)
-        })
+        Self::number(value.into().map(|value| value as f64), |value| whole(value as u64))
     }
 
     pub fn bold_if(self, bold: bool) -> Self {
@@ -60,84 +60,73 @@ impl Cell {
 impl Table {
     pub fn new(name: &str, title: &str, caption: &str, columns: &[&str]) -> Self {
         let columns = columns.iter().map(|column| one_line(column)).collect();
-        Self {
-            name: name.into(),
-            title: one_line(title),
-            caption: one_line(caption),
-            columns,
-            ..Self::default()
-        }
+        let (title, caption) = (one_line(title), one_line(caption));
+        Self { name: name.into(), title, caption, columns, ..Self::default() }
     }
 
     pub fn push(&mut self, algorithm: Option<&str>, cells: impl IntoIterator<Item = Cell>) {
-        self.lines.push(Line {
-            algorithm: algorithm.map(str::to_owned),
-            cells: cells.into_iter().collect(),
-        });
+        let cells = Vec::from_iter(cells);
+        self.lines.push(Line { algorithm: algorithm.map(String::from), cells });
+    }
+
+    /// Adds a line that starts with plain texts.
+    pub fn push_labelled(&mut self, algorithm: Option<&str>, labels: &[&str], cells: &[Cell]) {
+        self.push(algorithm, labels.iter().map(Cell::text).chain(cells.iter().cloned()));
     }
 
     pub fn numeric_columns(&self) -> Vec<bool> {
-        (0..self.columns.len())
-            .map(|column| self.lines.iter().any(|line| line.cells[column].number.is_some()))
-            .collect()
+        let is_numeric = |at: usize| self.lines.iter().any(|line| line.cells[at].number.is_some());
+        (0..self.columns.len()).map(is_numeric).collect()
     }
 
-    /// The header and then each line, with every cell rendered.
-    fn grid(&self, render: impl Fn(&Cell) -> String) -> Vec<Vec<String>> {
-        let header = self.columns.iter().map(|column| render(&Cell::text(column))).collect();
-        std::iter::once(header)
-            .chain(self.lines.iter().map(|line| line.cells.iter().map(&render).collect()))
-            .collect()
+    /// The header and then each line.
+    fn cells(&self) -> Vec<Vec<Cell>> {
+        let mut cells = vec![self.columns.iter().map(Cell::text).collect()];
+        cells.extend(self.lines.iter().map(|line| line.cells.clone()));
+        cells
     }
 
     pub fn to_text(&self) -> String {
-        let grid = self.grid(|cell| cell.text.clone());
-        let numeric = self.numeric_columns();
-        let widths: Vec<usize> = (0..numeric.len())
-            .map(|column| grid.iter().map(|line| line[column].chars().count()).max().unwrap_or(0))
-            .collect();
-        let pad = |(column, text): (usize, &String)| {
+        let (lines, numeric) = (self.cells(), self.numeric_columns());
+        let widths = column_widths(&lines, |cell| cell.text.chars().count());
+        let pad = |(column, Cell { text, .. }): (usize, &Cell)| {
             let padding = " ".repeat(widths[column] - text.chars().count());
-            if numeric[column] { padding + text } else { format!("{text}{padding}") }
+            if numeric[column] { padding + text } else { text.clone() + &padding }
         };
-        grid.iter()
-            .map(|line| {
-                line.iter()
-                    .enumerate()
-                    .map(pad)
-                    .collect::<Vec<_>>()
-                    .join("  ")
-                    .trim_end()
-                    .to_owned()
-                    + "\n"
-            })
-            .collect()
+        let padded = |line: &[Cell]| Vec::from_iter(line.iter().enumerate().map(pad)).join("  ");
+        lines.iter().map(|line| format!("{}\n", padded(line).trim_end())).collect()
     }
 
     pub fn to_markdown(&self) -> String {
-        let mut grid = self.grid(|cell| {
-            let text = if cell.bold {
-                format!("**{}**", markdown(cell.text.trim()))
-            } else {
-                markdown(&cell.text)
-            };
-            if cell.superscript.is_empty() {
-                text
-            } else {
-                format!("{text}<sup>{}</sup>", markdown(&cell.superscript))
-            }
-        });
-        grid.insert(
-            1,
-            self.numeric_columns()
-                .iter()
-                .map(|&numeric| if numeric { "--:" } else { "---" }.into())
-                .collect(),
-        );
-        let lines: String = grid.iter().map(|line| format!("| {} |\n", line.join(" | "))).collect();
-        let caption = Some(markdown(&self.caption)).filter(|caption| !caption.is_empty());
-        let heading = self.heading.as_ref().map(|heading| format!("### {}", markdown(heading)));
-        Vec::from_iter(caption.into_iter().chain(heading).chain([lines])).join("\n\n")
+        let mut text = String::new();
+        if !self.caption.is_empty() {
+            text += &format!("{}\n\n", markdown(&self.caption));
+        }
+        if let Some(heading) = &self.heading {
+            text += &format!("### {}\n\n", markdown(heading));
+        }
+        let mut lines = self.cells();
+        let rule = |is_numeric: bool| Cell::text(if is_numeric { "--:" } else { "---" });
+        lines.insert(1, self.numeric_columns().into_iter().map(rule).collect());
+        for line in lines {
+            text +=
+                &format!("| {} |\n", Vec::from_iter(line.iter().map(markdown_cell)).join(" | "));
+        }
+        text
+    }
+}
+
+fn column_widths(lines: &[Vec<Cell>], width: fn(&Cell) -> usize) -> Vec<usize> {
+    let widest = |column: usize| lines.iter().map(|line| width(&line[column])).fold(0, usize::max);
+    (0..lines[0].len()).map(widest).collect()
+}
+
+fn markdown_cell(Cell { text, superscript, bold, .. }: &Cell) -> String {
+    let text = if *bold { format!("**{}**", markdown(text.trim())) } else { markdown(text) };
+    if superscript.is_empty() {
+        text
+    } else {
+        format!("{text}<sup>{}</sup>", markdown(superscript))
     }
 }
 
