@@ -14,6 +14,10 @@ fn main() {
         "cargo::rustc-env=NEEDLEWORK_COMPILER={}",
         version.as_deref().unwrap_or("unknown").trim()
     );
-    println!("cargo::rustc-env=NEEDLEWORK_OPT_LEVEL={}", env::var("OPT_LEVEL").unwrap_or_default());
+    // The tests' profile is optimised too, but its searches check for overflow.
+    let is_optimised = env::var("PROFILE").is_ok_and(|profile| profile == "release")
+        && env::var("OPT_LEVEL").is_ok_and(|level| level == "2" || level == "3")
+        && env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none();
+    println!("cargo::rustc-env=NEEDLEWORK_OPTIMISED={is_optimised}");
     println!("cargo::rerun-if-changed=build.rs");
 }

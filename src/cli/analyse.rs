@@ -10,7 +10,7 @@ use super::parallel::for_each_in_order;
 use crate::lab::competitor::Entry;
 use crate::lab::formats::write_file;
 use crate::lab::registry::Registry;
-use crate::lab::report::plot::{Format, save_svg};
+use crate::lab::report::plot::Format;
 use crate::lab::report::table::{Cell, Table};
 use crate::lab::report::units::whole;
 use crate::lab::study::Count;
@@ -102,7 +102,7 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
     }
     if let Some(path) = args.plot.as_ref().filter(|_| !analyses.is_empty()) {
         let title = format!("Exact costs for {subject}, over {}", args.letters);
-        save_svg(&figure::draw(&analyses, &question, title).scene().svg(false), path)?;
+        figure::draw(&analyses, &question, title).scene().save(path)?;
     }
     out.flush()?;
     let Some(last) = refusals.pop() else { return Ok(()) };

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 
 use super::shape_input::{Named, Reading, check_plot, place};
 use crate::lab::formats::shapes::{Hints, Placement};
-use crate::lab::report::plot::{self, ClassSheet, Picture};
+use crate::lab::report::plot::ClassSheet;
 use crate::lab::results::guard;
 use crate::snake::{Mirror, Scale, Shape, Side, classes, longest_repeat};
 
@@ -99,10 +99,9 @@ fn list_classes(
     let (shapes, placements) = file.read()?;
     let classes = classes(&shapes, mirror, scale);
     if let Some(path) = &plot {
-        plot::save_svg(
-            &ClassSheet { shapes: &shapes, placements: &placements, classes: &classes }.svg()?,
-            path,
-        )?;
+        ClassSheet { shapes: &shapes, placements: &placements, classes: &classes }
+            .scene()
+            .save(path)?;
     }
     let mut table = csv::Writer::from_writer(out);
     table.write_record(["count", "shape", "segments", "closed", "name"])?;

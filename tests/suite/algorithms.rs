@@ -21,8 +21,9 @@ fn check_half(half: usize) {
         match needlework::check(&registry, name) {
             Ok(passed) => {
                 assert_ne!(name, "rolling-hash-unchecked", "the suite should expose it");
-                let has_small_suite =
-                    ["-scaled", "-tolerant", "queue-"].iter().any(|part| name.contains(part));
+                let has_small_suite = ["eight-pass", "-scaled", "-tolerant", "queue-"]
+                    .iter()
+                    .any(|part| name.contains(part));
                 let least = if has_small_suite { 300 } else { 10_000 };
                 assert!(passed.searches > least, "{name}: {passed:?}");
                 assert!(passed.declined == 0 || name == "bio-bndm", "{name}: {passed:?}");

@@ -13,7 +13,6 @@ use crate::lab::competitor::{Finding, Job};
 use crate::lab::formats::judge;
 use crate::lab::formats::shapes::{self, Decimal, Hints, Layer, Placement, Rules};
 use crate::lab::registry::Registry;
-use crate::lab::report::plot::{self, Picture};
 use crate::lab::task::similar::{SCALED, TOLERANT};
 use crate::lab::task::snake::{self, Snakes};
 use crate::snake::{Mirror, Point, Shape};
@@ -117,7 +116,7 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
         matches,
     };
     if let Some(path) = &args.plot {
-        plot::save_svg(&findings.picture(&counts).svg()?, path)?;
+        findings.picture(&counts).scene().save(path)?;
     }
     if args.list {
         findings.list(out)?;

@@ -2,8 +2,8 @@
 
 mod entry;
 mod in_process;
+pub mod outcome;
 pub mod plugin;
-pub mod process_output;
 pub mod program;
 
 use std::hint::black_box;

@@ -19,7 +19,7 @@ pub mod worker;
 
 pub use self::answer::Answer;
 use self::cache::Cache;
-pub use crate::lab::competitor::process_output::Outcome;
+pub use crate::lab::competitor::outcome::Outcome;
 use crate::lab::competitor::{Checksum, Competitor, Entry, Job, Meter, Repeats};
 use crate::lab::task::{Input, Task};
 

@@ -18,13 +18,15 @@ pub struct Model {
     pub slack_axis: Option<&'static str>,
     /// Converts the exact task's input, given the slack. It gets random numbers if the patterns were cut
     /// from the text, so that it can plant errors in them.
-    pub adapt: fn(Box<dyn Input>, usize, Option<Random>) -> Box<dyn Input>,
+    pub adapt: Adapt,
     /// [`Input::reference`], given what `adapt` made and the slack.
     pub reference: fn(&dyn Input, usize, Visit) -> ControlFlow<()>,
     pub describe: fn(&dyn Input, Match) -> String,
     /// [`Input::shortest_match`], given m and the slack.
     pub shortest_match: fn(usize, usize) -> usize,
 }
+
+type Adapt = fn(Box<dyn Input>, usize, Option<Random>) -> Box<dyn Input>;
 
 impl Model {
     /// A model that differs from `exact` only in its right answer.

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use crate::lab::competitor::process_output::{Outcome, crash, last_error_line};
+use crate::lab::competitor::outcome::{Outcome, crash, last_error_line};
 use crate::lab::competitor::{Meter, Phase};
 use crate::lab::results::Status;
 

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, bail, ensure};
 
 pub use self::child::{Leftovers, report_leftovers_to};
-use super::process_output::Outcome;
+use super::outcome::Outcome;
 use super::{
     Abilities, Checksum, Competitor, Entry, Finding, Foreign, Job, Meter, Origin, Phase, Repeats,
     Sink, Unmetered, agreed_checksum,

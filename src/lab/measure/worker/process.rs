@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::{MARK, Message};
 use crate::lab::competitor::Entry;
-use crate::lab::competitor::process_output::{crash, last_error_line, lines};
+use crate::lab::competitor::outcome::{crash, last_error_line, lines};
 use crate::lab::competitor::program::Leftovers;
 use crate::lab::measure::Outcome;
 use crate::lab::results::Status;

@@ -6,7 +6,7 @@ use super::cautions::cautions;
 use super::charts::{Chart, Charts, Group, View};
 use super::figure::quoted;
 use super::findings::findings;
-use super::plot::{Picture, Style};
+use super::plot::Style;
 use super::query::Data;
 use super::summary::provenance;
 use super::table::{Cell, Table};

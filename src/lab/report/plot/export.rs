@@ -34,7 +34,7 @@ impl Format {
         }
     }
 
-    /// Refuses any name but one that [`save_svg`] can write.
+    /// For a drawing that has no form for LaTeX.
     pub fn of_drawing(path: &Path) -> Result<Self> {
         let format = Self::of(path).ok().filter(|format| !matches!(format, Self::Tex));
         format
@@ -46,16 +46,10 @@ impl Scene {
     pub fn save(&self, path: &Path) -> Result<()> {
         match Format::of(path)? {
             Format::Tex => write_file(path, self.pgfplots()),
-            _ => save_svg(&self.svg(false), path),
+            Format::Svg => write_file(path, self.svg(false)),
+            Format::Png => write_file(path, png(&parse(&self.svg(false))?)?),
+            Format::Pdf => write_file(path, pdf(&parse(&self.svg(false))?)?),
         }
-    }
-}
-
-pub fn save_svg(svg: &str, path: &Path) -> Result<()> {
-    match Format::of_drawing(path)? {
-        Format::Png => write_file(path, png(&parse(svg)?)?),
-        Format::Pdf => write_file(path, pdf(&parse(svg)?)?),
-        Format::Svg | Format::Tex => write_file(path, svg),
     }
 }
 

@@ -58,7 +58,8 @@ pub fn lines(example: &mut Example) -> [&mut Word; 2] {
     [&mut example.text, &mut example.patterns[0]]
 }
 
-/// A line's points, with the middle of its bounding box at the origin.
+/// A line's points. It starts at the origin, unless it is enlarged: then its middle is there, so that it
+/// can reach the limits on all sides.
 pub fn points(steps: &[u32], multiplier: u64) -> Vec<Point> {
     let (mut points, mut x, mut y) = (vec![(0, 0)], 0, 0);
     for &step in steps {
@@ -70,6 +71,9 @@ pub fn points(steps: &[u32], multiplier: u64) -> Vec<Point> {
             Heading::South => y -= length,
         }
         points.push((x, y));
+    }
+    if multiplier == 1 {
+        return points;
     }
     let middle = |axis: fn(&Point) -> i64| {
         let values = points.iter().map(axis);

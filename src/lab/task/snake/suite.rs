@@ -2,6 +2,7 @@
 
 use super::examples::Heading::{East, North, South, West};
 use super::examples::{heading, length, lines, points, reach, resize, rotate, step};
+use super::mutations::MUTATIONS;
 use crate::lab::formats::judge::JUDGE_COORDINATE;
 use crate::lab::random::Random;
 use crate::lab::task::{Example, Task, Word};
@@ -12,12 +13,16 @@ const SIZES: [(usize, usize); 6] = [(2, 60), (3, 150), (5, 300), (9, 300), (40, 
 /// Changes an example, so that its near copy is one by a looser model's rule.
 pub type Loosen = fn(&mut Example, &mut Random);
 
-/// The fewest points come first.
+/// Random walks, and the worst words as staircases. The fewest points come first.
 pub fn examples(task: &'static Task, loosen: Loosen) -> Vec<Example> {
     let (random, mut all) = (&mut Random::new(0, "check"), Vec::new());
     for (most, count) in SIZES.into_iter().filter(|(most, _)| most + 1 >= task.shortest_pattern) {
         let candidates = std::iter::repeat_with(|| candidate(task, most, loosen, random));
         all.extend(candidates.filter(task.examples.is_valid).take(count));
+    }
+    for (_, worst) in [4, 9, 34].into_iter().flat_map(|m| (MUTATIONS.known)(m, 300)) {
+        let (text, pattern) = (MUTATIONS.spell)(&worst, 300);
+        all.push(Example::new(task, (text, vec![pattern])));
     }
     all.sort_by_key(Example::size);
     all
@@ -39,11 +44,15 @@ fn candidate(task: &'static Task, most: usize, loosen: Loosen, random: &mut Rand
     for line in lines(&mut example) {
         (0..random.below(4)).for_each(|_| rotate(line));
     }
-    // Some reach the judge's limits, where 32 bits overflow.
-    if random.below(8) == 0 {
-        let [snake, pattern] = lines(&mut example).map(|line| reach(&points(line, 2)));
-        example.multiplier = 2 * JUDGE_COORDINATE / snake.max(pattern);
-    }
+    example.multiplier = match random.below(8) {
+        // These reach the judge's limits, where 32 bits overflow.
+        0 => {
+            let [snake, pattern] = lines(&mut example).map(|line| reach(&points(line, 2)));
+            2 * JUDGE_COORDINATE / snake.max(pattern)
+        }
+        1 | 2 => 2,
+        _ => 1,
+    };
     example
 }
 

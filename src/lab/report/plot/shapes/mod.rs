@@ -7,7 +7,6 @@ mod view;
 use std::slice::from_ref;
 
 pub use self::sheet::ClassSheet;
-pub use self::view::Picture;
 use self::view::{CAPTION, FOUND, PATTERN, SHAPE, TITLE};
 use super::Style;
 use super::scene::{Item, Rect, Scene, Spot};
@@ -61,8 +60,8 @@ impl Outline {
     }
 }
 
-impl Picture for ShapePicture {
-    fn scene(&self) -> Scene {
+impl ShapePicture {
+    pub fn scene(&self) -> Scene {
         let mut occurrences = Vec::new();
         for shape in &self.shapes {
             occurrences.extend(shape.found.iter().map(|found| (shape, found)));

@@ -1,6 +1,6 @@
 //! Shapes side by side: the commonest classes of congruent ones, or a family's snake and its pattern.
 
-use super::view::{CAPTION, PATTERN, Picture, SHAPE, TITLE};
+use super::view::{CAPTION, PATTERN, SHAPE, TITLE};
 use crate::lab::formats::shapes::Placement;
 use crate::lab::report::plot::Style;
 use crate::lab::report::plot::scene::{Rect, Scene};
@@ -28,8 +28,8 @@ fn add_shape(scene: &mut Scene, caption: &str, points: &[Point], style: Style, f
     scene.draw_whole(&path, Style { width: 2.0, ..style }, frame);
 }
 
-impl Picture for ClassSheet<'_> {
-    fn scene(&self) -> Scene {
+impl ClassSheet<'_> {
+    pub fn scene(&self) -> Scene {
         let (shapes, classes) = (plural(self.shapes.len(), "shape"), self.classes.len());
         let noun = if classes == 1 { "class" } else { "classes" };
         let title = format!("{shapes} in {} {noun}", whole(classes as u64));
@@ -51,8 +51,8 @@ impl Picture for ClassSheet<'_> {
     }
 }
 
-impl Picture for Sketch {
-    fn scene(&self) -> Scene {
+impl Sketch {
+    pub fn scene(&self) -> Scene {
         let mut scene = Scene::in_pixels("A small snake and its pattern", 420.0, 140.0);
         let frame = |left, width| Rect::new((left, 24.0), width, 110.0);
         add_shape(&mut scene, "a small snake", &self.shape, SHAPE, frame(4.0, 260.0));

@@ -11,14 +11,6 @@ pub const PATTERN: Style = Style::line(0x0072B2, 3.0);
 pub const TITLE: f64 = 21.0;
 pub const CAPTION: f64 = 13.5;
 
-pub trait Picture {
-    fn scene(&self) -> Scene;
-
-    fn svg(&self) -> anyhow::Result<String> {
-        Ok(self.scene().svg(false))
-    }
-}
-
 impl Scene {
     pub(super) fn in_pixels(title: &str, width: f64, height: f64) -> Self {
         Self { title: title.into(), width, height, is_in_pixels: true, ..Self::default() }
