@@ -118,8 +118,7 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> Result<Exit>
 
     let example = terrain.example(&worst.candidate, terrain.n(Length::Final));
     let saved = save(&entry, &example, &args.out)?;
-    writeln!(out, "worst input: {}", (task.mutations.show)(&worst.candidate))?;
-    describe(&entry, &worst, hunter.objective.unit(), out)?;
+    describe(&entry, task, &worst, hunter.objective.unit(), out)?;
     writeln!(out, "search: --seed {} --steps {}\n{saved}", args.seed, hunter.steps.max(1))?;
     let is_wrong = worst.fault.is_some_and(|fault| !fault.is_excused(&entry));
     Ok(Exit::faulty_if(worst.score.is_err() || is_wrong))
@@ -201,7 +200,14 @@ fn save(entry: &Entry, example: &Example, dir: &Path) -> Result<String> {
     Ok(format!("replay: {}{with}", dir.join("replay.ron").display()))
 }
 
-fn describe(entry: &Entry, worst: &Worst, unit: &str, out: &mut impl Write) -> Result<()> {
+fn describe(
+    entry: &Entry,
+    task: &'static Task,
+    worst: &Worst,
+    unit: &str,
+    out: &mut impl Write,
+) -> Result<()> {
+    writeln!(out, "worst input: {}", (task.mutations.show)(&worst.candidate))?;
     match &worst.score {
         Ok(score) => writeln!(out, "found: {:.3} {unit} per symbol", score.cost)?,
         Err(failure) => writeln!(out, "found: the algorithm {failure}")?,
@@ -212,7 +218,9 @@ fn describe(entry: &Entry, worst: &Worst, unit: &str, out: &mut impl Write) -> R
     if let Some(bound) = entry.about.bound {
         let allowed = worst.score.as_ref().ok().and_then(|score| score.bound);
         let rate = allowed.map_or(String::new(), |rate| format!(", or {rate:.3} per symbol"));
-        writeln!(out, "declared bound: {} {}{rate}", bound.formula, bound.unit())?;
+        // Any other input is first turned into words, which may take several passes.
+        let each = if task.is_on_bytes() { "" } else { " in each pass" };
+        writeln!(out, "declared bound: {} {}{each}{rate}", bound.formula, bound.unit())?;
     }
     if let Some((family, cost)) = worst.best_family {
         writeln!(out, "best built-in family: {family}, {cost:.3} {unit} per symbol")?;

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | [`random`] | Random numbers that are the same everywhere |
 //! | [`formats`] | Reading and writing the judge's formats, shape files and streams |
-//! | [`results`] | The stored form of a run; merging and comparing runs |
+//! | [`results`] | The stored form of a run, and merging runs |
 //! | [`searcher`] | Algorithms on words, with their types erased |
 //! | [`task`] | The problems, each with its input, its right answer and its examples |
 //! | [`family`] | Generating a task's inputs |

@@ -96,6 +96,30 @@ fn a_hunt_on_snakes_gives_a_valid_snake_that_is_costly() {
 }
 
 #[test]
+fn a_hunt_takes_every_task() {
+    let sandbox = Sandbox::new();
+    for (options, solve) in [
+        ("-a kmp --task scaled", "snake --strict --scale"),
+        ("-a naive-tolerant --tolerance 2", "snake --strict --tolerance 2"),
+        ("-a queue-deque", "queue"),
+    ] {
+        sandbox
+            .run(&format!("hunt {options} -m 6 --steps 3 --out out"))
+            .exits(0)
+            .says(&["found: "]);
+        let size = if solve == "queue" { "6 6\n" } else { "65536 6\n" };
+        assert!(sandbox.read("out/input.txt").starts_with(size));
+        sandbox.run(&format!("{solve} out/input.txt")).ok();
+        let for_faults = format!("hunt {options} --by wrong --steps 2 --out out");
+        sandbox.run(&for_faults).exits(0).says(&["no wrong answer"]);
+    }
+    assert_eq!(sandbox.read("out/tolerance.txt"), "2\n");
+    sandbox.run("hunt -a kmp -m 4 --tolerance 1 --out out").refuses(&["has no --tolerance"]);
+    sandbox.run("hunt -a myers -m 4 --errors 4 --out out").refuses(&["must be less than"]);
+    sandbox.run("hunt -a kmp --task queue -m 4 --out out").refuses(&["does not solve"]);
+}
+
+#[test]
 fn a_trace_tells_what_each_core_algorithm_knows() {
     let trace = |name: &str| Sandbox::new().run(&format!("trace -a {name} aba ababba")).exits(0);
     trace("kmp")
