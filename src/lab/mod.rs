@@ -5,6 +5,7 @@
 //! | Module | Its job |
 //! |---|---|
 //! | [`random`] | Random numbers that are the same everywhere |
+//! | [`sorting`] | One sort for all that is not timed |
 //! | [`formats`] | Reading and writing the judge's formats, shape files and streams |
 //! | [`results`] | The stored form of a run, and merging runs |
 //! | [`searcher`] | Algorithms on words, with their types erased |
@@ -27,5 +28,6 @@ pub mod registry;
 pub mod report;
 pub mod results;
 pub mod searcher;
+pub mod sorting;
 pub mod study;
 pub mod task;

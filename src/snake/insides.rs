@@ -109,23 +109,26 @@ impl EndTest<'_> {
         })
     }
 
-    /// Takes a match of the inside with this number.
+    /// Takes some matches of the inside with this number.
     #[inline(always)]
     pub fn take(
         &mut self,
         number: usize,
-        segment: usize,
+        matches: impl Iterator<Item = usize> + Clone,
         mut found: impl FnMut(Occurrence) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        let segments = self.segments;
         for &Variant { occurrence, inside, ends } in &self.insides.variants[number] {
-            match ends {
-                Some(ends) if self.segments.fits(segment, inside, ends) => {
-                    found(Occurrence { segment, ..occurrence })?
+            for segment in matches.clone() {
+                match ends {
+                    Some(ends) if segments.fits(segment, inside, ends) => {
+                        found(Occurrence { segment, ..occurrence })?
+                    }
+                    None if segments.is_outline_of(inside) => {
+                        self.keep(Occurrence { segment: (segment + 1) % inside, ..occurrence })
+                    }
+                    _ => {}
                 }
-                None if self.segments.is_outline_of(inside) => {
-                    self.keep(Occurrence { segment: (segment + 1) % inside, ..occurrence })
-                }
-                _ => {}
             }
         }
         Continue(())

@@ -13,7 +13,8 @@ impl Heading {
     /// The direction of a step in which exactly one coordinate changes.
     #[inline]
     pub fn of((dx, dy): Point) -> Self {
-        Self(u8::from(dy != 0) + 2 * u8::from((dx | dy) < 0))
+        let (is_vertical, is_backwards) = (dy != 0, (dx | dy) < 0);
+        Self(u8::from(is_vertical) + 2 * u8::from(is_backwards))
     }
 
     #[inline]
@@ -22,7 +23,8 @@ impl Heading {
     }
 
     pub fn turned(self, side: Side) -> Self {
-        Self((self.0 + 1 + 2 * u8::from(side == Side::Right)) % 4)
+        let quarter_turns = if side == Side::Left { 1 } else { 3 };
+        Self((self.0 + quarter_turns) % 4)
     }
 
     pub fn opposite(self) -> Self {

@@ -59,9 +59,10 @@ impl Image {
     pub fn starts(&self, shape: &Shape) -> usize {
         let (n, len) = (shape.segments(), self.segments.len());
         match (self.is_closed, shape.is_closed()) {
-            (true, is_closed) => n * usize::from(is_closed && len == n),
-            (false, true) => n * usize::from(len <= n),
+            (true, true) if len == n => n,
+            (false, true) if len <= n => n,
             (false, false) => (n + 1).saturating_sub(len),
+            _ => 0,
         }
     }
 

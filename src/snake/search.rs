@@ -1,5 +1,6 @@
 //! Shape search over any string-matching engine.
 
+use std::iter::once;
 use std::ops::ControlFlow::Continue;
 
 use super::insides::Insides;
@@ -91,7 +92,7 @@ impl<E: Engine<Turn>> ShapeFinder<E> {
             Continue(())
         };
         let _ = ends.find_corners(|| (), &mut found);
-        let take = &mut |number, segment| ends.take(number, segment, &mut found);
+        let take = &mut |number, segment| ends.take(number, once(segment), &mut found);
         let _ =
             self.engine.search((&self.words, &self.prepared), (&text, &indexed), &mut Off, take);
         ends.finish().for_each(visit);

@@ -168,7 +168,7 @@ fn induce<S: Symbol, const ONLY_LMS: bool>(text: &[S], bounds: &[u32], order: &m
     let mut heads = bounds.to_vec();
     let push_front = |order: &mut [u32], heads: &mut [u32], i: usize| {
         let (head, is_after_s) = (&mut heads[letter(i)], letter(i.saturating_sub(1)) < letter(i));
-        order[*head as usize] = i as u32 | (u32::from(is_after_s) * AFTER_S);
+        order[*head as usize] = i as u32 | if is_after_s { AFTER_S } else { 0 };
         *head += 1;
     };
     push_front(order, &mut heads, n - 1);
@@ -194,7 +194,7 @@ fn induce<S: Symbol, const ONLY_LMS: bool>(text: &[S], bounds: &[u32], order: &m
             let is_after_s = (i > 0) & (letter(i.saturating_sub(1)) <= letter(i));
             let tail = &mut tails[letter(i)];
             *tail -= 1;
-            order[*tail as usize] = i as u32 | (u32::from(is_after_s) * AFTER_S);
+            order[*tail as usize] = i as u32 | if is_after_s { AFTER_S } else { 0 };
         } else if ONLY_LMS {
             // Every entry is written and an empty one is not kept, which spares a branch.
             order[kept - 1] = entry;

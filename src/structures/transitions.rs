@@ -165,7 +165,8 @@ impl TableLayout {
         for symbol in patterns.iter().copied().flatten() {
             is_label[symbol.code() as usize] = true;
         }
-        let mut width = usize::from(is_label.contains(&false));
+        // The bytes that no pattern has share column 0.
+        let mut width = if is_label.contains(&false) { 1 } else { 0 };
         for byte in (0..256).filter(|&byte| is_label[byte]) {
             columns[byte] = width as u8;
             width += 1;

@@ -101,7 +101,8 @@ impl<'a, S: Symbol> Verifier<'a, S> {
         let Self { level, pattern, text, last, .. } = *self;
         let borders = self.borders.get_or_insert_with(|| BorderTable::strict(pattern));
         let is_soon = last.0 - self.searched_until < 2 * MIN_SHORT_STEPS;
-        let max_short_steps = MIN_SHORT_STEPS.max(usize::from(is_soon) * 2 * self.max_short_steps);
+        let max_short_steps =
+            if is_soon { MIN_SHORT_STEPS.max(2 * self.max_short_steps) } else { MIN_SHORT_STEPS };
         self.max_short_steps = max_short_steps;
         let stretch = Stretch { level, borders: &borders.0, pattern, text, max_short_steps };
         self.searched_until = stretch.search(last, window, probe, sink)?;

@@ -67,7 +67,7 @@ impl Answer {
             return Some(format!("answers {given}{of}, but the right answer is {right}"));
         }
         let mut given = self.matches.clone();
-        given.sort();
+        given.sort_unstable();
         let agreed = given.iter().zip(&right.matches).take_while(|(a, b)| a == b).count();
         let (verb, found) = match (given.get(agreed), right.matches.get(agreed)) {
             (Some(extra), _) if given[..agreed].last() == Some(extra) => ("repeats", extra),

@@ -9,6 +9,8 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
+use crate::lab::sorting::sort_by;
+
 /// The time of each calm loop at one moment.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Reading {
@@ -28,7 +30,7 @@ impl Reading {
     pub fn summarise(readings: &[Self], summary: impl Fn(&[f64]) -> f64) -> Self {
         let of = |time: fn(&Self) -> f64| {
             let mut times = Vec::from_iter(readings.iter().map(time));
-            times.sort_by(f64::total_cmp);
+            sort_by(&mut times, f64::total_cmp);
             summary(&times)
         };
         Self { stores_ns: of(|one| one.stores_ns), branches_ns: of(|one| one.branches_ns) }

@@ -11,6 +11,7 @@ use super::reading::Reading;
 use super::{Outcome, Trial};
 use crate::lab::competitor::{Checksum, Repeats};
 use crate::lab::results::Status;
+use crate::lab::sorting::sort_by;
 
 /// Once `slice` has passed, this many calm passes are enough. If one pass is longer than `slice`, this
 /// many are enough even if none was calm.
@@ -108,7 +109,7 @@ pub fn sample(trial: Trial, sampling: Sampling) -> Result<Sample> {
     let elapsed = started.elapsed();
 
     passes.retain(|one| calm_passes == 0 || is_calm(one.reading));
-    passes.sort_by(|a, b| a.pass.total_ns().total_cmp(&b.pass.total_ns()));
+    sort_by(&mut passes, |a, b| a.pass.total_ns().total_cmp(&b.pass.total_ns()));
     let median = passes[(passes.len() - 1) / 2];
     let needed = sampling.slice.max(calm_time).max(median.pass.elapsed);
     Ok(Sample { waited: elapsed.saturating_sub(needed), ..median })

@@ -11,6 +11,7 @@ use crate::approximate::ApproximateMatcher;
 use crate::lab::competitor::{Entry, Origin};
 use crate::lab::family::{self, Case, Family};
 use crate::lab::searcher::{Searchers, WithErrors};
+use crate::lab::sorting::sort_by;
 use crate::lab::task::Input;
 use crate::matcher::{
     Algorithm, AllAtOnce, EachPattern, Matcher, SetMatcher, TextIndex, ThroughIndex,
@@ -221,7 +222,7 @@ pub(crate) fn nearest<'a>(unknown: &str, known: impl Iterator<Item = &'a str>) -
             + strsim::normalized_damerau_levenshtein(&unknown, &name)
     };
     let mut known: Vec<&str> = known.collect();
-    known.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+    sort_by(&mut known, |a, b| likeness(b).total_cmp(&likeness(a)));
     known.truncate(3);
     format!("the nearest names are {}", known.join(", "))
 }

@@ -9,6 +9,7 @@ use super::analysis::sweeps::describe_sizes;
 use super::analysis::{by_algorithm, by_case, family_label, growth, payoff};
 use super::units::{listed, plural, times, whole};
 use crate::lab::results::{Row, Run, Status};
+use crate::lab::sorting::sort_by_key;
 
 /// How many examples a sentence names.
 const EXAMPLES: usize = 4;
@@ -66,7 +67,7 @@ fn outright_wins(run: &Run) -> Vec<String> {
         }
     }
     let mut leaders = by_algorithm(wins.iter().map(|&(row, _)| row));
-    leaders.sort_by_key(|rows| (Reverse(rows.len()), &rows[0].algorithm));
+    sort_by_key(&mut leaders, |rows| (Reverse(rows.len()), &rows[0].algorithm));
     let sentence = |rows: &Vec<&Row>| {
         let (name, count) = (&rows[0].algorithm, rows.len());
         let own = wins.iter().filter(|(row, _)| row.algorithm == *name);

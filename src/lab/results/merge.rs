@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail, ensure};
 
 use super::{Row, Run, Status, skip_after_timeout};
+use crate::lab::sorting::sort_by_key;
 
 /// Loads the folders as one run, in the order of an unsharded one. Shards may be missing.
 pub fn merge(dirs: &[PathBuf]) -> anyhow::Result<Run> {
@@ -46,7 +47,7 @@ pub fn restore_order(run: &mut Run) {
     let places: HashMap<&str, usize> = cases.map(|(place, case)| (&*case.id, place)).collect();
     let algorithm =
         |row: &Row| run.manifest.algorithms.iter().position(|info| info.name == row.algorithm);
-    run.rows.sort_by_key(|row| (places.get(&*row.case), algorithm(row)));
+    sort_by_key(&mut run.rows, |row| (places.get(&*row.case), algorithm(row)));
     // A shard cannot know of another's timeout, so it times out where a whole run would skip.
     let mut timeouts: Vec<Row> = Vec::new();
     for row in run.rows.iter_mut().filter(|row| row.status == Status::Timeout) {

@@ -2,9 +2,11 @@
 
 fn sorted(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();
-    sorted.sort_by(f64::total_cmp);
+    sort_by(&mut sorted, f64::total_cmp);
     sorted
 }
+
+use crate::lab::sorting::sort_by;
 
 pub fn median(values: &[f64]) -> Option<f64> {
     let sorted = sorted(values);

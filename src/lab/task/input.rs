@@ -107,7 +107,7 @@ impl dyn Input {
         search.continue_value()?;
         let mut matches = Vec::with_capacity(total);
         for mut own in by_pattern {
-            own.sort();
+            own.sort_unstable();
             matches.append(&mut own);
         }
         Some(matches)

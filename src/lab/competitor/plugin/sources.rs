@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{entry, of_library};
 use crate::lab::competitor::{Entry, Foreign};
+use crate::lab::sorting::sort_by;
 
 /// A rival gets the best code that the compiler has for this CPU.
 const DEFAULT_FLAGS: &str = "-O3 -march=native";
@@ -59,7 +60,7 @@ pub fn list(argument: &Path) -> Result<Vec<Source>> {
         !is_hidden && (compiler_variable(path).is_some() || is_library && !is_built_here)
     });
     ensure!(!paths.is_empty(), "the folder has no .c, .cpp or .{DLL_EXTENSION} file");
-    paths.sort();
+    sort_by(&mut paths, Ord::cmp);
     paths.into_iter().map(source).collect()
 }
 

@@ -6,6 +6,7 @@ use super::amount::{self, Amount, TIE};
 use super::{by_algorithm, by_case, group_by};
 use crate::lab::results::statistics::geometric_mean;
 use crate::lab::results::{Row, Run, Status};
+use crate::lab::sorting::{sort_by, sort_by_key};
 
 /// The timed rows that may win a case. An algorithm that was wrong or crashed anywhere in the run is left
 /// out. So are whole processes, which have rankings of their own.
@@ -32,7 +33,7 @@ pub fn failed_algorithms(run: &Run) -> HashSet<&str> {
 
 /// Equal times go by name, so that nothing depends on the order of the algorithms.
 pub fn by_speed(mut rows: Vec<&Row>) -> Vec<&Row> {
-    rows.sort_by_key(|&row| (row.number("total_ns"), &row.algorithm));
+    sort_by_key(&mut rows, |&row| (row.number("total_ns"), &row.algorithm));
     rows
 }
 
@@ -135,7 +136,7 @@ fn relative_times<'r>(cases: &[Vec<&'r Row>]) -> HashMap<&'r str, f64> {
 /// Sorts the places. One that ties with the first of a rank shares that rank.
 fn number_ranks(places: &mut [Place]) {
     let time = |place: &Place| place.relative.or(place.on_common).unwrap_or(f64::INFINITY);
-    places.sort_by(|a, b| {
+    sort_by(places, |a, b| {
         b.rank.cmp(&a.rank).then(time(a).total_cmp(&time(b))).then(a.algorithm.cmp(b.algorithm))
     });
     let (mut rank, mut its_time) = (1, 1.0);

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::{Groups, group_by};
 use crate::lab::report::units::{plural, whole};
 use crate::lab::results::{Column, Row, Run};
+use crate::lab::sorting::sort_by_key;
 
 /// The row's value on each axis other than those that vary.
 fn sizes(run: &Run, row: &Row, varying: &[&str]) -> Vec<u64> {
@@ -50,12 +51,12 @@ impl Sweep<'_> {
 pub fn sweeps<'r>(run: &'r Run, family: &[&'r Row], axis: &'r Column) -> Vec<Sweep<'r>> {
     let mut rows = family.to_vec();
     rows.retain(|row| row.number(&axis.name).is_some());
-    rows.sort_by_key(|row| row.size(&axis.name));
+    sort_by_key(&mut rows, |row| row.size(&axis.name));
     let m_follows_n = axis.name == "n" && rows.iter().all(|row| row.size("m") == row.size("n"));
     let varying: &[&str] = if m_follows_n { &["n", "m"] } else { &[&axis.name] };
     let groups = by_sizes(run, rows, varying).into_iter();
     let mut sweeps = Vec::from_iter(groups.map(|rows| Sweep { axis, rows }));
     sweeps.retain(|sweep| sweep.points() > 1);
-    sweeps.sort_by_key(|sweep| Reverse((sweep.points(), sizes(run, sweep.rows[0], &[]))));
+    sort_by_key(&mut sweeps, |sweep| Reverse((sweep.points(), sizes(run, sweep.rows[0], &[]))));
     sweeps
 }

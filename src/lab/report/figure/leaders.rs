@@ -7,6 +7,7 @@ use super::Look;
 use crate::lab::report::plot::{Content, Curve, Figure, Key, Mark, Panel, Style};
 use crate::lab::report::query::{Block, Grid, Point, Series};
 use crate::lab::report::units::{listed, plural};
+use crate::lab::sorting::sort_by;
 
 /// The number of leaders, if there are more series than colours.
 const LEADERS: usize = 8;
@@ -62,7 +63,7 @@ pub fn leaders<'g>(grid: &'g Grid, look: &Look, mut favoured: Vec<&'g str>) -> V
     let usual = if names.len() <= Style::COLOURS || is_each_apart { names.len() } else { LEADERS };
     let merit = |name: &str| (favoured.contains(&name), nearness.get(name).copied().unwrap_or(0.0));
     let order = |a: (bool, f64), b: (bool, f64)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1));
-    names.sort_by(|a, b| order(merit(b), merit(a)));
+    sort_by(&mut names, |a, b| order(merit(b), merit(a)));
     names.truncate(look.leaders.map_or(usual, usize::from));
     names
 }

@@ -6,6 +6,7 @@ use super::Look;
 use super::leaders::{Track, draw, leaders};
 use crate::lab::report::plot::{Content, Curve, Figure, Key, Mark, Style};
 use crate::lab::report::query::{Grid, Point};
+use crate::lab::sorting::sort_by;
 
 const FRONT: Style = Style::line(0x777777, 0.7);
 const FRONT_NAME: &str = "Pareto front";
@@ -65,7 +66,7 @@ fn front<'t>(tracks: &'t [Track], panel: usize, signs: [f64; 2]) -> Vec<(&'t str
         }
     }
     let (x, y) = (|mark: &Mark| signs[0] * mark.x, |mark: &Mark| signs[1] * mark.y);
-    front.sort_by(|(_, a), (_, b)| x(a).total_cmp(&x(b)).then(y(a).total_cmp(&y(b))));
+    sort_by(&mut front, |(_, a), (_, b)| x(a).total_cmp(&x(b)).then(y(a).total_cmp(&y(b))));
     front.dedup_by(|(_, next), (_, kept)| y(next) >= y(kept));
     front
 }

@@ -7,6 +7,7 @@ use super::scene::{
 };
 use super::{Curve, Style};
 use crate::lab::formats::one_line;
+use crate::lab::sorting::sort_by;
 
 const GRID: Style = Style::line(0xE4E4E4, 0.4);
 
@@ -143,7 +144,7 @@ fn with_crossings(path: &[Spot], frame: Rect) -> Vec<Spot> {
         let Rect { left, top, right, bottom } = frame;
         let mut shares =
             [0.0, (left - x) / dx, (right - x) / dx, (top - y) / dy, (bottom - y) / dy];
-        shares.sort_by(f64::total_cmp);
+        sort_by(&mut shares, f64::total_cmp);
         for share in shares.into_iter().filter(|share| (0.0..1.0).contains(share)) {
             spots.push((x + share * dx, y + share * dy));
         }

@@ -9,6 +9,7 @@ use crate::lab::report::analysis::ranking::failed_algorithms;
 use crate::lab::report::plot::Style;
 use crate::lab::report::units::{distinct, listed};
 use crate::lab::results::{Row, Run};
+use crate::lab::sorting::sort_by;
 
 /// The column that says which folder a row is from.
 pub const RUN: &str = "run";
@@ -134,7 +135,7 @@ fn in_order(cells: Vec<&str>) -> Vec<&str> {
     values.retain(|value| !value.is_empty());
     if values.iter().all(|value| value.parse::<f64>().is_ok()) {
         let number = |value: &str| value.parse::<f64>().unwrap_or_default();
-        values.sort_by(|a, b| number(a).total_cmp(&number(b)));
+        sort_by(&mut values, |a, b| number(a).total_cmp(&number(b)));
     }
     values
 }
@@ -153,7 +154,7 @@ fn style_order(run: &Run) -> Vec<&str> {
             }
         }
         let merit = |name: &str| merits.get(name).copied().unwrap_or(0.0);
-        order.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        sort_by(&mut order, |a, b| merit(b).total_cmp(&merit(a)));
     }
     order
 }

@@ -9,6 +9,7 @@ use super::{CHOICES, Measure};
 use crate::lab::report::analysis::amount::{self, Amount};
 use crate::lab::report::plot::Style;
 use crate::lab::report::units::listed;
+use crate::lab::sorting::sort_by;
 
 pub struct Grid {
     pub measure: Measure,
@@ -108,7 +109,7 @@ impl Block {
                 points.push((index, point));
             }
         }
-        points.sort_by(|a, b| a.1.compare(b.1, measure));
+        sort_by(&mut points, |a, b| a.1.compare(b.1, measure));
         let alike = points.iter().filter(|(_, point)| point.is_process == points[0].1.is_process);
         let field = Vec::from_iter(alike.filter_map(|&(at, point)| Some((at, point.amount.ok()?))));
         amount::winners(&field, measure.is_noisy)

@@ -10,6 +10,7 @@ use crate::lab::competitor::Entry;
 use crate::lab::measure::Outcome;
 use crate::lab::report::units::whole;
 use crate::lab::results::Status;
+use crate::lab::sorting::sort_by_key;
 use crate::lab::task::{Example, Task};
 
 /// Examples go to the algorithm in batches of about this many symbols.
@@ -203,7 +204,7 @@ impl<'a> Tally<'a> {
     }
 
     pub fn verdict(mut self) -> Verdict {
-        self.failures.sort_by_key(|failure| failure.example.size());
+        sort_by_key(&mut self.failures, |failure| failure.example.size());
         let shortest = self.failures.iter().map(|failure| failure.example.m()).min();
         let mut errors = Vec::new();
         for (index, failure) in self.failures.iter().enumerate() {

@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 
 use crate::lab::random::Random;
+use crate::lab::sorting::sort_by_key;
 use crate::lab::task::{
     Candidate, Example, Examples, Input, Mutations, Shrinker, Task, Word, find,
 };
@@ -52,7 +53,7 @@ fn suite(task: &'static Task) -> Vec<Example> {
     let random = &mut Random::new(0, "check");
     let sizes = (1..=JUDGE_SIZE).flat_map(|size| vec![size; if size <= 5 { 60 } else { 5 }]);
     let mut all = Vec::from_iter(sizes.map(|size| shuffled(task, size, size, random)));
-    all.sort_by_key(|example| (example.n(), example.patterns.clone()));
+    sort_by_key(&mut all, |example| (example.n(), example.patterns.clone()));
     all.dedup();
     all
 }

@@ -68,16 +68,22 @@ impl Prepared for OnTurns<'_> {
                 index: &**index,
                 memory: &[shape.turns(), text].map(cast_slice),
             };
-            let mut report = |at: Occurrence| found.push(to_match(offset, at));
             let mut ends = self.insides.on(shape);
-            ends.find_corners(|| watch.announce(lookup.memory), &mut report)?;
+            ends.find_corners(
+                || watch.announce(lookup.memory),
+                |at| found.push(to_match(offset, at)),
+            )?;
             let search = |insides: &mut MatchBuffer| self.searcher.search(lookup, watch, insides);
             MatchBuffer::run(delivery, search, &mut |insides| {
-                insides.iter().try_for_each(|inside| {
-                    ends.take(inside.pattern as usize, inside.position, &mut report)
-                })
+                for same in insides.chunk_by(|a, b| a.pattern == b.pattern) {
+                    let segments = same.iter().map(|inside| inside.position);
+                    ends.take(same[0].pattern as usize, segments, |at| {
+                        found.push(to_match(offset, at))
+                    })?;
+                }
+                Continue(())
             })?;
-            ends.finish().try_for_each(report)?;
+            ends.finish().try_for_each(|at| found.push(to_match(offset, at)))?;
         }
         Continue(())
     }

@@ -5,6 +5,7 @@ use super::examples::{heading, length, lines, points, reach, resize, rotate, ste
 use super::mutations::MUTATIONS;
 use crate::lab::formats::judge::JUDGE_COORDINATE;
 use crate::lab::random::Random;
+use crate::lab::sorting::sort_by_key;
 use crate::lab::task::{Example, Task, Word};
 
 /// The most segments in a snake, and how many snakes have up to that many.
@@ -24,7 +25,7 @@ pub fn examples(task: &'static Task, loosen: Loosen) -> Vec<Example> {
         let (text, pattern) = (MUTATIONS.spell)(&worst, 300);
         all.push(Example::new(task, (text, vec![pattern])));
     }
-    all.sort_by_key(Example::size);
+    sort_by_key(&mut all, Example::size);
     all
 }
 
