@@ -166,7 +166,7 @@ impl TableLayout {
             is_label[symbol.code() as usize] = true;
         }
         // The bytes that no pattern has share column 0.
-        let mut width = if is_label.contains(&false) { 1 } else { 0 };
+        let mut width: usize = if is_label.contains(&false) { 1 } else { 0 };
         for byte in (0..256).filter(|&byte| is_label[byte]) {
             columns[byte] = width as u8;
             width += 1;

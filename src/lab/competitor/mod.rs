@@ -152,7 +152,8 @@ pub struct Checksum {
 impl Checksum {
     pub fn add_matches(&mut self, matches: &[Match]) {
         for &Match { pattern, position, detail } in matches {
-            self.add(position as u64 ^ u64::from(pattern ^ detail.rotate_left(24)) << 32);
+            let rest = u64::from(pattern) | u64::from(detail) << 32;
+            self.add(position as u64 ^ rest.rotate_left(28));
         }
     }
 

@@ -24,7 +24,7 @@ impl Match {
 }
 
 /// When a [`MatchBuffer`] passes its matches on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Delivery {
     /// Each at once, so that the receiver can stop the search right there.
     AtOnce,
@@ -35,8 +35,9 @@ pub enum Delivery {
 /// A search is compiled for this one type, whoever receives its matches. A match costs it only a store,
 /// but one that the compiler cannot leave out, so every position is really produced.
 pub struct MatchBuffer<'a> {
+    /// To deliver at once, it is kept full of blanks. So a search has only one test to make.
     matches: ArrayVec<Match, CAPACITY>,
-    full_at: usize,
+    pub delivery: Delivery,
     receive: &'a mut dyn FnMut(&[Match]) -> ControlFlow<()>,
 }
 
@@ -48,13 +49,15 @@ impl MatchBuffer<'_> {
         search: impl FnOnce(&mut MatchBuffer) -> ControlFlow<()>,
         receive: &mut dyn FnMut(&[Match]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let full_at = match delivery {
-            Delivery::AtOnce => 1,
-            Delivery::InBulk => CAPACITY,
-        };
-        let mut buffer = MatchBuffer { matches: ArrayVec::new(), full_at, receive };
+        let mut buffer = MatchBuffer { matches: ArrayVec::new(), delivery, receive };
+        if delivery == Delivery::AtOnce {
+            buffer.matches = [Match::new(0, 0, 0); CAPACITY].into();
+        }
         search(&mut buffer)?;
-        if buffer.matches.is_empty() { Continue(()) } else { buffer.flush() }
+        match delivery {
+            Delivery::AtOnce => Continue(()),
+            Delivery::InBulk => (buffer.receive)(&buffer.matches),
+        }
     }
 
     /// Adds the matches of `search` to their patterns' counts.
@@ -65,22 +68,25 @@ impl MatchBuffer<'_> {
         });
     }
 
-    pub fn delivery(&self) -> Delivery {
-        if self.full_at == 1 { Delivery::AtOnce } else { Delivery::InBulk }
-    }
-
     #[inline(always)]
     pub fn push(&mut self, found: Match) -> ControlFlow<()> {
-        // It is never full here. Unlike `push`, this adds no code for a panic to the search.
-        let _ = self.matches.try_push(found);
-        if self.matches.len() == self.full_at { self.flush() } else { Continue(()) }
+        match self.matches.try_push(found) {
+            Ok(()) => Continue(()),
+            Err(_) => self.overflow(found.pattern, found.position, found.detail),
+        }
     }
 
+    /// Takes the match by its fields, which can then stay in registers.
     #[cold]
     #[inline(never)]
-    fn flush(&mut self) -> ControlFlow<()> {
-        let flow = (self.receive)(&self.matches);
+    fn overflow(&mut self, pattern: u32, position: usize, detail: u32) -> ControlFlow<()> {
+        let found = Match { pattern, position, detail };
+        if self.delivery == Delivery::AtOnce {
+            return (self.receive)(&[found]);
+        }
+        (self.receive)(&self.matches)?;
         self.matches.clear();
-        flow
+        self.matches.push(found);
+        Continue(())
     }
 }
