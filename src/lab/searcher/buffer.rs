@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Continue};
 use arrayvec::ArrayVec;
 
 /// Enough to spread the cost of a dynamic call thinly.
-const CAPACITY: usize = 64;
+const CAPACITY: usize = 256;
 
 /// One item of an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
