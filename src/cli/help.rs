@@ -23,19 +23,3 @@ pub fn with_groups(command: Command) -> Command {
         "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}Options:\n{{options}}{{after-help}}"
     ))
 }
-
-#[cfg(test)]
-mod tests {
-    use clap::CommandFactory;
-
-    #[test]
-    fn every_command_is_in_one_group() {
-        let command = crate::cli::Cli::command();
-        let shown = command.get_subcommands().filter(|own| !own.is_hide_set());
-        let mut names = Vec::from_iter(shown.map(|own| own.get_name()));
-        let mut grouped = super::GROUPS.map(|(_, names)| names).concat();
-        names.sort_unstable();
-        grouped.sort_unstable();
-        assert_eq!(grouped, names);
-    }
-}

@@ -6,6 +6,19 @@ use std::process::Stdio;
 use crate::support::Sandbox;
 
 #[test]
+fn the_help_lists_every_command_once() {
+    let sandbox = Sandbox::new();
+    let (help, script) = (sandbox.run("--help").ok(), sandbox.run("completions fish").ok());
+    let offers = script.lines().filter_map(|line| line.split_once("needs_command\" -f -a \""));
+    let mut names = Vec::from_iter(offers.map(|(_, rest)| rest.split('"').next().unwrap()));
+    names.retain(|name| !["worker", "help"].contains(name));
+    assert!(names.contains(&"run"));
+    for name in names {
+        assert_eq!(help.matches(&format!("\n  {name} ")).count(), 1, "{name}");
+    }
+}
+
+#[test]
 fn find_prints_ascending_offsets() {
     let sandbox = Sandbox::new();
     sandbox.write("text", "banana").write("pattern", "ana");

@@ -10,7 +10,7 @@ use super::builtin::{Builtin, of_words};
 use super::{Case, Generated, PatternsFrom, Result, Unmeasurable};
 use crate::lab::formats::{MAX_SIZE, pattern_list, sequences, shapes};
 
-pub static FAMILIES: &[Builtin] = &[CORPUS, GIVEN, VOCABULARY];
+pub const FAMILIES: &[Builtin] = &[CORPUS, GIVEN, VOCABULARY];
 
 /// A file's bytes, or the first n of them, with patterns cut from it.
 const CORPUS: Builtin = Builtin {

@@ -7,7 +7,7 @@ use super::{Case, Generated, Result};
 use crate::lab::task::queue;
 use crate::queue::Order;
 
-pub static FAMILIES: &[Builtin] = &[
+pub const FAMILIES: &[Builtin] = &[
     Builtin { task: &queue::TASK, ..of_words("QueueRandom", random) },
     Builtin { task: &queue::TASK, ..of_words("QueueFarthest", farthest) },
 ];

@@ -14,7 +14,7 @@ use crate::lab::task::find::{Letters, Words};
 use crate::lab::task::snake::Snakes;
 use crate::snake::{Mirror, Shape};
 
-pub static FAMILIES: &[Builtin] = &[SEQUENCES, SHAPES];
+pub const FAMILIES: &[Builtin] = &[SEQUENCES, SHAPES];
 
 /// The letters of a FASTA or FASTQ file, or the first n of them. Each record is a text.
 const SEQUENCES: Builtin = Builtin {

@@ -10,7 +10,7 @@ use crate::lab::task::snake::{from_segments, part, staircase};
 use crate::snake::Side::{Left, Right};
 use crate::snake::{Encoder, Point, Shape, Side, Turn};
 
-pub static FAMILIES: &[Builtin] = &[
+pub const FAMILIES: &[Builtin] = &[
     of_snakes("Staircase", equal_steps),
     of_snakes("UnevenEnds", uneven_ends),
     Builtin {

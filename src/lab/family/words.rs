@@ -6,7 +6,7 @@ use super::builtin::{Builtin, of_words};
 use super::{Case, Family, Generated, Result};
 use crate::lab::task::find::WorstCase;
 
-pub static FAMILIES: &[Builtin] = &[
+pub const FAMILIES: &[Builtin] = &[
     Builtin {
         numbers: &["sigma"],
         shortest_pattern: 0,

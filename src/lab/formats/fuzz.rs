@@ -45,12 +45,13 @@ fn hints() -> impl Strategy<Value = Hints> {
     let format = prop::sample::select(<Format as clap::ValueEnum>::value_variants());
     let columns =
         prop::sample::select(&["1,2", "3,2", "x,y", "0,9", ","][..]).prop_map(String::from);
+    let shape_column = prop::sample::select(&["0", "1", "3", "id"][..]).prop_map(String::from);
     let decimal = prop::sample::select(&[Mark::Point, Mark::Comma][..]);
     (
         prop::option::weighted(0.2, format),
         prop::option::weighted(0.2, columns),
         prop::option::weighted(0.2, decimal),
-        prop::option::weighted(0.2, "[013]|id"),
+        prop::option::weighted(0.2, shape_column),
     )
         .prop_map(|(format, columns, decimal, shape_column)| Hints {
             format,

@@ -5,7 +5,8 @@ use std::ops::ControlFlow::{self, Continue};
 use arrayvec::ArrayVec;
 
 /// Enough to spread the cost of a dynamic call thinly.
-const CAPACITY: usize = 256;
+const CAPACITY: usize = 128;
+const BLANK: Match = Match { pattern: 0, position: 0, detail: 0 };
 
 /// One item of an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,7 +52,7 @@ impl MatchBuffer<'_> {
     ) -> ControlFlow<()> {
         let mut buffer = MatchBuffer { matches: ArrayVec::new(), delivery, receive };
         if delivery == Delivery::AtOnce {
-            buffer.matches = [Match::new(0, 0, 0); CAPACITY].into();
+            buffer.matches.try_extend_from_slice(&[BLANK; CAPACITY]).expect("it is empty");
         }
         search(&mut buffer)?;
         match delivery {

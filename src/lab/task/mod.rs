@@ -30,7 +30,7 @@ use crate::snake::Point;
 
 /// Every task, on each of its alphabets. A task's first alphabet is its default.
 pub fn all() -> impl Iterator<Item = &'static Task> + Clone {
-    static ALL: &[&[Task]] =
+    const ALL: &[&[Task]] =
         &[&find::TASKS, &[snake::TASK], &similar::TASKS, &approximate::TASKS, &[queue::TASK]];
     ALL.iter().copied().flatten()
 }

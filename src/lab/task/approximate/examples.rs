@@ -1,5 +1,7 @@
 //! The examples for matching with errors, smallest first within each group.
 
+use std::sync::LazyLock;
+
 use crate::lab::random::Random;
 use crate::lab::task::find::examples::random::{
     A, TextAndPatterns, gap, long_text, of_length, random_word,
@@ -10,7 +12,7 @@ use crate::lab::task::{Example, Examples, Task, Word};
 
 pub const EXAMPLES: Examples = Examples {
     is_valid: |example| example.patterns.iter().all(|pattern| pattern.len() > example.slack),
-    suite: |task, _| suite(task),
+    suite: |task, _| on_alphabet(task, &SUITE, 5, |one| example(task, one.clone())),
     random: |task, _, m, random| {
         let longest = m.min(4 << random.below(9));
         let multiplier = *random.choose(multipliers(task));
@@ -24,7 +26,8 @@ fn example(task: &'static Task, (words, slack): (TextAndPatterns, usize)) -> Exa
     Example { slack, ..Example::new(task, words) }
 }
 
-fn suite(task: &'static Task) -> Vec<Example> {
+/// Each with its k.
+static SUITE: LazyLock<Vec<(TextAndPatterns, usize)>> = LazyLock::new(|| {
     let random = &mut Random::new(0, "check");
     let mut inputs = Vec::from_iter(exhaustive(2, 4, 7).chain(exhaustive(3, 3, 4)));
     inputs.extend((0..1500).map(|index| any(random, 2 + index % 40)));
@@ -41,8 +44,8 @@ fn suite(task: &'static Task) -> Vec<Example> {
     inputs.extend((0..40).map(|index| (long_text(random, 4 + 3 * index), index % 4)));
     inputs
         .extend((0..20).map(|index| (sparse_copies(random, 40 + 3 * index, index % 3), index % 3)));
-    on_alphabet(task, inputs.into_iter().map(|one| example(task, one)).collect(), 5)
-}
+    inputs
+});
 
 /// All short patterns and texts, with every k.
 fn exhaustive(

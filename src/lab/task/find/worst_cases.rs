@@ -18,7 +18,7 @@ pub struct WorstCase {
     pub make: fn(usize, usize) -> Pair,
 }
 
-pub static WORST_CASES: [WorstCase; 13] = [
+pub const WORST_CASES: [WorstCase; 13] = [
     WorstCase { name: "LastDiffers", shortest_pattern: 1, make: last_differs },
     WorstCase { name: "FirstDiffers", shortest_pattern: 1, make: first_differs },
     WorstCase { name: "NearEndDiffers", shortest_pattern: 3, make: near_end_differs },

@@ -1,5 +1,7 @@
 //! The inputs of the conformance suite, smallest first within each group.
 
+use std::sync::LazyLock;
+
 use super::random::{
     A, TextAndPatterns, after_absent_letters, glued, long_text, of_length, planted, set,
 };
@@ -8,10 +10,12 @@ use crate::lab::random::Random;
 use crate::lab::task::find::WORST_CASES;
 use crate::lab::task::{Audience, Example, Task, Word};
 
-pub fn examples(task: &'static Task, audience: Audience) -> Vec<Example> {
+/// Whether it is a large one, and its inputs.
+type Group = (bool, Vec<TextAndPatterns>);
+
+static FOR_ALL: LazyLock<Vec<Group>> = LazyLock::new(|| {
     let random = &mut Random::new(0, "check");
-    // Each group says whether it is a large one.
-    let mut groups = vec![
+    vec![
         (false, known_faults()),
         (true, exhaustive(2, 5, 9)),
         (true, exhaustive(3, 3, 5)),
@@ -27,31 +31,43 @@ pub fn examples(task: &'static Task, audience: Audience) -> Vec<Example> {
         (true, worst_cases()),
         (true, (0..150).map(|index| long_text(random, 1 + index * index / 75)).collect()),
         (false, long_patterns(random)),
-    ];
-    if audience.prepares_sets {
-        groups.push((true, (0..1500).map(|_| set(random, 12, 100)).collect()));
-        groups.push((false, (0..2).map(|_| set(random, 4000, 2000)).collect()));
-    }
-    let mut examples = Vec::new();
-    for (is_large, inputs) in groups {
-        let inputs =
-            if audience.is_program { share_for_a_program(&inputs, random) } else { inputs };
-        let group = Vec::from_iter(inputs.into_iter().map(|words| Example::new(task, words)));
-        examples.extend(on_alphabet(task, group, if is_large { 7 } else { 1 }));
+    ]
+});
+
+static FOR_SETS: LazyLock<Vec<Group>> = LazyLock::new(|| {
+    let random = &mut Random::new(0, "sets");
+    vec![
+        (true, (0..1500).map(|_| set(random, 12, 100)).collect()),
+        (false, (0..2).map(|_| set(random, 4000, 2000)).collect()),
+    ]
+});
+
+pub fn examples(task: &'static Task, audience: Audience) -> Vec<Example> {
+    let (random, mut examples) = (&mut Random::new(0, "share"), Vec::new());
+    let for_sets: &[Group] = if audience.prepares_sets { &FOR_SETS } else { &[] };
+    let example = |words: &TextAndPatterns| Example::new(task, words.clone());
+    for (is_large, inputs) in FOR_ALL.iter().chain(for_sets) {
+        if audience.is_program {
+            examples.extend(share_for_a_program(inputs, random).iter().map(example));
+        } else {
+            examples.extend(on_alphabet(task, inputs, if *is_large { 7 } else { 1 }, example));
+        }
     }
     examples
 }
 
 /// Bytes get every example. The code is the same for wider symbols, so each of their multipliers gets
 /// one in `share`.
-pub fn on_alphabet(task: &'static Task, all: Vec<Example>, share: usize) -> Vec<Example> {
-    if task.is_on_bytes() {
-        return all;
-    }
-    let mut examples = Vec::new();
+pub fn on_alphabet<T>(
+    task: &'static Task,
+    all: &[T],
+    share: usize,
+    example: impl Fn(&T) -> Example,
+) -> Vec<Example> {
+    let (share, mut examples) = (if task.is_on_bytes() { 1 } else { share }, Vec::new());
     for &multiplier in multipliers(task) {
         let own = all.iter().skip(multiplier as usize % share).step_by(share);
-        examples.extend(own.map(|example| Example { multiplier, ..example.clone() }));
+        examples.extend(own.map(|one| Example { multiplier, ..example(one) }));
     }
     examples
 }
