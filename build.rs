@@ -16,8 +16,7 @@ fn main() {
     );
     // The tests' profile is optimised too, but its searches check for overflow.
     let is_optimised = env::var("PROFILE").is_ok_and(|profile| profile == "release")
-        && env::var("OPT_LEVEL").is_ok_and(|level| level == "2" || level == "3")
-        && env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none();
+        && env::var("OPT_LEVEL").is_ok_and(|level| level == "2" || level == "3");
     println!("cargo::rustc-env=NEEDLEWORK_OPTIMISED={is_optimised}");
     println!("cargo::rerun-if-changed=build.rs");
 }

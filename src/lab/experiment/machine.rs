@@ -14,7 +14,7 @@ pub fn this_machine() -> Machine {
     Machine {
         version: env!("CARGO_PKG_VERSION").into(),
         compiler: env!("NEEDLEWORK_COMPILER").into(),
-        optimised: env!("NEEDLEWORK_OPTIMISED") == "true",
+        optimised: env!("NEEDLEWORK_OPTIMISED") == "true" && !cfg!(debug_assertions),
         host: one_line(&host.unwrap_or_default()),
         os: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
         cpu: cpu_name(),
