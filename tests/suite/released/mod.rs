@@ -1,4 +1,5 @@
-//! What has been released must keep working, so these tests and their fixtures never change.
+//! What has been released must keep working. The fixtures never change, and a test only with an upgrade
+//! step in the changelog.
 
 mod families;
 mod public_api;
