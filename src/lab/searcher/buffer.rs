@@ -38,7 +38,7 @@ pub enum Delivery {
 pub struct MatchBuffer<'a> {
     /// To deliver at once, it is kept full of blanks. So a search has only one test to make.
     matches: ArrayVec<Match, CAPACITY>,
-    pub delivery: Delivery,
+    delivery: Delivery,
     receive: &'a mut dyn FnMut(&[Match]) -> ControlFlow<()>,
 }
 
@@ -67,6 +67,10 @@ impl MatchBuffer<'_> {
             matches.iter().for_each(|found| counts[found.pattern as usize] += 1);
             Continue(())
         });
+    }
+
+    pub fn delivery(&self) -> Delivery {
+        self.delivery
     }
 
     #[inline(always)]

@@ -58,7 +58,7 @@ fn prepare<'a>(
 
 impl Prepared for OnTurns<'_> {
     fn search(&self, watch: &mut Watch, found: &mut MatchBuffer) -> ControlFlow<()> {
-        let delivery = found.delivery;
+        let delivery = found.delivery();
         for ((offset, shape), (text, index)) in self.snakes.shapes_with_offsets().zip(&self.texts) {
             let lookup = &Lookup {
                 patterns: &self.words,
