@@ -77,8 +77,12 @@ fn equal_leading_bytes(a: &[u8], b: &[u8]) -> usize {
         return a.len().min((short_word(a) ^ short_word(b)).trailing_zeros() as usize / 8);
     };
     // Most windows fail in their first word. The others go on four words at a time.
-    let mut skipped = 0;
-    if a.len() >= 64 && a[..8] == b[..8] {
+    let first = differences(&a.as_chunks().0[0], &b.as_chunks().0[0]);
+    if first != 0 {
+        return first.trailing_zeros() as usize / 8;
+    }
+    let mut skipped = 8;
+    if a.len() >= 64 {
         skipped = 32
             * a.as_chunks::<32>().0.iter().zip(b.as_chunks().0).take_while(|(x, y)| x == y).count();
     }
@@ -102,8 +106,12 @@ fn equal_trailing_bytes(a: &[u8], b: &[u8]) -> usize {
         let differences = (short_word(a) ^ short_word(b)).unbounded_shl(64 - 8 * len as u32);
         return len.min(differences.leading_zeros() as usize / 8);
     };
-    let mut skipped = 0;
-    if len >= 64 && a[len - 8..] == b[len - 8..] {
+    let last = differences(&a[len - 8..].as_chunks().0[0], &b[len - 8..].as_chunks().0[0]);
+    if last != 0 {
+        return last.leading_zeros() as usize / 8;
+    }
+    let mut skipped = 8;
+    if len >= 64 {
         let blocks = a.as_rchunks::<32>().1.iter().rev().zip(b.as_rchunks().1.iter().rev());
         skipped = 32 * blocks.take_while(|(x, y)| x == y).count();
     }
