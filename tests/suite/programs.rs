@@ -123,7 +123,8 @@ fn check_gives_the_smallest_valid_input_with_its_answer() {
         ("queue", "cat > in; read n m < in; [ $n -gt 6 ] && echo 99 || needlework queue in", "7 1"),
     ] {
         let sandbox = with_script(script);
-        let check = sandbox.run(&format!("check --task {task} {PROGRAM} --out out")).exits(1);
+        let check =
+            sandbox.run(&format!("check --task {task} --max-m 5 {PROGRAM} --out out")).exits(1);
         let (input, answer) = (sandbox.read("out/input.txt"), sandbox.read("out/answer.txt"));
         assert_eq!(input.lines().next(), Some(header));
         check.says(&[&input, &format!("expected: {answer}")]);
@@ -131,7 +132,7 @@ fn check_gives_the_smallest_valid_input_with_its_answer() {
         assert_eq!(sandbox.run(&format!("{task} {strict} out/input.txt")).ok(), answer);
     }
     let sandbox = with_script(r#"grep -aoFf "$1" "$2" | wc -l"#);
-    sandbox.run(&format!("check {PROGRAM}")).exits(1).says(&["p: wrong", "expected:"]);
+    sandbox.run(&format!("check --max-m 2 {PROGRAM}")).exits(1).says(&["p: wrong", "expected:"]);
 }
 
 #[test]
