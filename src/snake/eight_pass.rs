@@ -18,11 +18,19 @@ pub const ABOUT: About = About::new("eight-pass-kmp")
     .bound(Bound::comparisons("2n - 1 per pass", |n, _| 2 * n - 1));
 
 /// A segment as a vector.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Eq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub struct Step(i32, i32);
 
 impl Symbol for Step {}
+
+/// One comparison of words. The derived one takes several instructions, which would slow the baseline.
+impl PartialEq for Step {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.code() == other.code()
+    }
+}
 
 impl Step {
     fn fits_in(self, other: Self) -> bool {
