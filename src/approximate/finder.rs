@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, Read};
 use std::ops::ControlFlow::{self, Continue};
 
-use super::clusters::Clusters;
+use super::minima::Minima;
 use super::{Alignment, ApproximateMatcher, Errors};
 use crate::matcher::Unsupported;
 use crate::matcher::stream::for_each_block;
@@ -73,15 +73,13 @@ impl<S: Symbol, M: ApproximateMatcher<S>> ApproximateFinder<S, M> {
         count
     }
 
-    /// One match for each run of consecutive ends: the first with the least distance. With edits, one
+    /// Every exact copy, and the first end of each local minimum of the distance. With edits, one
     /// occurrence of the pattern usually matches at several consecutive ends.
     pub fn find_best(&self, text: &[S]) -> Vec<ApproximateHit> {
-        let (mut clusters, mut best) = (Clusters::default(), Vec::new());
-        self.for_each(text, |hit| best.extend(clusters.push((hit.end as u64, hit.distance))));
-        best.extend(clusters.finish());
-        best.into_iter()
-            .map(|(end, distance)| ApproximateHit { end: end as usize, distance })
-            .collect()
+        let (mut minima, mut best) = (Minima::new(), Vec::new());
+        self.for_each(text, |hit| best.extend(minima.push(hit.end as u64, hit.distance, hit)));
+        best.extend(minima.finish());
+        best
     }
 
     /// Where a match in `text` starts, and how the pattern lies against it. Of several starts with its
@@ -105,11 +103,10 @@ impl<M: ApproximateMatcher<u8>> ApproximateFinder<u8, M> {
     ) -> io::Result<()> {
         let (_, longest) = M::ERRORS.lengths(self.pattern.len(), self.k);
         for_each_block(reader, longest, |block| {
-            self.search(block.bytes, &mut Off, &mut |hit| {
+            self.search(block.symbols, &mut Off, &mut |hit| {
                 block.own_end(hit.end).map_or(Continue(()), |end| found(end, hit.distance))
             })
-        })?;
-        Ok(())
+        })
     }
 }
 

@@ -14,15 +14,15 @@
 //! ```
 
 mod alignment;
-mod clusters;
 mod finder;
+mod minima;
 
 use std::ops::ControlFlow::{self, Continue};
 
 pub use self::alignment::{Alignment, Step};
-#[cfg(feature = "lab")]
-pub(crate) use self::clusters::Clusters;
 pub use self::finder::{ApproximateFinder, ApproximateHit};
+#[cfg(feature = "lab")]
+pub(crate) use self::minima::Minima;
 use crate::matcher::Unsupported;
 use crate::matcher::sinks::with_sink;
 use crate::probe::Probe;

@@ -1,12 +1,13 @@
 use std::ffi::OsString;
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::RangedU64ValueParser;
 
-use super::io::{progress_bar, say};
+use super::io::say;
 use super::parallel::for_each_in_order;
+use super::progress::Progress;
 use crate::lab::competitor::Entry;
 use crate::lab::formats::write_file;
 use crate::lab::registry::Registry;
@@ -162,11 +163,12 @@ fn all_patterns(letters: &[u8], m: usize) -> Result<Vec<Vec<u8>>> {
 
 /// The analysis of the first worst pattern, but with the mean expected cost and the most states.
 fn over_patterns(entry: &Entry, patterns: &[Vec<u8>], question: &Question) -> Result<Analysis> {
+    let count = patterns.len() as u64;
+    let progress = Progress::of_steps(count, format!("analysing {}", entry.name));
     if let [pattern] = patterns {
         return analyse(entry, pattern, question, LONG_TEXT);
     }
-    let count = patterns.len() as u64;
-    let (bar, is_terminal) = (progress_bar(count), std::io::stderr().is_terminal());
+    let bar = &progress.bar;
     let (mut sum, mut states, mut worst) = (0.0, 0, None::<Analysis>);
     let one = |pattern: &Vec<u8>| analyse(entry, pattern, question, SHORT_TEXT);
     for_each_in_order(patterns, one, |pattern, analysis| {
@@ -178,9 +180,6 @@ fn over_patterns(entry: &Entry, patterns: &[Vec<u8>], question: &Question) -> Re
         }
         bar.inc(1);
         bar.set_message(format!("{}: {} of {count} patterns", entry.name, bar.position()));
-        if !is_terminal && bar.position().is_multiple_of(count.div_ceil(4).max(64)) {
-            say(bar.message());
-        }
         Ok(())
     })?;
     let pattern = worst.context("there is no pattern")?.pattern;

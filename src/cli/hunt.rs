@@ -8,7 +8,8 @@ use clap::builder::RangedU64ValueParser;
 use indicatif::ProgressBar;
 
 use super::Exit;
-use super::io::{progress_bar, say};
+use super::io::say;
+use super::progress::progress_bar;
 use super::rivals::Rivals;
 use crate::lab::competitor::Entry;
 use crate::lab::experiment::replay;

@@ -34,7 +34,7 @@ enum Structure {
 
 pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<()> {
     ensure!(!args.dot || args.structure == Structure::Automaton, "--dot draws only the automaton");
-    let word = Reader::open(args.file.as_deref())?.read_all(MAX_INDEXED)?;
+    let word = Reader::raw(args.file.as_deref())?.read_all(MAX_INDEXED)?;
     let array = match args.structure {
         Structure::Z => z_array(&word),
         Structure::Prefix => prefix_function(&word),

@@ -2,21 +2,21 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Stdout, Write};
+use std::io::{self, BufWriter, Read, Stdout, Write};
 use std::path::Path;
 
 use anyhow::Context;
-use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::lab::formats::contents::{self, Source};
 use crate::lab::formats::one_line;
 
 /// A file, or standard input if there is none or it is `-`.
 pub struct Reader {
     pub name: String,
     /// Its errors do not name the input.
-    pub source: BufReader<Box<dyn Read + Send>>,
-    /// Zero if it is not known.
-    pub len: u64,
+    pub source: Source<'static>,
+    /// The file's size as it is stored, or zero if that is not known.
+    len: u64,
 }
 
 pub fn is_stdin(path: Option<&Path>) -> bool {
@@ -24,42 +24,51 @@ pub fn is_stdin(path: Option<&Path>) -> bool {
 }
 
 impl Reader {
-    pub fn open(path: Option<&Path>) -> anyhow::Result<Self> {
+    /// Reads the bytes as they are.
+    pub fn raw(path: Option<&Path>) -> anyhow::Result<Self> {
         let Some(path) = path.filter(|_| !is_stdin(path)) else {
-            let source = BufReader::new(Box::new(io::stdin()) as _);
-            return Ok(Self { name: "standard input".into(), source, len: 0 });
+            return Ok(Self {
+                name: "standard input".into(),
+                source: Box::new(io::stdin()),
+                len: 0,
+            });
         };
         let name = path.display().to_string();
         let file = File::open(path).context(name.clone())?;
         let len = file.metadata().map_or(0, |metadata| metadata.len());
-        Ok(Self { name, source: BufReader::new(Box::new(file)), len })
+        Ok(Self { name, source: Box::new(file), len })
     }
 
-    /// The first bytes to arrive, which are still there to be read.
-    pub fn peek(&mut self) -> &[u8] {
-        self.source.fill_buf().unwrap_or_default()
+    /// Reads the [`contents`].
+    pub fn open(path: Option<&Path>) -> anyhow::Result<Self> {
+        Self::raw(path)?.convert(contents::open)
+    }
+
+    pub fn convert(
+        self,
+        convert: impl FnOnce(Source<'static>) -> anyhow::Result<Source<'static>>,
+    ) -> anyhow::Result<Self> {
+        Ok(Self { source: convert(self.source).context(self.name.clone())?, ..self })
+    }
+
+    /// Lets `look` see the start, which it must put back.
+    pub fn look_ahead<T>(
+        self,
+        look: impl FnOnce(Source<'static>) -> io::Result<(T, Source<'static>)>,
+    ) -> anyhow::Result<(T, Self)> {
+        let (seen, source) = look(self.source).context(self.name.clone())?;
+        Ok((seen, Self { source, ..self }))
     }
 
     /// A file over the limit is refused without being read.
-    pub fn read_all(&mut self, limit: usize) -> anyhow::Result<Vec<u8>> {
-        let too_large = format!("{}: it is over the limit of {limit} bytes", self.name);
-        anyhow::ensure!(self.len <= limit as u64, too_large);
-        let mut bytes = Vec::new();
-        self.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-        anyhow::ensure!(bytes.len() <= limit, too_large);
-        Ok(bytes)
-    }
-
-    pub fn read_text(&mut self, limit: usize) -> anyhow::Result<String> {
-        crate::lab::formats::decode_text(&self.read_all(limit)?).context(self.name.clone())
+    pub fn read_all(self, limit: usize) -> anyhow::Result<Vec<u8>> {
+        let fits = contents::refuse_size(self.len, limit);
+        self.parse(|source| fits.and_then(|()| contents::read_all(source, limit)))
     }
 
     /// Runs `reader` on it, and puts its name before any error.
-    pub fn parse<T>(
-        &mut self,
-        reader: impl FnOnce(&mut (dyn Read + Send)) -> anyhow::Result<T>,
-    ) -> anyhow::Result<T> {
-        reader(&mut self.source).context(self.name.clone())
+    pub fn parse<T>(self, reader: impl FnOnce(Source) -> anyhow::Result<T>) -> anyhow::Result<T> {
+        reader(self.source).context(self.name)
     }
 }
 
@@ -73,38 +82,39 @@ impl Read for Reader {
 }
 
 /// Buffered standard output whose errors say so.
-pub struct Output(BufWriter<Stdout>);
-
-impl Output {
-    pub fn new() -> Self {
-        Self(BufWriter::with_capacity(64 << 10, io::stdout()))
-    }
+pub struct Output {
+    buffer: BufWriter<Stdout>,
+    /// A command whose exit code is its verdict must reach that, even if nobody reads its output.
+    outlives_reader: bool,
 }
 
-#[cold]
-fn named(error: io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("cannot write to standard output: {error}"))
+impl Output {
+    pub fn new(outlives_reader: bool) -> Self {
+        Self { buffer: BufWriter::with_capacity(64 << 10, io::stdout()), outlives_reader }
+    }
+
+    /// `unread` stands for success if the failure does not matter.
+    #[cold]
+    fn fail<T>(&self, error: io::Error, unread: T) -> io::Result<T> {
+        if self.outlives_reader && error.kind() == io::ErrorKind::BrokenPipe {
+            return Ok(unread);
+        }
+        Err(io::Error::new(error.kind(), format!("cannot write to standard output: {error}")))
+    }
 }
 
 impl Write for Output {
     #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).map_err(named)
+        self.buffer.write(bytes).or_else(|error| self.fail(error, bytes.len()))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush().map_err(named)
+        self.buffer.flush().or_else(|error| self.fail(error, ()))
     }
 }
 
 /// One line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub fn say(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", one_line(&message.to_string()));
-}
-
-/// Drawn only if standard error is a terminal.
-pub fn progress_bar(len: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:24} {percent:>3}% {elapsed:>3} {wide_msg}")
-        .expect("the template is valid");
-    ProgressBar::new(len).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
 }

@@ -13,6 +13,7 @@ mod io;
 mod list;
 mod parallel;
 mod plot;
+mod progress;
 mod queue;
 mod report;
 mod rivals;
@@ -157,7 +158,15 @@ fn is_broken_pipe(cause: &(dyn std::error::Error + 'static)) -> bool {
 }
 
 fn dispatch(command: Command, registry: Registry) -> anyhow::Result<Exit> {
-    let out = &mut io::Output::new();
+    let has_verdict = matches!(
+        command,
+        Command::Run(_)
+            | Command::Diff(_)
+            | Command::Check(_)
+            | Command::Analyse(_)
+            | Command::Hunt(_)
+    );
+    let out = &mut io::Output::new(has_verdict);
     let fine = |()| Exit::Fine;
     let exit = match command {
         Command::Run(args) => run::run(args, registry, out),
@@ -184,9 +193,6 @@ fn dispatch(command: Command, registry: Registry) -> anyhow::Result<Exit> {
             Ok(out.write_all(&script).map(fine)?)
         }
     }?;
-    match out.flush() {
-        // A closed pipe must not replace the exit code of a fault.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(exit),
-    }
+    out.flush()?;
+    Ok(exit)
 }

@@ -32,7 +32,8 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> anyhow::Res
     let solver = entry.on(&TASK).ok().with_context(|| {
         format!("{} does not solve the queue; the solvers' names start with queue-", entry.name)
     })?;
-    let order = Reader::open(args.file.as_deref())?.parse(|source| judge::read_queue(source))?;
+    let order =
+        Reader::open(args.file.as_deref())?.parse(|mut source| judge::read_queue(&mut source))?;
     let mut plan = Vec::new();
     solver.answer(&order, Job::Positions, &mut || (), &mut |finding| {
         plan.extend(finding.as_match().map(to_rotation));

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use super::io::{progress_bar, say};
+use super::io::say;
 use super::parallel::for_each_in_order;
+use super::progress::progress_bar;
 use crate::lab::competitor::plugin::sources::{self, Source};
 use crate::lab::competitor::{Entry, program};
 use crate::lab::experiment::try_to_open;

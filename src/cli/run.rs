@@ -2,14 +2,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use indicatif::HumanDuration;
 
 use super::Exit;
-use super::io::{Reader, is_stdin, progress_bar, say};
+use super::io::{Reader, is_stdin, say};
+use super::progress::progress_bar;
 use super::rivals::Rivals;
 use crate::lab::experiment::{self, Experiment, Plan, Shard, bundled};
-use crate::lab::formats::one_line;
+use crate::lab::formats::{contents, one_line};
 use crate::lab::registry::{Registry, nearest};
 use crate::lab::results::{Folder, Row, Run, Status, merge};
 
@@ -130,6 +131,8 @@ fn load(path: &Path, registry: &Registry) -> anyhow::Result<Experiment> {
     if !path.exists() && !is_stdin(Some(path)) {
         bail!("{name}: no such file or bundled experiment; {}", nearest(&name, bundled::names()));
     }
-    let mut input = Reader::open(Some(path))?;
-    Experiment::parse(&input.read_text(MAX_FILE_BYTES)?, &input.name, registry)
+    let input = Reader::open(Some(path))?;
+    let name = input.name.clone();
+    let text = contents::into_text(input.read_all(MAX_FILE_BYTES)?).context(name.clone())?;
+    Experiment::parse(&text, &name, registry)
 }

@@ -43,8 +43,8 @@ impl Named {
     }
 
     pub fn read(path: Option<&Path>, hints: &Hints) -> Result<Self> {
-        let Reader { name, source, len } = Reader::open(path)?;
-        Self::noted(name, shapes::refuse_size(len).and_then(|()| shapes::read(source, hints)))
+        let input = Reader::open(path)?;
+        Self::noted(input.name.clone(), shapes::read(input.read_all(shapes::MAX_BYTES)?, hints))
     }
 
     /// Reads a file or typed moves with the first of `hints` that works. `role` is what the command
@@ -56,14 +56,14 @@ impl Named {
     ) -> Result<Self> {
         let typed = argument.to_string_lossy();
         let (name, bytes) = if argument.exists() || is_stdin(Some(argument)) {
-            let mut input = Reader::open(Some(argument))?;
+            let input = Reader::open(Some(argument))?;
             (input.name.clone(), input.read_all(shapes::MAX_BYTES)?)
         } else if shapes::is_moves(&typed) || typed.contains(['(', '[']) {
             (role.into(), typed.as_bytes().into())
         } else {
             bail!("{role} {typed}: no such file, and it is not moves such as R8,U5,L5");
         };
-        let read = |hints: &Hints| shapes::read(&bytes[..], hints);
+        let read = |hints: &Hints| shapes::read(bytes.clone(), hints);
         Self::noted(name, read(first).or_else(|error| read(second).or(Err(error))))
     }
 }

@@ -3,11 +3,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::progress::Progress;
 use super::shape_input::{Named, Reading, check_plot, place};
-use crate::lab::formats::shapes::{Hints, Placement};
+use crate::lab::formats::shapes::{Hints, Layer};
 use crate::lab::report::plot::ClassSheet;
 use crate::lab::results::guard;
-use crate::snake::{Mirror, Scale, Shape, Side, classes, longest_repeat};
+use crate::snake::{Mirror, Scale, Side, classes, longest_repeat};
 
 /// Encode the shapes of a file, group the congruent ones, or find their longest repeat
 #[derive(clap::Args)]
@@ -54,11 +55,16 @@ struct File {
 }
 
 impl File {
-    fn read(&self) -> Result<(Vec<Shape>, Vec<Placement>)> {
+    fn read(&self, progress: &Progress) -> Result<Layer> {
         let file = Named::read(self.file.as_deref(), &self.hints)?;
+        progress.bar.set_message("encoding the shapes");
         let [layer] = place([(file, self.reading.rules())], self.reading.grid)?;
-        Ok((layer.shapes, layer.placements))
+        Ok(layer)
     }
+}
+
+fn reading() -> Progress {
+    Progress::of_stages("reading the shapes")
 }
 
 pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
@@ -73,7 +79,7 @@ pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
 }
 
 fn encode(file: &File, out: &mut impl Write) -> Result<()> {
-    let (shapes, placements) = file.read()?;
+    let Layer { shapes, placements, .. } = file.read(&reading())?;
     for (shape, placement) in shapes.iter().zip(placements) {
         let mut words = Vec::new();
         for turn in shape.turns() {
@@ -96,13 +102,16 @@ fn list_classes(
     out: &mut impl Write,
 ) -> Result<()> {
     check_plot(plot.as_deref(), &[file.file.as_deref()])?;
-    let (shapes, placements) = file.read()?;
+    let progress = reading();
+    let Layer { shapes, placements, .. } = file.read(&progress)?;
+    progress.bar.set_message("sorting the shapes into classes");
     let classes = classes(&shapes, mirror, scale);
     if let Some(path) = &plot {
         ClassSheet { shapes: &shapes, placements: &placements, classes: &classes }
             .scene()
             .save(path)?;
     }
+    drop(progress);
     let mut table = csv::Writer::from_writer(out);
     table.write_record(["count", "shape", "segments", "closed", "name"])?;
     for members in &classes {
@@ -114,7 +123,9 @@ fn list_classes(
 }
 
 fn repeats(file: &File, out: &mut impl Write) -> Result<()> {
-    let (shapes, placements) = file.read()?;
+    let progress = reading();
+    let Layer { shapes, placements, .. } = file.read(&progress)?;
+    progress.bar.set_message("finding the longest repeat");
     let repeat =
         longest_repeat(&shapes).ok().context("the shapes have over 33,554,432 segments")?;
     writeln!(out, "segments: {}", repeat.map_or(0, |repeat| repeat.segments))?;

@@ -113,7 +113,7 @@ impl<M: Matcher<u8>> Finder<u8, M> {
     ) -> io::Result<()> {
         for_each_block(reader, self.pattern.len(), |block| {
             let found = &mut |start| block.own_start(start).map_or(Continue(()), &mut found);
-            self.search(block.bytes, &mut Off, found)
+            self.search(block.symbols, &mut Off, found)
         })?;
         Ok(())
     }
@@ -121,9 +121,9 @@ impl<M: Matcher<u8>> Finder<u8, M> {
     /// The number of occurrences in a stream.
     pub fn count_reader(&self, reader: impl Read) -> io::Result<u64> {
         let mut count = 0;
-        for_each_block::<()>(reader, self.pattern.len(), |block| {
+        for_each_block(reader, self.pattern.len(), |block| {
             let in_overlap = block.overlap().map_or(0, |overlap| self.count(overlap));
-            count += (self.count(block.bytes) - in_overlap) as u64;
+            count += (self.count(block.symbols) - in_overlap) as u64;
             Continue(())
         })?;
         Ok(count)

@@ -101,18 +101,17 @@ impl<A: SetMatcher<u8>> SetFinder<u8, A> {
         mut found: impl FnMut(usize, u64) -> ControlFlow<()>,
     ) -> io::Result<()> {
         for_each_block(reader, self.longest(), |block| {
-            self.search(block.bytes, &mut Off, &mut |hit| {
+            self.search(block.symbols, &mut Off, &mut |hit| {
                 block.own_start(hit.start).map_or(Continue(()), |start| found(hit.pattern, start))
             })
-        })?;
-        Ok(())
+        })
     }
 
     /// The number of occurrences of each pattern in a stream.
     pub fn count_each_reader(&self, reader: impl Read) -> io::Result<Vec<u64>> {
         let mut counts = vec![0; self.patterns.len()];
-        for_each_block::<()>(reader, self.longest(), |block| {
-            self.tally(block.bytes, |pattern, count| counts[pattern] += count as u64);
+        for_each_block(reader, self.longest(), |block| {
+            self.tally(block.symbols, |pattern, count| counts[pattern] += count as u64);
             if let Some(overlap) = block.overlap() {
                 self.tally(overlap, |pattern, count| counts[pattern] -= count as u64);
             }

@@ -6,76 +6,105 @@
 use std::io::{self, ErrorKind, Read};
 use std::ops::ControlFlow;
 
-/// Small enough to be still in the cache when it is searched.
-pub const STREAM_BLOCK_BYTES: usize = 256 << 10;
+use crate::symbol::Symbol;
+
+/// In symbols. A block of bytes is then still in the cache when it is searched.
+pub const STREAM_BLOCK_LEN: usize = 256 << 10;
 
 #[derive(Clone, Copy)]
-pub struct StreamBlock<'a> {
-    pub bytes: &'a [u8],
+pub struct StreamBlock<'a, S> {
+    pub symbols: &'a [S],
     /// Where it starts in the stream.
-    offset: u64,
-    /// How many of its first bytes were in the previous block.
+    pub offset: u64,
+    /// How many of its first symbols were in the previous block.
     old: usize,
     /// Where in it the next block starts, unless it is the last.
-    next: Option<usize>,
+    pub next: Option<usize>,
 }
 
-impl<'a> StreamBlock<'a> {
+impl<'a, S> StreamBlock<'a, S> {
     /// A text that is searched in one piece.
     #[cfg(feature = "lab")]
-    pub fn whole(bytes: &'a [u8]) -> Self {
-        Self { bytes, offset: 0, old: 0, next: None }
+    pub fn whole(symbols: &'a [S]) -> Self {
+        Self { symbols, offset: 0, old: 0, next: None }
     }
 
     /// The offset in the stream of a match's start, unless the next block reports that match.
-    pub fn own_start(self, start: usize) -> Option<u64> {
+    pub fn own_start(&self, start: usize) -> Option<u64> {
         self.next.is_none_or(|next| start < next).then_some(self.offset + start as u64)
     }
 
     /// The offset in the stream of a match's end, unless the previous block has reported that match.
     /// In this block its start may be cut off, which would give a wrong distance.
-    pub fn own_end(self, end: usize) -> Option<u64> {
+    pub fn own_end(&self, end: usize) -> Option<u64> {
         (end > self.old).then_some(self.offset + end as u64)
     }
 
-    /// The bytes that the next block starts with. A count must leave out the matches within them.
-    pub fn overlap(self) -> Option<&'a [u8]> {
-        self.next.map(|next| &self.bytes[next..])
+    /// The symbols that the next block starts with. A count must leave out the matches within them.
+    pub fn overlap(&self) -> Option<&'a [S]> {
+        self.next.map(|next| &self.symbols[next..])
     }
 }
 
-/// Passes each block to `search` until that breaks, and returns what it broke with. Every match of up to
-/// `longest` bytes lies whole in the block that reports it.
-pub fn for_each_block<B>(
-    mut reader: impl Read,
+/// Cuts a stream into blocks, so that every match of up to `longest` symbols lies whole in the block
+/// that reports it.
+pub struct Blocks<S> {
+    buffer: Vec<S>,
     longest: usize,
-    mut search: impl FnMut(StreamBlock) -> ControlFlow<B>,
-) -> io::Result<Option<B>> {
-    let (mut bytes, mut offset, mut request) = (Vec::new(), 0, STREAM_BLOCK_BYTES);
-    let (mut old, mut has_ended) = (0, false);
-    loop {
-        // Each block gets at least `longest` new bytes, so that searching the overlaps again takes
+    /// How many symbols to ask for at once.
+    request: usize,
+    /// The last block's `offset`, its length and its `next`.
+    last: (u64, usize, Option<usize>),
+}
+
+impl<S: Symbol> Blocks<S> {
+    pub fn new(longest: usize) -> Self {
+        Self { buffer: Vec::new(), longest, request: STREAM_BLOCK_LEN, last: (0, 0, Some(0)) }
+    }
+
+    /// `read` is like [`Read::read`], and always gets room for at least 4,096 symbols.
+    pub fn next(
+        &mut self,
+        mut read: impl FnMut(&mut [S]) -> io::Result<usize>,
+    ) -> io::Result<Option<StreamBlock<'_, S>>> {
+        let (last_offset, last_len, Some(start)) = self.last else { return Ok(None) };
+        self.buffer.copy_within(start..last_len, 0);
+        let (offset, old) = (last_offset + start as u64, last_len - start);
+        // Each block gets at least `longest` new symbols, so that searching the overlaps again takes
         // linear time in all, even if every read is short.
-        let mut len = old;
-        while !has_ended && len < old + longest.max(1) {
-            bytes.resize(len + request, 0);
-            match reader.read(&mut bytes[len..]) {
+        let (mut len, mut has_ended) = (old, false);
+        while !has_ended && len < old + self.longest.max(1) {
+            self.buffer.resize(len + self.request, S::zeroed());
+            match read(&mut self.buffer[len..]) {
                 Ok(0) => has_ended = true,
                 Ok(read) => {
                     len += read;
-                    // The bytes are zeroed first, so a reader that gives little is asked for little.
-                    request = (2 * read).clamp(4096, STREAM_BLOCK_BYTES);
+                    // The room is zeroed first, so a reader that gives little is asked for little.
+                    self.request = (2 * read).clamp(4096, STREAM_BLOCK_LEN);
                 }
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => return Err(error),
             }
         }
-        let next = (!has_ended).then(|| len - longest.saturating_sub(1));
-        let flow = search(StreamBlock { bytes: &bytes[..len], offset, old, next });
-        let Some(next) = next.filter(|_| flow.is_continue()) else { return Ok(flow.break_value()) };
-        bytes.copy_within(next..len, 0);
-        (old, offset) = (len - next, offset + next as u64);
+        let next = (!has_ended).then(|| len - self.longest.saturating_sub(1));
+        self.last = (offset, len, next);
+        Ok(Some(StreamBlock { symbols: &self.buffer[..len], offset, old, next }))
     }
+}
+
+/// Passes each block of a reader to `search`, until that breaks.
+pub fn for_each_block(
+    mut reader: impl Read,
+    longest: usize,
+    mut search: impl FnMut(StreamBlock<u8>) -> ControlFlow<()>,
+) -> io::Result<()> {
+    let mut blocks = Blocks::new(longest);
+    while let Some(block) = blocks.next(|room| reader.read(room))? {
+        if search(block).is_break() {
+            break;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -89,8 +118,8 @@ mod tests {
             for m in [1, longest] {
                 let (mut by_start, mut by_end) = (Vec::new(), Vec::new());
                 let stream = text[..split].chain(&text[split..]);
-                for_each_block::<()>(stream, longest, |block| {
-                    for (at, window) in block.bytes.windows(m).enumerate() {
+                for_each_block(stream, longest, |block| {
+                    for (at, window) in block.symbols.windows(m).enumerate() {
                         by_start.extend(block.own_start(at).map(|at| (at, window.to_vec())));
                         by_end.extend(block.own_end(at + m).map(|at| (at, window.to_vec())));
                     }

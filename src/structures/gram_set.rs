@@ -16,24 +16,29 @@ use crate::symbol::Symbol;
 const BITS_PER_GRAM: usize = 256;
 /// From one cache line up to 256 KiB.
 const BITS: (usize, usize) = (1 << 9, 1 << 21);
+/// A set outgrows that sooner than fill up, and so hold every gram.
+const LEAST_BITS_PER_GRAM: usize = 8;
 
 /// It holds every gram that was inserted, and few others.
 #[derive(Clone)]
 pub struct GramSet {
     words: Box<[u64]>,
+    /// How many low bits of a hash are dropped.
+    shift: u32,
     /// The number of symbols in a gram.
     pub len: usize,
 }
 
 impl GramSet {
     pub fn new(len: usize, grams: usize) -> Self {
-        let bits = grams.saturating_mul(BITS_PER_GRAM).clamp(BITS.0, BITS.1).next_power_of_two();
-        Self { words: vec![0; bits / 64].into(), len }
+        let ample = grams.saturating_mul(BITS_PER_GRAM).clamp(BITS.0, BITS.1);
+        let bits = ample.max(grams * LEAST_BITS_PER_GRAM).next_power_of_two();
+        Self { words: vec![0; bits / 64].into(), shift: 64 - bits.max(BITS.1).ilog2(), len }
     }
 
     #[inline(always)]
     fn word_and_bit(&self, hash: u64) -> (usize, u32) {
-        let index = (hash >> (64 - BITS.1.ilog2())) as usize;
+        let index = (hash >> self.shift) as usize;
         ((index / 64) & (self.words.len() - 1), index as u32 % 64)
     }
 

@@ -16,7 +16,7 @@ use crate::support::{Sandbox, seeded};
 
 type Hits = Vec<(usize, usize)>;
 
-fn by_definition<S: Eq>(errors: Errors, pattern: &[S], k: usize, text: &[S]) -> Hits {
+pub fn by_definition<S: Eq>(errors: Errors, pattern: &[S], k: usize, text: &[S]) -> Hits {
     let m = pattern.len();
     let mut row = vec![0; text.len() + 1];
     for (i, symbol) in pattern.iter().enumerate() {
@@ -175,6 +175,8 @@ fn find_prints_positions_and_distances() {
     assert_eq!(find("--edits 1 ABC", "XXABCXX").ok(), "4\t1\n5\t0\n6\t1\n");
     assert_eq!(find("--edits 1 --best ABC -a bitap", "XXABCXXAC").ok(), "5\t0\n9\t1\n");
     assert_eq!(find("--edits 1 --best --count ABC", "XXABCXXAC").ok(), "2\n");
+    assert_eq!(find("--edits 1 --best ACAC", "xxACACACACxx").ok(), "6\t0\n8\t0\n10\t0\n");
+    assert_eq!(find("--mismatches 1 --best aa", "aaaba").ok(), "0\t0\n1\t0\n");
     assert_eq!(find("--mismatches 1 ana", "bandana").ok(), "1\t1\n4\t0\n");
     assert_eq!(find("--edits 2 ABC", "A").ok(), "1\t2\n");
     assert_eq!(
@@ -251,4 +253,44 @@ fn a_hunt_with_errors_can_be_replayed() {
         (vec!["2".into()], vec!["ok".into()])
     );
     sandbox.run("hunt -a kangaroo --by wrong --steps 2 --out w").says(&["no wrong answer"]).ok();
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn the_best_are_the_exact_copies_and_the_local_minima((pattern, k, text) in case(1..7usize)) {
+        let all = by_definition(Errors::Edits, &pattern, k, &text);
+        let at = |end: usize| all.iter().find(|hit| hit.0 == end).map_or(k + 1, |hit| hit.1);
+        let is_best = |&(end, distance): &(usize, usize)| {
+            let next = (end..).map(at).find(|&other| other != distance).unwrap();
+            distance == 0 || at(end - 1) > distance && next > distance
+        };
+        let best = ApproximateFinder::new(Myers, &pattern, k).unwrap().find_best(&text);
+        let best = Vec::from_iter(best.iter().map(|hit| (hit.end, hit.distance)));
+        prop_assert_eq!(best, Vec::from_iter(all.iter().copied().filter(is_best)));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_long_pattern_is_found_in_bands(
+        (unit, m) in (prop_oneof![1..40usize, Just(3000)].prop_flat_map(|len| vec(b'a'..b'e', len)), 2048..2400usize),
+        k in prop_oneof![0..4usize, 0..150usize, 0..2048usize],
+        parts in vec((prop_oneof![Just(0), 0..2048usize], vec((0..2048usize, 0..70usize, 0..70usize), 0..3)), 1..4),
+        gap in prop_oneof![0..100usize, Just(80_000)],
+    ) {
+        let pattern = Vec::from_iter(unit.iter().copied().cycle().take(m));
+        let mut text = Vec::new();
+        for (start, damage) in parts {
+            let mut copy = pattern.clone();
+            for (at, cut, added) in damage {
+                copy.splice(at.min(copy.len())..(at + cut.min(k / 2)).min(copy.len()), vec![b'a'; added.min(k / 2)]);
+            }
+            text.extend(copy.iter().skip(start).chain(&vec![b'x'; gap]));
+        }
+        prop_assert_eq!(hits(AutoEdits::default(), &pattern, k, &text), hits(Myers, &pattern, k, &text));
+    }
 }

@@ -74,6 +74,7 @@ fn bad_names_and_declined_patterns() {
     sandbox.run("find -a hash-q(q=0) x").refuses(&["from 1 to 8"]);
     sandbox.run("snake -a memchr").refuses(&["does not search snakes"]);
     sandbox.run("run quik").refuses(&["are quick"]);
+    sandbox.run("find -a hash-q(q=2,q=3) x").refuses(&["`q` is given twice"]);
     sandbox.run("find x .").exits(2);
     sandbox.run("find -a hash-q(q=4) abc").exits(3).says(&["fewer than q = 4"]);
 }

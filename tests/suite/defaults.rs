@@ -169,3 +169,22 @@ fn counting_a_set_takes_no_step_for_each_match() {
     );
     assert_eq!(counts, vec![99_999; 50_000]);
 }
+
+/// Filtering reads each match, and the automaton only each symbol of the text.
+#[test]
+fn a_large_set_with_many_matches_is_still_filtered() {
+    let mut state = 1u64;
+    let text = Vec::from_iter((0..60_000).map(|_| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 62) as u8
+    }));
+    let patterns = Vec::from_iter(text.windows(64));
+    let (finder, mut counts, mut found) =
+        (SetFinder::new(AutoSet::default(), &patterns).unwrap(), Counts::default(), 0);
+    let _ = finder.search(&text, &mut counts, &mut |hit| {
+        found += usize::from(hit.start == hit.pattern);
+        Continue(())
+    });
+    assert_eq!(found, patterns.len());
+    assert!(counts.comparisons >= 64 * patterns.len() as u64, "{counts:?}");
+}

@@ -103,3 +103,27 @@ fn check_saves_the_smallest_failure_up_to_a_length() {
         ["pattern.bin", "text.bin", "answer.txt"].map(|name| sandbox.read(&format!("out/{name}")));
     assert_eq!(saved, ["aaaaa", "aaaaa", "1\n"]);
 }
+
+#[test]
+fn a_hunt_for_a_wrong_answer_keeps_to_m() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.c", counting("", "count += m > 2"));
+    let hunt = |m: usize| {
+        sandbox.run(&format!("hunt --plugin mine.c -a mine --by wrong -m {m} --steps 40 --out out"))
+    };
+    hunt(2).exits(0).says(&["no wrong answer"]);
+    hunt(3).exits(1);
+}
+
+#[test]
+fn a_fault_sets_the_exit_code_though_nobody_reads_of_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.c", counting("", "count++")).experiment(SMALL);
+    for command in ["check", "run e.ron --out out", "hunt -a mine --by wrong --steps 2 --out found"]
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = sandbox.command(&format!("{command} --plugin mine.c")).stdout(writer).output();
+        assert_eq!(output.unwrap().status.code(), Some(1), "{command}");
+    }
+}

@@ -1,6 +1,6 @@
 //! `results.csv` as other programs save it. No row is ever lost.
 
-use crate::support::{Sandbox, fixture};
+use crate::support::{Sandbox, fixture, utf16};
 
 const RESUME: &str = "run experiment.ron --out out --resume";
 
@@ -12,26 +12,25 @@ fn stored(rows: usize) -> (Sandbox, String) {
     (sandbox, read("results.csv").split_inclusive('\n').take(rows + 1).collect())
 }
 
-fn utf16(text: &str) -> Vec<u8> {
-    "\u{FEFF}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
-}
-
 #[test]
 fn every_row_survives_resuming_and_the_file_is_kept() {
     let (sandbox, clean) = stored(17);
     let rows = sandbox.write("clean/results.csv", &clean).rows("clean");
     let from_pandas = clean.replace(",ok,247,", ",ok,247.0,").replace(",20,", ",20.0,");
+    let from_r = clean.replace(",,", ",NA,").replace(",,", ",NA,").replace(",20,", ",2e+01,");
+    assert!(from_r.contains(",NA,") && from_r.contains("e+01"));
     let numbered = clean.lines().enumerate().map(|(index, line)| match index {
         0 => format!(",{line},mine\n"),
         _ => format!("{index},{line},-1.5\n"),
     });
-    let variants: [Vec<u8>; 7] = [
+    let variants: [Vec<u8>; 8] = [
         clean.replace('\n', "\r").into(),
         format!("\u{FEFF}{}", clean.replace('\n', "\r\n")).into(),
         clean.trim_end().into(),
         format!("{clean}{}\n\n", ",".repeat(25)).into(),
         utf16(&clean),
         from_pandas.into(),
+        from_r.into(),
         numbered.collect::<String>().trim_end().into(),
     ];
     for (number, variant) in (1..).zip(variants) {

@@ -43,27 +43,57 @@ fn files_that_invite_a_misreading_give_the_right_count() {
 }
 
 #[test]
-fn what_is_assumed_or_left_out_is_noted() {
+fn a_comment_or_an_empty_geometry_is_noted() {
     let cases = [
-        (saved("two-shapes-by-gap.txt"), "4\n", "line 4: the blocks"),
-        (saved("relative-turns.txt"), "0\n", "--format turns"),
         (saved("null-geometry.geojson"), "4\n", "line 1"),
-        ("id,x,y\na,0,0\na,1,0\nb,1,1\nb,2,1\n".into(), "2\n", "--shape-column"),
-        ("LINE;STRING (0 0, 1 0, 1 1)\nLINESTRING (0 0, 1 0, 1 1)".into(), "1\n", "line 1"),
         ("#Run 1\n0 0\n1 0\n1 1\n".into(), "1\n", "line 1"),
-        (
-            "id,wkt\n1,\"LINESTRING (0 0, 1 0, 1 1)\"\n#2,\"LINESTRING (0 0, 1 0, 1 1)\"\n".into(),
-            "1\n",
-            "line 3",
-        ),
+        ("### Points\n# 3 4\n0 0\n1 0\n1 1\n######\n".into(), "1\n", "line 6"),
         ("0,0\n1,0\n1,1\n#2,1\n".into(), "1\n", "line 4: `#2,1`"),
-        ("x,y,z\n0,0,\"a\n1,0,b\"\n2,0,c\n2,1,d\n".into(), "1\n", "line 3"),
         ("id,wkt\n1,\n2,\"LINESTRING (0 0, 1 0, 1 1)\"\n".into(), "1\n", "line 2"),
-        ("LINESTRING (0 0, 1 0, 1 1)\nLINESTR".into(), "1\n", "line 2"),
+        ("#LINESTRING (0 0, 1 0, 1 1)\nLINESTRING (0 0, 1 0, 1 1)".into(), "1\n", "line 1"),
     ];
     for (file, count, note) in cases {
         assert_eq!(corners(file, "").says(&["note: f: ", note]).ok(), count);
     }
+}
+
+#[test]
+fn rows_with_two_readings_name_the_option_for_each() {
+    let line = "\"LINESTRING (0 0, 1 0, 1 1)\"";
+    let hash = [("--hash data", "2\n"), ("--hash comment", "1\n")];
+    let gap = [("--join", "4\n"), ("--split", "2\n")];
+    let part = [("--join", "4\n"), ("--shape-column part", "2\n")];
+    let cases: [(Vec<u8>, _); 11] = [
+        (format!("ref,wkt\n11,{line}\n#12,{line}\n").into(), hash),
+        (format!("ref,wkt\n#12,{line}\n13,{line}\n").into(), hash),
+        (format!("#12 {line}\n{line}\n").replace('"', "").into(), hash),
+        ("id,x,y\n1,0,0\n2,1,0\n3,1,1\n#4,2,1\n".into(), hash),
+        (saved("two-shapes-by-gap.txt"), gap),
+        ("0,0\n\n1,0\n\n1,1\n\n\n\n2,1\n\n2,2\n\n3,2\n".into(), gap),
+        ("x,y\n0,0\n1,0\n1,1\n,\n# the second\n2,1\n2,2\n3,2\n".into(), gap),
+        ("# x y\n0 0\n1 0\n1 1\n# x y\n2 1\n2 2\n3 2\n".into(), gap),
+        ("R 1\nU 1\nR 1\n\nU 1\nR 1\n".into(), [("--join", "4\n"), ("--split", "3\n")]),
+        ("part,x,y\na,0,0\na,1,0\na,1,1\nb,2,1\nb,2,2\nb,3,2\n".into(), part),
+        (
+            r#"[{"part":1,"x":0,"y":0},{"part":1,"x":1,"y":0},{"part":1,"x":1,"y":1},
+            {"part":2,"x":2,"y":1},{"part":2,"x":2,"y":2},{"part":2,"x":3,"y":2}]"#
+                .into(),
+            part,
+        ),
+    ];
+    for (file, readings) in cases {
+        for (option, count) in readings {
+            corners(&file, "").refuses(&[
+                "f: line ",
+                "ambiguous",
+                option.trim_end_matches(" part"),
+            ]);
+            assert_eq!(corners(&file, option).ok(), count, "{}", String::from_utf8_lossy(&file));
+        }
+    }
+    corners("id,x,y\na,0,0\n,1,0\nb,1,1\n,2,1\n", "").refuses(&["line 4", "--join"]);
+    assert_eq!(corners(format!("ref,wkt\n#12,{line}\n#13,{line}\n"), "").ok(), "2\n");
+    assert_eq!(corners("x,y,mark\n0,0,start\n1,0,\n1,1,\n2,1,end\n", "").ok(), "2\n");
 }
 
 #[test]
@@ -83,7 +113,17 @@ fn a_damaged_or_foreign_file_is_refused_for_its_true_cause() {
         ("  0\nSECTION\n  2\nENTITIES\n  0\nENDSEC\n".into(), "DXF"),
         ("<?xml version=\"1.0\"?>\n<svg><path d=\"M 0 0 L 1 0\"/></svg>".into(), "SVG"),
         (b"PK\x03\x04\x14\0".into(), "xlsx"),
-        (b"\x93NUMPY\x01\0v\0".into(), "not a text file"),
+        (b"\x93NUMPY\x01\0v\0".into(), "numpy.savetxt"),
+        ("0,0\n1,0\n\0\0\0\0\01,1\n".into(), "line 3: it has a zero byte"),
+        ("x,y\n0,0\n1,0\n1,1\n###,5\n".into(), "line 5: `###` is not a number"),
+        ("x;y\n0;0\n####;####\n1;1\n".into(), "line 3: `####` is not a number"),
+        ("0 0\n1 0\n1 1\n### 5\n".into(), "line 4: `###` is not a number"),
+        ("###,###\n1,0\n1,1\n".into(), "line 1: `###` is not a number"),
+        ("0,0\n1,0\n1,1\n#N/A\n".into(), "line 4: `#N/A` is not a number"),
+        ("x,y,z\n0,0,\"a\n1,0,b\"\n2,0,c\n2,1,d\n".into(), "line 2: a quote"),
+        ("LINE;STRING (0 0, 1 0, 1 1)\nLINESTRING (0 0, 1 0, 1 1)".into(), "line 1"),
+        ("LINESTRING (0 0, 1 0, 1 1)\nLINESTR".into(), "line 2: `LINESTR` is no WKT"),
+        ("id,wkt\n1,#VALUE!\n2,\"LINESTRING (0 0, 1 0, 1 1)\"\n".into(), "line 2: `#VALUE!` is no WKT"),
     ];
     for (file, cause) in cases {
         corners(file, "").refuses(&[cause]);

@@ -1,6 +1,6 @@
 //! Shapes as people save them.
 
-use crate::support::{Output, Sandbox};
+use crate::support::{Output, Sandbox, gzip};
 
 const HEADER: &str = "shape,segment,direction,rotation,start_x,start_y,end_x,end_y,mirrored\n";
 
@@ -49,6 +49,14 @@ fn every_ordinary_form_gives_the_same_occurrence() {
         "[[0, 0], [2.5, 0], [2.5, 1], [4, 1]]".into(),
         format!("[{}]", rows("{\"Y\": y, \"X\": x},", ".").trim_end_matches([',', '\n'])),
         r#"{"type": "LineString", "coordinates": [[0, 0], [2.5, 0], [2.5, 1], [4, 1]]}"#.into(),
+        "[(0.0, 0.0), (2.5, 0.0),\n (np.float64(2.5), 1.0), (4.0, 1.0),\n]".into(),
+        "{'type': 'LineString', 'coordinates': ((0, 0), (2.5, 0), (2.5, 1), (4, 1))}".into(),
+        "((0, 0), (2.5, 0), (2.5, 1), (4, 1))".into(),
+        plain.replace('\n', "\n\n"),
+        plain.replace('\n', "\r\r\n"),
+        plain.replace("2.5,1", "// the corner\n2.5,1"),
+        plain.replace("4,1", "\n4,1"),
+        format!("ref,x,y\n{}", rows("#i,x,y", ".")),
         "R2.5,U1,R1.5".into(),
         "moves\nr 2.5\nu 1\nr 1.5\n".into(),
         "R2.5, U1,\nR1.5".into(),
@@ -59,7 +67,7 @@ fn every_ordinary_form_gives_the_same_occurrence() {
     .map(String::into_bytes)
     .into();
     files.push(format!("\u{FEFF}{plain}").encode_utf16().flat_map(u16::to_be_bytes).collect());
-    files.push(plain.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    files.push(gzip(&plain));
     files.push([b"L\xE4nge\n", plain.as_bytes()].concat());
     for file in files {
         let output = snake(&file, "--pattern R2,U1,R0.25 --list");
@@ -84,12 +92,22 @@ fn an_ambiguous_file_names_the_flag_that_settles_it() {
         ("R2,U1\nR2,U1\n", "--format", "--format moves-per-line", "2\n"),
         ("R2,U2\nL2,U1\n", "--format", "--format moves", "2\n"),
         ("R 2,5\nU 1\n", "--decimal", "--decimal comma", "1\n"),
+        ("0,1\n2,1\n2,3\n0,3\n", "--skip 1", "--skip 1", "1\n"),
+        ("0,1\n2,1\n2,3\n0,3\n", "--skip 0", "--skip 0", "2\n"),
+        ("R2, R2, R2", "--format turns", "--format turns", "2\n"),
+        ("[[0. 0.]\n [2. 0.]\n [2. 1.]]", "--format points", "--format points", "1\n"),
     ];
     for (file, named, flags, count) in cases {
-        snake(file, "--pattern R2,U1").refuses(&["shapes: line", named]);
+        snake(file, "--pattern R2,U1").refuses(&["shapes: ", "line ", named]);
         assert_eq!(snake(file, &format!("--pattern R2,U1 {flags}")).ok(), count, "{file}");
     }
-    snake("0,1\n0,0\n2,0\n2,1\n", "--pattern R2,U1").exits(0).says(&["--skip 1"]);
+    assert_eq!(snake("0,1\n0,0\n2,0\n2,1\n0,1\n", "--pattern R2,U1").ok(), "2\n");
+    assert!(!snake("[(0, 0), (2, 0)", "--pattern R2,U1").exits(2).stderr.contains("--format"));
+    for flag in ["--tolerance", "--grid"] {
+        snake("R2,U1", &format!("--pattern R2,U1 {flag} 1,000"))
+            .refuses(&["ambiguous", "1000 or 1.000"]);
+    }
+    assert_eq!(snake("R2,U1,R2", "--pattern R2,U1.5,R2 --tolerance 0,500").ok(), "1\n");
 }
 
 #[test]
@@ -138,6 +156,17 @@ fn decimals_are_exact_and_a_grid_snaps() {
         snake("0 0.1\n1 0.1\n1 0.3000001\n2 0.3000001\n", "--pattern R1,U0.2,R1").ok(),
         "0\n"
     );
+    let saved_by_numpy = "0 1.000000000000000056e-01\n1 0.10000000000000001\n\
+        1 2.999999999999999889e-01\n2 0.299999999999999988897769753748434595763683319091796875\n";
+    assert_eq!(snake(saved_by_numpy, "--pattern R1,U0.2,R1").ok(), "1\n");
+    // Doubles could hold these too, but they are meant as they are written.
+    for [low, high] in [
+        ["1152921504606846976", "1152921504606846977"],
+        ["100000000000000.09", "100000000000001.09"],
+    ] {
+        let far = format!("0 {low}\n1 {low}\n1 {high}\n2 {high}\n");
+        assert_eq!(snake(far, "--pattern R1,U1,R1").ok(), "1\n");
+    }
     let noisy =
         "0 1.000000000000000056e-01\n1 0.1\n1 0.30000000000000004\n2 2.999999999999999889e-01\n";
     snake(noisy, "--pattern R1,U0.2,R1").refuses(&["--grid"]);

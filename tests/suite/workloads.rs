@@ -3,7 +3,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::support::{Row, Sandbox, seeded};
+use crate::support::{Row, Sandbox, gzip, seeded, utf16};
 
 const EACH_KIND: &str =
     r#"algorithms: ["auto", "kmp", "aho-corasick", "suffix-array", "suffix-automaton"]"#;
@@ -188,19 +188,44 @@ fn hardware_counters_are_there_or_explained_once() {
 #[test]
 fn raw_bytes_that_look_like_a_mistake_get_a_note() {
     let sandbox = Sandbox::new();
-    sandbox
-        .write("s.fa", ">a\nGA\nTCGATC\n")
-        .write("p", "GATC\n")
-        .write("s.wkt", "POLYGON ((0 0, 1 0, 1 1, 0 1, 0 0))");
+    sandbox.write("p", "GATC\n").write("s.wkt", "POLYGON ((0 0, 1 0, 1 1, 0 1, 0 0))");
     for (workload, option) in [
-        (r#"Corpus("s.fa"), m: [2]"#, "Sequences"),
         (r#"Corpus("s.wkt"), m: [5], alphabet: Turns"#, "family Shapes"),
         (r#"Given(text: "s.wkt", pattern: "p")"#, "patterns_from"),
     ] {
         run(&sandbox, &format!(r#"algorithms: ["kmp"], workloads: [(family: {workload})]"#));
         assert!(sandbox.read("out/index.html").contains(option));
     }
-    assert_eq!(sandbox.run("find --count GATC s.fa").says(&["--sequences"]).ok(), "1\n");
-    assert_eq!(sandbox.run("find --pattern-file p s.fa").says(&["--patterns"]).ok(), "8\n");
-    assert_eq!(sandbox.pipe("find b", "> a quoted line, b\n> and more\n").stderr, "");
+}
+
+#[test]
+fn a_corpus_is_read_as_find_reads_it() {
+    let sandbox = Sandbox::new();
+    let text = |family: &str, file: &[u8]| {
+        sandbox.write("t", file).run(&format!("generate {family} --out g")).ok();
+        std::fs::read(sandbox.path("g/text.bin")).unwrap()
+    };
+    sandbox.write("p", "fig");
+    for file in [gzip("a fig"), utf16("a fig")] {
+        for family in
+            [r#"Corpus("t") -m 2"#, r#"Vocabulary("t") -m 3"#, r#"Given(text:"t",pattern:"p")"#]
+        {
+            assert_eq!(text(family, &file), b"a fig");
+        }
+        assert_eq!(text(r#"Bytes("t") -m 2"#, &file), file);
+    }
+    assert_eq!(text(r#"Corpus("t") -m 2"#, &gzip(">a\nGA\ntc\n")), b"GATC");
+    sandbox.run(r#"generate Given(text:"t",pattern:"p") --out g"#).refuses(&["Sequences", "Bytes"]);
+    sandbox
+        .write("t", b"\xFD7zXZ\0\0\x04")
+        .run(r#"generate Corpus("t") -m 2 --out g"#)
+        .refuses(&["xz -dc"]);
+
+    sandbox.write("t", "\"a\" \"b\" a").write("p", "\"a\"\n\"b\"\n");
+    let generate = |list: &str| {
+        sandbox.run(&format!(r#"generate Corpus("t") --patterns-from {list}("p") --out g"#))
+    };
+    generate("File").refuses(&["line 1", "in quotes", "Lines("]);
+    generate("Lines").ok();
+    assert_eq!(sandbox.read("g/answer.txt"), "1\n1\n");
 }

@@ -31,12 +31,12 @@ impl Algorithm for Myers {
 
 /// Up to 64 rows of one column.
 #[derive(Clone, Copy)]
-struct Block {
+pub(super) struct Block {
     /// The rows whose cell is 1 more than the one above, and those whose cell is 1 less.
     plus: u64,
     minus: u64,
     /// The cell in the last row, and that row's bit.
-    last_cell: usize,
+    pub last_cell: usize,
     last_row: u64,
 }
 
@@ -45,7 +45,7 @@ type Change = (u64, u64);
 
 impl Block {
     /// Block `index` of m rows, whose cells rise by 1 in each row from the cell `above` it.
-    fn rising(index: usize, m: usize, above: usize) -> Self {
+    pub fn rising(index: usize, m: usize, above: usize) -> Self {
         let rows = (m - index * WORD_BITS).min(WORD_BITS);
         Self { plus: u64::MAX, minus: 0, last_cell: above + rows, last_row: 1 << (rows - 1) }
     }
@@ -53,7 +53,7 @@ impl Block {
     /// Moves on to the next column, where `equal` has the rows whose symbol is the text's. Takes the
     /// change in the row above, and returns that in the last row.
     #[inline(always)]
-    fn advance(&mut self, equal: u64, above: Change) -> Change {
+    pub fn advance(&mut self, equal: u64, above: Change) -> Change {
         let Self { plus, minus, .. } = *self;
         let (vertical, equal) = (equal | minus, equal | above.1);
         // The addition carries a match down through the rising rows below it.

@@ -7,7 +7,7 @@
 //! cost. If the budget runs out, Aho-Corasick searches a *stretch* of several chunks, starting with that
 //! one.
 //!
-//! # Why it makes at most 128n + m + 256 reads
+//! # Why it makes at most 128n + m + 256 reads, and 64 for each symbol of m beyond 2²⁰
 //!
 //! Here m is the total length of the patterns. A chunk is filtered at most once.
 //!
@@ -15,13 +15,15 @@
 //!   **hashing** at most 1, 3, 7, 8, 16 and 16. That makes 81n.
 //! - **Verifying** is charged at least its reads. The budget starts at no more than 16n + 256, and gains
 //!   at most 24 for each end. It is tested before each end, and one end makes at most m reads. A
-//!   negative budget is carried over to later chunks. That makes 40n + m + 256.
+//!   negative budget is carried over to later chunks. That makes 40n + m + 256, and a large set's
+//!   [`credit`].
 //! - **Aho-Corasick** reads each symbol of a stretch once. To find its state it starts a pattern's
 //!   length early, which at most doubles that: 2n.
 //!
 //! Each of these steps takes O(1) time for each read or match. The groups and the automaton are
 //! built at most once, in O(m). So the time is O(n + m + matches), and O(n + m) for counting.
 
+mod credit;
 mod group;
 mod nibbles;
 mod skip;
@@ -31,6 +33,7 @@ use std::sync::OnceLock;
 
 use fearless_simd::Level;
 
+use self::credit::Credit;
 use self::group::{Group, Patterns, Work};
 use super::aho_corasick::Automaton;
 use super::prelude::*;
@@ -78,7 +81,9 @@ impl Algorithm for AutoSet {
         .source("needlework")
         .parameters(Instructions::PARAMETERS)
         .prepares_lazily()
-        .bound(Bound::reads("128n + m + 256", |n, m| 128 * n + m + 256));
+        .bound(Bound::reads("128n + m + 256 + 64 max(0, m - 2^20)", |n, m| {
+            128 * n + m + 256 + 64 * m.saturating_sub(1 << 20)
+        }));
 
     fn set(&mut self, name: &str, value: u64) -> Result<(), BadParameter> {
         self.instructions.set(name, value)
@@ -91,6 +96,7 @@ pub struct Tables<S> {
     patterns: Patterns<S>,
     longest: usize,
     groups: Vec<Group>,
+    credit: Credit,
     automaton: OnceLock<Automaton<S>>,
 }
 
@@ -112,6 +118,7 @@ impl<S: Symbol> SetMatcher<S> for AutoSet {
             patterns: Patterns::new(patterns),
             longest: patterns.iter().map(|pattern| pattern.len()).max().unwrap_or(0),
             groups: Group::all(patterns),
+            credit: Credit::for_states(patterns.iter().map(|pattern| pattern.len()).sum()),
             automaton: OnceLock::new(),
         })
     }
@@ -167,11 +174,7 @@ impl<S: Symbol> Tables<S> {
         while next <= n {
             let ends = next..(next + CHUNK).min(n + 1);
             work.budget = (work.budget + (cost_per_end * ends.len()) as isize).min(MAX_SAVINGS);
-            work.matches.clear();
-            let is_done = self.groups.iter().all(|group| {
-                group.search(self.level, &self.patterns, text, ends.clone(), &mut work, probe)
-            });
-            if is_done {
+            if self.filter(text, ends.clone(), &mut work, probe) {
                 take(Part::Matches(&work.matches), probe)?;
                 next = ends.end;
             } else {
@@ -182,6 +185,30 @@ impl<S: Symbol> Tables<S> {
             }
         }
         Continue(())
+    }
+
+    /// Puts a chunk's matches in `work`. Returns false if the budget and the credit run out.
+    #[inline(always)]
+    fn filter(
+        &self,
+        text: &[S],
+        ends: Range<usize>,
+        work: &mut Work,
+        probe: &mut impl Probe,
+    ) -> bool {
+        let loan = self.credit.left().min(MAX_SAVINGS);
+        work.budget += loan;
+        work.matches.clear();
+        let is_done = self
+            .groups
+            .iter()
+            .all(|group| group.search(self.level, &self.patterns, text, ends.clone(), work, probe));
+        let repaid = work.budget.clamp(0, loan);
+        work.budget -= repaid;
+        if repaid < loan {
+            self.credit.spend(loan - repaid);
+        }
+        is_done
     }
 
     /// About what the automaton would take for each symbol, in the budget's units. It slows as it

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::approximate::Clusters;
+use crate::approximate::Minima;
 use crate::lab::searcher::Match;
 
 /// Each write is a dynamic call, so lines are gathered until they have this many bytes.
@@ -14,8 +14,8 @@ pub enum Detail<'a> {
     /// The pattern's number, from this list.
     Number(&'a [usize]),
     Distance,
-    /// The distance, and only the best match of each cluster has a line.
-    BestDistance(Clusters),
+    /// The distance, and only the best matches have a line. Each is kept as its offset and distance.
+    BestDistance(Minima<(u64, usize)>),
 }
 
 pub struct Listing<'a> {
@@ -38,14 +38,17 @@ impl<'a> Listing<'a> {
         self.prefix.extend(name.iter().chain(b"\t"));
     }
 
-    pub fn take(&mut self, offset: u64, found: Match) -> io::Result<()> {
+    /// `position` counts symbols, and `offset` bytes.
+    pub fn take(&mut self, position: u64, offset: u64, found: Match) -> io::Result<()> {
         let distance = found.detail as usize;
         match &mut self.detail {
             Detail::Nothing => self.add_line(offset, None),
             &mut Detail::Number(all) => self.add_line(offset, Some(all[found.pattern as usize])),
             Detail::Distance => self.add_line(offset, Some(distance)),
-            Detail::BestDistance(clusters) => {
-                if let Some((offset, distance)) = clusters.push((offset, distance)) {
+            Detail::BestDistance(minima) => {
+                if let Some((offset, distance)) =
+                    minima.push(position, distance, (offset, distance))
+                {
                     self.add_line(offset, Some(distance));
                 }
             }
@@ -54,13 +57,12 @@ impl<'a> Listing<'a> {
     }
 
     /// Ends a record, or the whole input.
-    pub fn end_text(&mut self) -> io::Result<()> {
-        if let Detail::BestDistance(clusters) = &mut self.detail
-            && let Some((offset, distance)) = clusters.finish()
+    pub fn end_text(&mut self) {
+        if let Detail::BestDistance(minima) = &mut self.detail
+            && let Some((offset, distance)) = minima.finish()
         {
             self.add_line(offset, Some(distance));
         }
-        self.write()
     }
 
     pub fn flush(&mut self) -> io::Result<()> {

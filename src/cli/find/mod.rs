@@ -1,42 +1,42 @@
+mod bases;
 mod listing;
+mod patterns;
 mod search;
+mod spelling;
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::ops::ControlFlow::Continue;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
+use self::bases::BaseDoubts;
 use self::listing::{Detail, Listing};
-use self::search::{Goal, Search, outgrows_text};
-use super::io::{Reader, is_stdin, say};
-use crate::approximate::{Clusters, Errors};
-use crate::lab::competitor::{Entry, Job};
-use crate::lab::formats::pattern_list::{PatternList, looks_like_lines};
-use crate::lab::formats::sequences;
+use self::patterns::Patterns;
+use self::search::{Goal, Search, Stats};
+use self::spelling::{Bytes, Characters, Spelling};
+use super::io::{Reader, is_stdin};
+use crate::approximate::{Errors, Minima};
+use crate::lab::competitor::Entry;
+use crate::lab::formats::contents;
+use crate::lab::formats::pattern_list::PatternList;
+use crate::lab::formats::sequences::peek_records;
 use crate::lab::registry::Registry;
-use crate::lab::results::Prepares;
-use crate::lab::searcher::Recorder;
-use crate::lab::task::find::Words;
-use crate::lab::task::{self, Task};
-use crate::structures::MAX_INDEXED;
-
-/// The most that `--stats` holds in memory.
-const MAX_STATS_BYTES: usize = i32::MAX as usize;
+use crate::lab::task::Task;
 
 /// Print the byte offsets of all occurrences of a pattern, overlapping ones too
 #[derive(clap::Args)]
 #[command(after_help = "\
+gzip is unpacked, UTF-16 with a byte order mark is searched as UTF-8, and FASTA and FASTQ by their records.
 The input is streamed in constant memory, except by a text index (256 MiB at most) and by --stats (2 GiB).
---sequences holds one record at a time.
+Of sequences, one record is held at a time.
 
 Examples:
   needlework find GATTACA genome.txt
-  needlework find --sequences GATC genome.fa.gz
+  needlework find GATC genome.fa.gz
   needlework find --patterns words.txt --count-each book.txt
-  needlework find --sequences --edits 2 --best GGGCGGCGACCTCGCGGGTT genome.fa
-  needlework find -a horspool --stats --pattern-file worst/pattern.bin worst/text.bin")]
+  needlework find --edits 2 --best GGGCGGCGACCTCGCGGGTT genome.fa
+  needlework find -a horspool --stats --raw --pattern-file worst/pattern.bin worst/text.bin")]
 pub struct Args {
     /// [default: auto; auto-set with --patterns; auto-mismatches or auto-edits with errors]
     #[arg(short, long)]
@@ -44,30 +44,39 @@ pub struct Args {
     /// Print only their number
     #[arg(long, group = "summary")]
     count: bool,
-    /// Print the number for each line of --patterns
+    /// Print the number for each line or record of --patterns
     #[arg(long, group = "summary", requires = "patterns")]
     count_each: bool,
     /// Print the numbers of matches, comparisons and reads
     #[arg(long, group = "summary")]
     stats: bool,
-    /// Read FASTA or FASTQ, gzipped or not, and ignore case. Each offset follows its record's name
+    /// Read FASTA or FASTQ, and ignore case. Each offset follows its record's name [default: detected]
     #[arg(long)]
     sequences: bool,
-    /// Allow up to K replaced symbols. Prints each start and its distance
+    /// Take the bytes as they are: nothing is unpacked or decoded, there are no records, and errors count bytes
+    #[arg(long, conflicts_with = "sequences")]
+    raw: bool,
+    /// Take patterns as they are: N among bases is only N, and a line of --patterns keeps its quotes and blanks
+    #[arg(long)]
+    literal: bool,
+    /// Allow up to K replaced characters. Prints each start and its distance
     #[arg(long, value_name = "K", group = "errors", conflicts_with = "patterns")]
     mismatches: Option<usize>,
-    /// Allow up to K replaced, inserted or deleted symbols. Prints each end, exclusive, and its distance
+    /// Allow up to K replaced, inserted or deleted characters. Prints each end, exclusive, and its distance
     #[arg(long, value_name = "K", group = "errors", conflicts_with = "patterns")]
     edits: Option<usize>,
-    /// Of each run of matches at consecutive offsets, keep only the first with the least distance
+    /// Keep only the exact copies, and the first position of each local minimum of the distance
     #[arg(long, requires = "errors", conflicts_with = "stats")]
     best: bool,
-    /// Take the pattern from all the bytes of a file, in place of PATTERN
+    /// Take the pattern from a whole file, in place of PATTERN. Its line ends count, except on sequences
     #[arg(long, value_name = "F", group = "from_file")]
     pattern_file: Option<PathBuf>,
-    /// Take a pattern from each line of a file, and print its line's number after each offset
+    /// Take a pattern from each line of a file, or each record of FASTA, and print its number after each offset
     #[arg(long, value_name = "F", group = "from_file")]
     patterns: Option<PathBuf>,
+    /// Read --patterns as a table, and take this column: by its number from 1, or by its name in the first row
+    #[arg(long, value_name = "C", requires = "patterns")]
+    column: Option<String>,
     #[arg(required_unless_present = "from_file")]
     pattern: Option<OsString>,
     /// [default: standard input]
@@ -82,55 +91,51 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
         _ => (None, 0, "auto"),
     };
     let entry = registry.get(args.algorithm.as_deref().unwrap_or(default))?;
-    let searchers = entry.searchers.as_ref();
-    if let (None, Some(needed)) = (errors, searchers.and_then(|own| own.kind.errors)) {
+    if let (None, Some(needed)) = (errors, entry.searchers.as_ref().and_then(|own| own.kind.errors))
+    {
         bail!("{} needs --{} K", entry.name, needed.name());
     }
-    let task = Task::on_bytes(errors);
-    entry.on(task)?;
-    let searcher = searchers.context("only an algorithm in Rust can search files")?.on();
+    entry.on(Task::on_bytes(errors))?;
     let file = text_file(&args)?;
-    let PatternList { mut patterns, lines, line_count } = read_patterns(&args)?;
+    let mut patterns = Patterns::read(&args)?;
+    let (has_records, input) = open_text(file.as_deref(), &args)?;
+    if has_records {
+        patterns.fit_to_records()?
+    } else {
+        patterns.fit_to_text(&args)?
+    }
+    let PatternList { patterns: all, numbers, places, .. } = &patterns.list;
+    // The pattern, if its errors count characters.
+    let characters = errors.filter(|_| !args.raw).and_then(|_| str::from_utf8(&all[0]).ok());
     if let Some(errors) = errors {
-        let m = patterns[0].len();
+        let m = characters.map_or(all[0].len(), |pattern| pattern.chars().count());
         ensure!(k < m, "--{} {k} must be less than the pattern's length, {m}", errors.name());
     }
-    let mut input = Reader::open(file.as_deref())?;
-    if args.sequences {
-        patterns.iter_mut().for_each(|pattern| pattern.make_ascii_uppercase());
-    } else if let Some(format) = sequences::format_of(input.peek()) {
-        say(format_args!(
-            "note: {} looks like {format}, and is searched as raw bytes; \
-             to search FASTA or FASTQ records, give --sequences",
-            input.name
-        ));
-    }
-    if args.stats {
-        let limit = if entry.prepares == Prepares::Text { MAX_INDEXED } else { MAX_STATS_BYTES };
-        let words = read_whole(Words::new(Vec::new(), patterns), input, args.sequences, limit)?;
-        let is_hopeless = k == 0 && outgrows_text(&words.patterns, &words.text);
-        return stats(&entry, (task, &*task.loosen(Box::new(words), k, None)), is_hopeless, out);
-    }
+
     let detail = match (errors, &args.patterns) {
-        (Some(_), _) if args.best => Detail::BestDistance(Clusters::default()),
+        (Some(_), _) if args.best => Detail::BestDistance(Minima::new()),
         (Some(_), _) => Detail::Distance,
-        (None, Some(_)) => Detail::Number(&lines),
+        (None, Some(_)) => Detail::Number(numbers),
         (None, None) => Detail::Nothing,
     };
     let mut goal = match (args.count || args.count_each, errors) {
+        _ if args.stats => Goal::Stats(Stats::default()),
         (false, _) => Goal::List(Listing::new(Some(out), detail)),
         // With errors, only a match's place tells which block it belongs to.
         (true, Some(_)) => Goal::List(Listing::new(None, detail)),
-        (true, None) => Goal::Count([vec![0; patterns.len()], vec![0; patterns.len()]]),
+        (true, None) => Goal::Count([vec![0; all.len()], vec![0; all.len()]]),
     };
-    let search =
-        Search { algorithm: &entry.name, searcher, patterns: &patterns, errors: k, tables: None };
-    if args.sequences {
-        search.records(input, &mut goal)?
+    if has_records {
+        let doubts = if args.literal { BaseDoubts::none() } else { BaseDoubts::about(&patterns) };
+        Search::new(&entry, Bytes, all, k)?.records(input, doubts, &mut goal)?;
+    } else if let Some(pattern) = characters {
+        search_characters(&entry, pattern, k, input, &mut goal)?;
     } else {
-        search.bytes(input, &mut goal)?
+        Search::new(&entry, Bytes, all, k)?.text(input, &mut goal)?;
     }
+
     let counts = match goal {
+        Goal::Stats(stats) => return print_stats(&stats, &entry, out),
         Goal::Count([all, twice]) => {
             all.iter().zip(twice).map(|(all, twice)| all - twice).collect()
         }
@@ -139,8 +144,8 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
     if args.count {
         writeln!(out, "{}", counts.iter().sum::<u64>())?;
     } else if args.count_each {
-        let count = |line: usize| lines.binary_search(&line).map_or(0, |pattern| counts[pattern]);
-        (1..=line_count).try_for_each(|line| writeln!(out, "{}", count(line)))?;
+        let count = |place: usize| numbers.binary_search(&place).map_or(0, |index| counts[index]);
+        (1..=*places).try_for_each(|place| writeln!(out, "{}", count(place)))?;
     }
     Ok(())
 }
@@ -160,68 +165,51 @@ fn text_file(args: &Args) -> Result<Option<PathBuf>> {
     Ok(file)
 }
 
-fn read_patterns(args: &Args) -> Result<PatternList> {
-    let note = |path: &Path, note: &str| say(format_args!("note: {}: {note}", path.display()));
-    if let Some(path) = &args.patterns {
-        let list = Reader::open(Some(path))?.parse(|source| PatternList::read(source))?;
-        list.notes().iter().for_each(|doubt| note(path, doubt));
-        return Ok(list);
+/// Whether the text has records, and the text.
+fn open_text(path: Option<&Path>, args: &Args) -> Result<(bool, Reader)> {
+    if args.raw {
+        return Ok((false, Reader::raw(path)?));
+    } else if args.sequences {
+        return Ok((true, Reader::open(path)?));
     }
-    let pattern = match &args.pattern_file {
-        Some(path) => Reader::open(Some(path))?.read_all(MAX_INDEXED)?,
-        None => args.pattern.clone().unwrap_or_default().into_encoded_bytes(),
-    };
-    if let Some(path) = args.pattern_file.as_ref().filter(|_| looks_like_lines(&pattern)) {
-        note(
-            path,
-            "the whole file is one pattern, line ends included; for one on each line, give --patterns",
-        );
+    let (has_records, mut input) = open_contents(path)?.look_ahead(peek_records)?;
+    if has_records {
+        input.name += " (read as sequences, and not with --raw)";
     }
-    Ok(PatternList { patterns: vec![pattern], lines: vec![1], line_count: 1 })
+    Ok((has_records, input))
 }
 
-fn read_whole(
-    mut words: Words<u8>,
-    mut input: Reader,
-    has_records: bool,
-    limit: usize,
-) -> Result<Words<u8>> {
-    if !has_records {
-        words.text = input.read_all(limit)?;
-        return Ok(words);
-    }
-    input.parse(|source| {
-        sequences::read(source, |_, record| {
-            words.breaks.push(words.text.len() as u32);
-            words.text.append(record);
-            ensure!(words.text.len() <= limit, "it is over the limit of {limit} letters");
-            Ok(Continue(()))
+/// Like [`Reader::open`], with the advice that only this command can give.
+fn open_contents(path: Option<&Path>) -> Result<Reader> {
+    Reader::raw(path)?.convert(|source| {
+        contents::open(source).map_err(|error| match error.is::<std::io::Error>() {
+            true => error,
+            false => anyhow!("{error}; --raw takes its bytes as they are"),
         })
-    })?;
-    words.breaks.remove(0);
-    Ok(words)
+    })
 }
 
-/// `is_hopeless` means that no pattern fits in the text. The patterns are then not even prepared.
-fn stats(
+/// Searches with the narrowest symbols that tell the pattern's characters apart.
+fn search_characters(
     entry: &Entry,
-    (task, input): (&Task, &dyn task::Input),
-    is_hopeless: bool,
-    out: &mut impl Write,
+    pattern: &str,
+    k: usize,
+    input: Reader,
+    goal: &mut Goal,
 ) -> Result<()> {
-    let (mut recorder, mut matches) = (Recorder::default(), 0u64);
-    if !is_hopeless {
-        let observed = entry.on(task)?.observe(input, Job::Positions, &mut recorder, &mut |_| {
-            matches += 1;
-            Continue(())
-        });
-        observed.with_context(|| format!("{} declines this pattern", entry.name))?;
+    if let Some(narrow) = Characters::<u8>::of(pattern) {
+        let patterns = [narrow.whole(pattern.into())];
+        return Search::new(entry, narrow, &patterns, k)?.text(input, goal);
     }
-    let task::Lengths { texts, patterns } = input.lengths();
-    let longest = texts.into_iter().max().unwrap_or(0);
-    let was_searched = patterns.iter().any(|&m| (1..=longest).contains(&input.shortest_match(m)));
-    let is_counted = entry.about.counted && (recorder.counts.reads > 0 || !was_searched);
-    let [comparisons, reads] = [recorder.counts.comparisons, recorder.counts.reads]
+    let wide = Characters::<u32>::of(pattern).expect("every character has a u32");
+    let patterns = [wide.whole(pattern.into())];
+    Search::new(entry, wide, &patterns, k)?.text(input, goal)
+}
+
+fn print_stats(stats: &Stats, entry: &Entry, out: &mut impl Write) -> Result<()> {
+    let (matches, counts) = (stats.matches, stats.recorder.counts);
+    let is_counted = entry.about.counted && (counts.reads > 0 || !stats.has_searched);
+    let [comparisons, reads] = [counts.comparisons, counts.reads]
         .map(|count| if is_counted { count.to_string() } else { "n/a".into() });
     Ok(writeln!(out, "matches: {matches}\ncomparisons: {comparisons}\nreads: {reads}")?)
 }

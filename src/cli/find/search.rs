@@ -1,136 +1,263 @@
-//! Searching an input one part at a time: a block of its bytes, or a record.
+//! Searching an input one part at a time: a block of its text, or a record.
 
-use std::ops::ControlFlow::{Break, Continue};
+use std::io;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
 
 use anyhow::{Context, Result};
 
+use super::bases::BaseDoubts;
 use super::listing::Listing;
+use super::spelling::{Bytes, Spelling};
 use crate::approximate::Errors;
 use crate::cli::io::Reader;
+use crate::lab::competitor::Entry;
 use crate::lab::formats::sequences;
 use crate::lab::results::Prepares;
 use crate::lab::searcher::{
-    Delivery, Haystack, Lookup, Match, MatchBuffer, Searcher, Tables, Watch,
+    Delivery, Haystack, Lookup, Match, MatchBuffer, Recorder, Searcher, Tables, Watch,
 };
-use crate::matcher::stream::{STREAM_BLOCK_BYTES, StreamBlock, for_each_block};
+use crate::matcher::stream::{Blocks, STREAM_BLOCK_LEN, StreamBlock};
 use crate::structures::MAX_INDEXED;
 
-/// Whether every pattern is longer than both the text and a block. Then nothing matches exactly, and
-/// preparing the patterns only to see if they are declined would be costly.
-pub fn outgrows_text(patterns: &[Vec<u8>], text: &[u8]) -> bool {
-    patterns.iter().all(|pattern| pattern.len() > text.len().max(STREAM_BLOCK_BYTES))
-}
-
-pub struct Search<'a> {
-    pub algorithm: &'a str,
-    pub searcher: &'a dyn Searcher<u8>,
-    pub patterns: &'a [Vec<u8>],
-    pub errors: usize,
-    /// They are made for the first part that needs them.
-    pub tables: Option<Tables>,
-}
+/// The most that `--stats` holds in memory.
+const MAX_STATS_BYTES: usize = i32::MAX as usize;
+/// The most matches that wait to be sorted, besides one for each pattern.
+const MAX_HELD: usize = 1 << 19;
 
 /// What becomes of the matches.
 pub enum Goal<'a> {
     /// Each pattern's matches in all the blocks, and those in the overlaps, which were counted twice.
     Count([Vec<u64>; 2]),
     List(Listing<'a>),
+    Stats(Stats),
 }
 
-impl Search<'_> {
-    pub fn bytes(mut self, mut input: Reader, goal: &mut Goal) -> Result<()> {
-        let kind = self.searcher.kind();
-        if kind.prepares == Prepares::Text {
-            self.part(StreamBlock::whole(&input.read_all(MAX_INDEXED)?), goal)?;
-            return goal.end_text();
-        }
-        let m = self.patterns.iter().map(Vec::len).max().unwrap_or(0);
-        let longest = kind.errors.map_or(m, |errors| errors.lengths(m, self.errors).1);
-        let failure = for_each_block(input, longest, |block| {
-            self.part(block, goal).and_then(|()| goal.flush()).map_or_else(Break, Continue)
-        })?;
-        failure.map_or_else(|| goal.end_text(), Err)
-    }
+#[derive(Default)]
+pub struct Stats {
+    pub matches: u64,
+    pub recorder: Recorder,
+    /// Whether a pattern fitted in a text, so that the algorithm must have read something.
+    pub has_searched: bool,
+}
 
-    pub fn records(mut self, mut input: Reader, goal: &mut Goal) -> Result<()> {
+pub struct Search<'a, T: Spelling> {
+    algorithm: &'a str,
+    searcher: &'a dyn Searcher<T::Symbol>,
+    spelling: T,
+    patterns: &'a [Vec<T::Symbol>],
+    errors: usize,
+    /// The fewest and the most symbols in a match.
+    shortest: usize,
+    longest: usize,
+    /// They are made for the first part that needs them.
+    tables: Option<Tables>,
+}
+
+impl Search<'_, Bytes> {
+    pub fn records(mut self, input: Reader, mut doubts: BaseDoubts, goal: &mut Goal) -> Result<()> {
         input.parse(|source| {
-            sequences::read(source, |name, record| {
+            sequences::read(source, |record| {
+                record.letters.make_ascii_uppercase();
+                doubts.check(record.name, record.letters)?;
                 if let Goal::List(listing) = goal {
-                    listing.start_record(name);
+                    listing.start_record(record.name);
                 }
-                self.part(StreamBlock::whole(record), goal)?;
-                goal.end_text().map(Continue)
+                self.part(StreamBlock::whole(record.letters), goal).map(Continue)
             })
+        })?;
+        goal.flush()
+    }
+}
+
+impl<'a, T: Spelling> Search<'a, T> {
+    pub fn new(
+        entry: &'a Entry,
+        spelling: T,
+        patterns: &'a [Vec<T::Symbol>],
+        errors: usize,
+    ) -> Result<Self> {
+        let algorithm = &*entry.name;
+        let searchers =
+            entry.searchers.as_ref().context("only an algorithm in Rust can search files")?;
+        anyhow::ensure!(
+            searchers.has_width(size_of::<T::Symbol>()),
+            "{algorithm} searches only bytes, and the pattern has more kinds of character than a \
+             byte holds; --raw counts errors in bytes"
+        );
+        let lengths = patterns.iter().map(|pattern| match searchers.kind.errors {
+            Some(kind) => kind.lengths(pattern.len(), errors),
+            None => (pattern.len(), pattern.len()),
+        });
+        let shortest = lengths.clone().map(|(least, _)| least).min().unwrap_or(0);
+        let longest = lengths.map(|(_, most)| most).max().unwrap_or(0);
+        let searcher = searchers.on();
+        Ok(Self {
+            algorithm,
+            searcher,
+            spelling,
+            patterns,
+            errors,
+            shortest,
+            longest,
+            tables: None,
         })
     }
 
-    fn part(&mut self, block: StreamBlock, goal: &mut Goal) -> Result<()> {
-        let Self { algorithm, searcher, patterns, errors, .. } = *self;
-        if errors == 0 && outgrows_text(patterns, block.bytes) {
+    pub fn text(mut self, mut input: Reader, goal: &mut Goal) -> Result<()> {
+        let is_indexed = self.searcher.kind().prepares == Prepares::Text;
+        if is_indexed || matches!(goal, Goal::Stats(_)) {
+            let bytes = input.read_all(if is_indexed { MAX_INDEXED } else { MAX_STATS_BYTES })?;
+            self.part(StreamBlock::whole(&self.spelling.whole(bytes)), goal)?;
+            return goal.flush();
+        }
+        let mut blocks = Blocks::new(self.longest);
+        while let Some(block) = blocks.next(|room| self.spelling.read(&mut input, room))? {
+            self.part(block, goal)?;
+            // A pipeline sees each block's matches at once.
+            goal.flush()?;
+            // Offsets before the next block are forgotten.
+            self.spelling.offset(block.offset + block.next.unwrap_or(0) as u64);
+        }
+        Ok(())
+    }
+
+    fn part(&mut self, block: StreamBlock<T::Symbol>, goal: &mut Goal) -> Result<()> {
+        // Nothing can match, and preparing such patterns only to see if they are declined is costly.
+        if self.shortest > block.symbols.len().max(STREAM_BLOCK_LEN) {
             return Ok(());
         }
+        let searcher = self.searcher;
+        match goal {
+            Goal::Count([in_blocks, in_overlaps]) => {
+                for (text, counts) in
+                    [(Some(block.symbols), in_blocks), (block.overlap(), in_overlaps)]
+                {
+                    let Some(text) = text else { continue };
+                    self.look_up(text, None, |lookup, watch, _| {
+                        searcher.count(lookup, watch, counts)
+                    })?;
+                }
+            }
+            Goal::Stats(Stats { matches, recorder, has_searched }) => {
+                let lengths = 1..=block.symbols.len() + self.errors * usize::from(self.has_edits());
+                *has_searched =
+                    *has_searched || self.patterns.iter().any(|own| lengths.contains(&own.len()));
+                let _ = self.search(block.symbols, Some(recorder), &mut |found, _| {
+                    *matches += found.len() as u64;
+                    Continue(())
+                })?;
+            }
+            Goal::List(listing) => {
+                match (searcher.kind().prepares, self.patterns.len()) {
+                    (Prepares::EachPattern, 1) => self.list_as_found(block, listing)?,
+                    _ => self.list_sorted(block, listing)?,
+                }
+                if block.next.is_none() {
+                    listing.end_text();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn has_edits(&self) -> bool {
+        self.searcher.kind().errors == Some(Errors::Edits)
+    }
+
+    fn list_as_found(
+        &mut self,
+        block: StreamBlock<T::Symbol>,
+        listing: &mut Listing,
+    ) -> Result<()> {
+        let (has_edits, mut written) = (self.has_edits(), io::Result::Ok(()));
+        let _ = self.search(block.symbols, None, &mut |matches, spelling| {
+            written = matches.iter().try_for_each(|&found| {
+                let at = found.position;
+                let own = if has_edits { block.own_end(at) } else { block.own_start(at) };
+                own.map_or(Ok(()), |position| {
+                    listing.take(position, spelling.offset(position), found)
+                })
+            });
+            if written.is_ok() { Continue(()) } else { Break(()) }
+        })?;
+        Ok(written?)
+    }
+
+    /// Exact matches that come in any order are sorted, for as many starts at a time as memory allows.
+    fn list_sorted(&mut self, block: StreamBlock<T::Symbol>, listing: &mut Listing) -> Result<()> {
+        let end = block.next.unwrap_or(block.symbols.len() + 1);
+        let (mut first, mut step) = (0, end);
+        while first < end {
+            let starts = first..end.min(first + step);
+            let Some(mut held) = self.matches_from(block.symbols, starts.clone())? else {
+                step = starts.len().div_ceil(4);
+                continue;
+            };
+            if held.len() < MAX_HELD / 4 {
+                step *= 2;
+            }
+            held.sort_unstable_by_key(|found| (found.position, found.pattern));
+            for found in held {
+                let position = block.offset + (first + found.position) as u64;
+                listing.take(position, self.spelling.offset(position), found)?;
+            }
+            first = starts.end;
+        }
+        Ok(())
+    }
+
+    /// The matches with these starts, counted from the first. `None` if they are too many.
+    fn matches_from(
+        &mut self,
+        text: &[T::Symbol],
+        starts: Range<usize>,
+    ) -> Result<Option<Vec<Match>>> {
+        let text = &text[starts.start..text.len().min(starts.end - 1 + self.longest)];
+        let (mut held, most) = (Vec::new(), MAX_HELD + self.patterns.len());
+        let flow = self.search(text, None, &mut |matches, _| {
+            held.extend(matches.iter().filter(|found| found.position < starts.len()));
+            if held.len() <= most { Continue(()) } else { Break(()) }
+        })?;
+        Ok(flow.is_continue().then_some(held))
+    }
+
+    /// Passes all the matches in `text` to `receive`, until that breaks.
+    fn search(
+        &mut self,
+        text: &[T::Symbol],
+        recorder: Option<&mut Recorder>,
+        receive: &mut dyn FnMut(&[Match], &mut T) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>> {
+        let searcher = self.searcher;
+        self.look_up(text, recorder, |lookup, watch, spelling| {
+            let search = |found: &mut MatchBuffer| searcher.search(lookup, watch, found);
+            MatchBuffer::run(Delivery::InBulk, search, &mut |matches| receive(matches, spelling))
+        })
+    }
+
+    /// Prepares what a search of `text` needs, and runs `search` on it.
+    fn look_up<R>(
+        &mut self,
+        text: &[T::Symbol],
+        mut recorder: Option<&mut Recorder>,
+        search: impl FnOnce(&Lookup<T::Symbol>, &mut Watch, &mut T) -> R,
+    ) -> Result<R> {
+        let Self { algorithm, searcher, patterns, errors, .. } = *self;
         let declined = || format!("{algorithm} declines this pattern");
         let tables = match &mut self.tables {
             Some(tables) => tables,
             none => none.insert(searcher.prepare(patterns, errors).with_context(declined)?),
         };
-        let text = Haystack::whole(block.bytes);
-        let index = &*searcher.index(text, None).with_context(declined)?;
+        let text = Haystack::whole(text);
+        let index = &*searcher.index(text, recorder.as_deref_mut()).with_context(declined)?;
         let lookup = Lookup { patterns, errors, tables: &**tables, text, index, memory: &[] };
-        match goal {
-            Goal::Count([in_blocks, in_overlaps]) => {
-                let watch = &mut Watch { recorder: None, begin: &mut |_| () };
-                searcher.count(&lookup, watch, in_blocks);
-                if let Some(text) = block.overlap().map(Haystack::whole) {
-                    searcher.count(&Lookup { text, ..lookup }, watch, in_overlaps);
-                }
-                Ok(())
-            }
-            Goal::List(listing) => list(searcher, &lookup, block, listing),
-        }
+        Ok(search(&lookup, &mut Watch { recorder, begin: &mut |_| () }, &mut self.spelling))
     }
-}
-
-fn list(
-    searcher: &dyn Searcher<u8>,
-    lookup: &Lookup<u8>,
-    block: StreamBlock,
-    listing: &mut Listing,
-) -> Result<()> {
-    let kind = searcher.kind();
-    let mut write = |matches: &[Match]| {
-        matches.iter().try_for_each(|&found| {
-            let offset = match kind.errors {
-                Some(Errors::Edits) => block.own_end(found.position),
-                _ => block.own_start(found.position),
-            };
-            offset.map_or(Ok(()), |offset| listing.take(offset, found))
-        })
-    };
-    // Matches that come in order need not be held.
-    let is_ordered = kind.prepares == Prepares::EachPattern && lookup.patterns.len() == 1;
-    let (mut held, mut written) = (Vec::new(), Ok(()));
-    let watch = &mut Watch { recorder: None, begin: &mut |_| () };
-    let search = |found: &mut MatchBuffer| searcher.search(lookup, watch, found);
-    let _ = MatchBuffer::run(Delivery::InBulk, search, &mut |matches| {
-        if is_ordered {
-            written = write(matches)
-        } else {
-            held.extend(matches)
-        }
-        if written.is_ok() { Continue(()) } else { Break(()) }
-    });
-    held.sort_unstable_by_key(|found: &Match| (found.position, found.pattern));
-    Ok(written.and_then(|()| write(&held))?)
 }
 
 impl Goal<'_> {
-    /// Lets a pipeline see each block's matches at once.
     fn flush(&mut self) -> Result<()> {
         if let Self::List(listing) = self { Ok(listing.flush()?) } else { Ok(()) }
-    }
-
-    fn end_text(&mut self) -> Result<()> {
-        if let Self::List(listing) = self { Ok(listing.end_text()?) } else { Ok(()) }
     }
 }

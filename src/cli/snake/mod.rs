@@ -10,6 +10,7 @@ use self::found::Findings;
 use super::io::{Reader, is_stdin};
 use super::shape_input::{Named, Reading, check_plot, place};
 use crate::lab::competitor::{Finding, Job};
+use crate::lab::formats::contents::peek;
 use crate::lab::formats::judge;
 use crate::lab::formats::shapes::{self, Decimal, Hints, Layer, Placement, Rules};
 use crate::lab::registry::Registry;
@@ -133,10 +134,12 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
 
 /// The snake and the pattern, and the pattern's first point.
 fn read_judge_format(args: &Args) -> Result<([Layer; 2], Point)> {
-    let mut input = Reader::open(args.file.as_deref())?;
-    let is_wkt = shapes::is_wkt(&String::from_utf8_lossy(input.peek()));
+    let input = Reader::open(args.file.as_deref())?;
+    let (start, input) = input.look_ahead(|source| peek(source, |start| start.len() > 4096))?;
+    let is_wkt = shapes::is_wkt(&String::from_utf8_lossy(&start));
     ensure!(!is_wkt, "{}: it holds WKT, so give --pattern or --patterns", input.name);
-    let (shapes, first_point) = input.parse(|source| judge::read_snake(source, args.strict))?;
+    let (shapes, first_point) =
+        input.parse(|mut source| judge::read_snake(&mut source, args.strict))?;
     let layer = |shape: Shape| Layer {
         shapes: vec![shape],
         placements: vec![Placement::identity()],
@@ -159,17 +162,24 @@ fn read_shapes(args: &Args, patterns: &Path) -> Result<[Layer; 2]> {
     let hints = if given.has_turns() { [&given, &plain] } else { [&plain, &given] };
     let patterns =
         Named::file_or_typed(if is_library { "--patterns" } else { "--pattern" }, patterns, hints)?;
-    let Named(name, shapes::Drawing { figures, .. }) = &patterns;
-    ensure!(
-        is_library || figures.len() == 1,
-        "{name}: it holds {} shapes, and a pattern is one; to find them all, give --patterns",
-        figures.len()
-    );
+    let name = patterns.0.clone();
+    let refuse_several = |count: usize| {
+        let advice = "to find them all, give --patterns";
+        ensure!(
+            is_library || count == 1,
+            "{name}: it holds {count} shapes, and a pattern is one; {advice}"
+        );
+        Ok(())
+    };
+    refuse_several(patterns.1.figures.len())?;
     let rules = Rules { strict: args.strict, ..args.reading.rules() };
     let of_patterns =
         Rules { close: false, skip_invalid: rules.skip_invalid && is_library, ..rules };
     let shapes = Named::read(args.file.as_deref(), &args.hints)?;
-    place([(shapes, rules), (patterns, of_patterns)], args.reading.grid)
+    let [shapes, patterns] = place([(shapes, rules), (patterns, of_patterns)], args.reading.grid)?;
+    // One ring may have turned out to be a frame and its holes.
+    refuse_several(patterns.shapes.len())?;
+    Ok([shapes, patterns])
 }
 
 fn refuse_plain_patterns(patterns: &Layer, is_scaled: bool) -> Result<()> {

@@ -36,8 +36,10 @@ use crate::lab::results::{Folder, Row, Run};
 pub fn resume(plan: &Plan, folder: &Folder, repeat_disturbed: bool) -> anyhow::Result<Run> {
     let mut run = Run::load(folder.path())?;
     let (stored, wanted, dir) = (&run.manifest, &plan.manifest, folder.path().display());
+    let have_same_cases =
+        stored.cases.iter().map(|case| &case.id).eq(wanted.cases.iter().map(|case| &case.id));
     ensure!(
-        stored.fingerprint == wanted.fingerprint,
+        stored.fingerprint == wanted.fingerprint && have_same_cases,
         "{dir}: the experiment, its algorithms or its data have changed since this run; leave out --resume to start anew"
     );
     ensure!(

@@ -11,7 +11,7 @@ use xxhash_rust::xxh64::Xxh64;
 use super::machine::this_machine;
 use super::{Experiment, Shard, shards};
 use crate::lab::competitor::{Entry, Origin};
-use crate::lab::family::{Case, files_of};
+use crate::lab::family::{Case, files_of, is_converted};
 use crate::lab::formats::one_line;
 use crate::lab::measure::metric;
 use crate::lab::registry::Registry;
@@ -69,7 +69,9 @@ impl<'r> Plan<'r> {
 
         experiment.algorithms = Some(entries.iter().map(|entry| entry.name.clone()).collect());
         let json = serde_json::to_string(&experiment)?;
-        let data_fingerprint = fingerprint("", cases.iter().flat_map(files_of).collect())?;
+        // A stored run that took a packed file's bytes for its text is of another input.
+        let reading = if cases.iter().any(is_converted) { "contents" } else { "" };
+        let data_fingerprint = fingerprint(reading, cases.iter().flat_map(files_of).collect())?;
         let (mut hashed, mut code) = (format!("{json}{data_fingerprint}"), Vec::new());
         for foreign in entries.iter().filter_map(Entry::foreign) {
             hashed.extend(foreign.command.clone());

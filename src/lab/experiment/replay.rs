@@ -68,6 +68,7 @@ fn workload(case: &Case) -> String {
     match &case.patterns_from {
         PatternsFrom::Family => text,
         PatternsFrom::Absent => format!("{text}, patterns_from: Absent"),
+        PatternsFrom::Lines(name) => format!("{text}, patterns_from: Lines({})", path(name)),
         PatternsFrom::File(name) => format!("{text}, patterns_from: File({})", path(name)),
     }
 }

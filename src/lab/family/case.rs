@@ -142,7 +142,7 @@ impl Case {
         let [n, m, patterns] = self.main_sizes();
         ensure!(n <= MAX_SIZE, "n = {n} is over the limit of {MAX_SIZE}");
         // A file's patterns may be too long for the text, unless the family makes its text from m.
-        let is_listed = matches!(self.patterns_from, PatternsFrom::File(_));
+        let is_listed = self.patterns_from.file().is_some();
         let apart = "give these sizes workloads of their own";
         let may_be_longer = is_listed && family.shortest_pattern() == 0;
         ensure!(m <= n || may_be_longer, "m = {m} is more than n = {n}; {apart}");
@@ -172,14 +172,9 @@ impl Case {
         }
     }
 
-    /// Warnings about the family's input and the file of patterns. They do not stop the case from
-    /// running.
+    /// Warnings about the family's input. They do not stop the case from running.
     pub(crate) fn notes(&self, family: &dyn Family) -> Vec<String> {
-        let mut notes = family.notes(self);
-        if let Ok(Some(list)) = self.pattern_list() {
-            notes.extend(list.notes());
-        }
-        notes.iter().map(|note| format!("{}: {note}", self.family_label())).collect()
+        family.notes(self).iter().map(|note| format!("{}: {note}", self.family_label())).collect()
     }
 
     /// The name that stored results know the case by.
@@ -204,7 +199,7 @@ impl Case {
         if has_cut_patterns {
             self.cut_patterns(&mut *input)?;
         }
-        let is_listed = matches!(self.patterns_from, PatternsFrom::File(_));
+        let is_listed = self.patterns_from.file().is_some();
         let lengths = input.lengths().patterns;
         let has_sizes = lengths.len() == patterns && lengths.iter().max() == Some(&m);
         ensure!(has_sizes || is_listed, wrong_sizes);

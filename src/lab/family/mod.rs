@@ -3,15 +3,17 @@
 mod absent;
 mod builtin;
 mod case;
+mod data;
 mod files;
 mod patterns;
 mod queues;
 mod records;
 mod snakes;
+mod survey;
 mod words;
 
 pub use self::case::{Case, FamilySpec, choose_task};
-pub use self::files::files_of;
+pub use self::files::{files_of, is_converted};
 pub use self::patterns::{PatternsFrom, Unmeasurable};
 pub use crate::lab::random::Random;
 use crate::lab::task::Input;

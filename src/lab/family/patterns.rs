@@ -1,10 +1,11 @@
 //! Where a case's patterns come from.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Random, absent, files};
-use crate::lab::formats::pattern_list::PatternList;
+use super::data::with_contents;
+use super::{Case, Random, absent};
+use crate::lab::formats::pattern_list::{Doubt, Layout, PatternList};
 use crate::lab::task::Input;
 use crate::lab::task::find::Words;
 use crate::symbol::Symbol;
@@ -16,8 +17,16 @@ pub enum PatternsFrom {
     Family,
     /// Patterns that resemble the text, but do not occur in it.
     Absent,
-    /// A file with one pattern on each line.
+    /// A file with one pattern on each line, or in each record.
     File(String),
+    /// A file whose lines are the patterns, whatever they look like.
+    Lines(String),
+}
+
+impl PatternsFrom {
+    pub fn file(&self) -> Option<&str> {
+        if let Self::File(name) | Self::Lines(name) = self { Some(name) } else { None }
+    }
 }
 
 /// Why a case cannot be measured, as when its text has no pattern of the kind that is asked for. It is
@@ -28,11 +37,19 @@ pub struct Unmeasurable(pub String);
 
 impl Case {
     /// `None` unless the patterns come from a file.
-    pub(super) fn pattern_list(&self) -> Result<Option<PatternList>> {
-        let PatternsFrom::File(name) = &self.patterns_from else { return Ok(None) };
-        let path = self.data.join(name);
-        let list = PatternList::read(files::open(&path)?);
-        list.map(Some).with_context(|| path.display().to_string())
+    fn pattern_list(&self) -> Result<Option<PatternList>> {
+        let Some(name) = self.patterns_from.file() else { return Ok(None) };
+        with_contents(&self.data.join(name), |source| {
+            if matches!(self.patterns_from, PatternsFrom::Lines(_)) {
+                return PatternList::read(source, Layout::Lines).map(Some);
+            }
+            let list = PatternList::read(source, Layout::Detected)?;
+            let Some(Doubt { cause, .. }) = list.doubt() else { return Ok(Some(list)) };
+            bail!(
+                "{cause}; save only the patterns, one on each line and as UTF-8, or write \
+                 `patterns_from: Lines(..)` to take each line as it is"
+            )
+        })
     }
 
     /// If the patterns come from a file, sets `patterns` and m from it. `patterns` is the number of its

@@ -7,7 +7,10 @@ use super::judge;
 use super::shapes::decimal::Mark;
 use super::shapes::{self, Decimal, Format, Hints, Rules};
 
-const SAMPLES: [&str; 14] = [
+const SAMPLES: [&str; 17] = [
+    "POLYGON ((10 0, 10 8, 0 8, 0 2, 3 2, 3 5, 7 5, 7 2, 3 2, 0 2, 0 0))",
+    "{'type': 'Polygon', 'coordinates': (((0.0, 0.0), (np.float64(1.0), 0), (1, 1), (0, 1),),)}",
+    "#a,0,0\n#b,1.000000000000000056e-01,0\n\n#c,1,1\n###,1,2\n",
     "id,x,y\n1,0,0\n1,1,0\n2,1,1\n2,1,2\n",
     "id;wkt\n#a;\"SRID=1;CompoundCurve Z ((0 0 1, 1 0 1), CIRCULARSTRING (1 0, 2 1, 3 0))\"\n",
     "{\"type\": \"Feature\", \"id\": 1, \"geometry\": {\"type\": \"Polygon\", \"coordinates\": [[[0, 0], [1, 0], [1, 1], [0, 1]]]}}",
@@ -68,7 +71,7 @@ fn read_shapes(
     grid: Option<&str>,
     rules: Rules,
 ) -> anyhow::Result<()> {
-    let figures = shapes::read(bytes, hints)?.figures;
+    let figures = shapes::read(bytes.into(), hints)?.figures;
     let grid = grid.map(|grid| Decimal::positive(grid).unwrap());
     let [layer] = shapes::place([("file".into(), figures, rules)], grid)?;
     for (shape, placement) in layer.shapes.iter().zip(layer.placements) {

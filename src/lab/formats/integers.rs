@@ -6,15 +6,15 @@ use std::num::IntErrorKind::{NegOverflow, PosOverflow};
 use anyhow::{Result, bail};
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::excerpt;
 use super::plain_line::{self, BEHIND};
-use super::{decoded, excerpt};
 
 const BLOCK: usize = 64 << 10;
 /// No integer is this long.
 const LOOKAHEAD: usize = 64;
 
 pub struct Integers<'s> {
-    source: Box<dyn Read + 's>,
+    source: &'s mut dyn Read,
     buffer: Box<[u8]>,
     /// The unread bytes are `buffer[at..end]`.
     at: usize,
@@ -27,7 +27,7 @@ pub struct Integers<'s> {
 
 impl<'s> Integers<'s> {
     pub fn new(source: &'s mut dyn Read) -> Self {
-        let (source, buffer) = (Box::new(decoded(source)), vec![0; BLOCK].into());
+        let buffer = vec![0; BLOCK].into();
         Self { source, buffer, at: 0, end: 0, exhausted: false, next_line: 1, line: 1 }
     }
 
@@ -104,6 +104,8 @@ impl<'s> Integers<'s> {
             match self.buffer[self.at..self.end] {
                 [b'\r', b'\n', ..] | [b' ' | b'\t' | 0x0C, ..] => {}
                 [b'\r' | b'\n', ..] => self.next_line += 1,
+                // UTF-8's byte order mark.
+                [0xEF, 0xBB, 0xBF, ..] => self.at += 2,
                 _ => return Ok(()),
             }
             self.at += 1;

@@ -1,6 +1,7 @@
 //! The files that people hand in and get back: the judge's formats, shapes, sequences and
 //! lists of patterns.
 
+pub mod contents;
 #[cfg(test)]
 mod fuzz;
 mod integers;
@@ -12,40 +13,12 @@ pub mod shapes;
 
 use std::cell::Cell;
 use std::fs;
-use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, ensure};
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use anyhow::Context;
 
 /// The most symbols, points or queue elements in one input.
 pub const MAX_SIZE: usize = 250_000_000;
-
-/// Drops a byte order mark, and turns UTF-16 that has one into UTF-8.
-fn decoded<R: Read>(source: R) -> DecodeReaderBytes<R, Vec<u8>> {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
-}
-
-/// Reads UTF-8 or UTF-16 text with any line ends.
-pub fn decode_text(raw: &[u8]) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    decoded(raw).read_to_end(&mut bytes)?;
-    into_text(bytes)
-}
-
-/// Ends every line in `\n`. Bytes that are not UTF-8 can only be in titles, and are replaced.
-fn into_text(mut bytes: Vec<u8>) -> anyhow::Result<String> {
-    // Zero bytes alone are no sign of a binary file: UTF-16 with no mark has one beside each letter.
-    ensure!(
-        !bytes.contains(&0) || !bytes.iter().any(|byte| matches!(byte, 1..=8 | 14..=31)),
-        "it is not a text file; save a spreadsheet as CSV, and an array with numpy.savetxt"
-    );
-    bytes.retain(|&byte| byte != 0);
-    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-    // A shape file may have a gigabyte.
-    drop(bytes);
-    Ok(text.replace('\r', "\n"))
-}
 
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let parent = path.parent().map_or(Ok(()), fs::create_dir_all);

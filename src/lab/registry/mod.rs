@@ -3,6 +3,7 @@
 mod catalogue;
 pub mod values;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow, ensure};
@@ -200,15 +201,19 @@ impl Registry {
 
 /// For each parameter in `settings`, its name with each of its values.
 fn parameter_sweeps(settings: &str) -> anyhow::Result<Vec<Vec<(&str, u64)>>> {
-    let (mut sweeps, mut combinations) = (Vec::new(), 1);
+    let (mut sweeps, mut names, mut combinations) = (Vec::new(), HashSet::new(), 1);
     for setting in values::split_list(settings).filter(|setting| !setting.is_empty()) {
         let example =
             "write a parameter with a whole number, as in `hash-q(q=4)` or `hash-q(q=[2, 4])`";
         let (name, values) = setting.split_once(['=', ':']).context(example)?;
-        let values = values::parse(values)?;
+        let (name, values) = (name.trim(), values::parse(values)?);
+        ensure!(
+            names.insert(name),
+            "`{name}` is given twice; for several values, write {name}=[2, 4]"
+        );
         combinations *= values.len();
         ensure!(combinations <= values::MAX_VALUES, "it is over {} algorithms", values::MAX_VALUES);
-        sweeps.push(values.into_iter().map(|value| (name.trim(), value)).collect());
+        sweeps.push(values.into_iter().map(|value| (name, value)).collect());
     }
     Ok(sweeps)
 }

@@ -97,6 +97,8 @@ fn ends_in_cut_samples(record: &csv::StringRecord, columns: &[String]) -> bool {
 }
 
 fn set_cell(row: &mut Row, column: &str, cell: &str, is_numeric: bool) -> anyhow::Result<()> {
+    // R writes NA in every empty cell. An algorithm may be called that.
+    let cell = if cell == "NA" && column != "algorithm" { "" } else { cell };
     let text = || cell.strip_prefix('\'').unwrap_or(cell).to_owned();
     match column {
         "case" => row.case = text(),
@@ -112,8 +114,7 @@ fn set_cell(row: &mut Row, column: &str, cell: &str, is_numeric: bool) -> anyhow
         }
         _ if cell.trim().is_empty() => {}
         _ if is_numeric => {
-            // pandas writes 800.0 in a column that has empty cells.
-            let number: Option<u64> = cell.trim().trim_end_matches(".0").parse().ok();
+            let number = whole_number(cell.trim());
             let number =
                 number.with_context(|| format!("`{cell}` is not a whole number in full"))?;
             row.cells.insert(column.into(), number.to_string());
@@ -121,6 +122,13 @@ fn set_cell(row: &mut Row, column: &str, cell: &str, is_numeric: bool) -> anyhow
         _ => _ = row.cells.insert(column.into(), cell.into()),
     }
     Ok(())
+}
+
+/// pandas writes 800.0 in a column that has empty cells. R writes 1e+05 where that loses no digit,
+/// unlike a spreadsheet with its 1.5E+04.
+fn whole_number(cell: &str) -> Option<u64> {
+    let in_full = if cell.contains("e+") { &cell.parse::<f64>().ok()?.to_string() } else { cell };
+    in_full.trim_end_matches(".0").parse().ok()
 }
 
 pub fn write(columns: &[String], rows: &[Row], with_header: bool) -> anyhow::Result<Vec<u8>> {

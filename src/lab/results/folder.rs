@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 
 use super::{Manifest, Row, Run, csv_file};
-use crate::lab::formats::{decode_text, write_file};
+use crate::lab::formats::{contents, write_file};
 
 const ROWS: &str = "results.csv";
 const MANIFEST: &str = "run.json";
@@ -17,7 +17,10 @@ const OWN: [&str; 7] = ["index.html", "summary.md", "plots", "tables", "wrong", 
 
 impl Run {
     pub fn load(dir: &Path) -> anyhow::Result<Self> {
-        let read = |name: &str| decode_text(&fs::read(dir.join(name))?);
+        let read = |name: &str| {
+            let source = contents::open(File::open(dir.join(name))?)?;
+            contents::into_text(contents::read_all(source, isize::MAX as usize)?)
+        };
         let place = |name: &str| dir.join(name).display().to_string();
         let manifest = read(MANIFEST).and_then(|text| Manifest::parse(&text));
         let mut run = Self::empty(manifest.with_context(|| place(MANIFEST))?);

@@ -4,9 +4,11 @@
 //! ends. The text is searched in chunks. Where k is small, [`samples`] or [`pieces`] first rules out
 //! most of a chunk's ends, and the kernel gets only the rest. If those would cost over half as much as
 //! the whole chunk, the filter has failed and the kernel gets the whole chunk. The next chunks are then
-//! not filtered: one after the first failure, and twice as many after each later one.
+//! not filtered: one after the first failure, and twice as many after each later one. With edits, a
+//! [`long`] pattern has a way of its own.
 
 mod edits;
+mod long;
 mod mismatches;
 mod pieces;
 mod samples;
@@ -23,6 +25,7 @@ use super::pigeonhole::Pieces;
 use super::prelude::*;
 use crate::algorithms::AutoSet;
 use crate::probe::Event;
+use crate::structures::masks::Masks;
 use crate::structures::vectors::Instructions;
 
 // These are estimates, not tuned values. The experiment `approximate` measures their effect.
@@ -124,22 +127,26 @@ impl<'a> KernelInput<'a> {
     }
 }
 
-/// Passes `kernel` ranges of ends that cover every match of `shortest` to `longest` symbols. Each call
+/// The ends that a match of `shortest` to `longest` symbols can have, in chunks.
+fn chunks((shortest, longest): (usize, usize), n: usize) -> impl Iterator<Item = Range<usize>> {
+    let len = CHUNK.max(CHUNK_PER_SYMBOL * longest);
+    (shortest..=n).step_by(len).map(move |first| first..(first + len).min(n + 1))
+}
+
+/// Passes `kernel` ranges of ends that cover every match whose length is within `lengths`. Each call
 /// of it has a fixed cost, equal to that of `overhead` ends. `filter` selects among a chunk's ends, and
 /// returns false if it gives up or there is no filter.
 fn in_chunks<P>(
-    (shortest, longest): (usize, usize),
+    lengths: (usize, usize),
     n: usize,
     overhead: usize,
     probe: &mut P,
     filter: &dyn Fn(&mut Selection, &mut P) -> bool,
     kernel: &mut dyn FnMut(Range<usize>, &mut P) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let len = CHUNK.max(CHUNK_PER_SYMBOL * longest);
     // The number of the next chunk to filter, and how many chunks go unfiltered after the next failure.
     let (mut next_filtered, mut penalty) = (0, 1);
-    for (number, first) in (shortest..=n).step_by(len).enumerate() {
-        let chunk = first..(first + len).min(n + 1);
+    for (number, chunk) in chunks(lengths, n).enumerate() {
         if number >= next_filtered && chunk.len() > 2 * overhead {
             let mut selection = Selection::new(chunk.clone(), overhead);
             if filter(&mut selection, probe) && selection.is_worthwhile() {
@@ -159,6 +166,8 @@ pub struct EditTables<S: Symbol> {
     samples: Option<Samples>,
     /// Only if there are no samples.
     pieces: Option<Pieces<S>>,
+    /// Only a long pattern has them, and it has no samples.
+    masks: Option<Vec<Masks<S>>>,
 }
 
 impl<S: Symbol> ApproximateMatcher<S> for AutoEdits {
@@ -167,19 +176,22 @@ impl<S: Symbol> ApproximateMatcher<S> for AutoEdits {
 
     fn prepare(&self, pattern: &[S], k: usize) -> Result<Self::Tables, Unsupported> {
         let (m, instructions) = (pattern.len(), self.instructions);
-        let samples = Samples::new(pattern, k, Errors::Edits.lengths(m, k));
+        let is_long = m >= long::LEAST_LENGTH;
+        let samples =
+            if is_long { None } else { Samples::new(pattern, k, Errors::Edits.lengths(m, k)) };
         let pieces = (samples.is_none() && pieces::are_rare(pattern, k, edits::overhead(m, k)))
             .then(|| Pieces::new(AutoSet { instructions }, pattern, k));
         Ok(EditTables {
             letters: edits::Letters::of(pattern),
             samples,
             pieces: pieces.transpose()?,
+            masks: is_long.then(|| Masks::in_words(pattern)),
         })
     }
 
     fn search(
         &self,
-        EditTables { letters, samples, pieces }: &Self::Tables,
+        EditTables { letters, samples, pieces, masks }: &Self::Tables,
         pattern: &[S],
         k: usize,
         text: &[S],
@@ -194,12 +206,19 @@ impl<S: Symbol> ApproximateMatcher<S> for AutoEdits {
         };
         let (mut search, lengths) =
             (edits::Search::new(words, letters), Errors::Edits.lengths(m, k));
-        in_chunks(lengths, text.len(), edits::overhead(m, k), probe, filter, &mut |ends, probe| {
+        let kernel = &mut |ends: Range<usize>, probe: &mut _| {
+            if let Some(masks) = masks.as_ref().filter(|_| long::suits_band(&ends, m)) {
+                return long::search_band(masks, (m, k), text, ends, probe, found);
+            }
             for read in search.run(ends) {
-                probe.record(Event::Read { text: read.start, len: read.len() });
+                Probe::record(probe, Event::Read { text: read.start, len: read.len() });
             }
             search.report(found)
-        })
+        };
+        match masks {
+            Some(_) => long::for_each_range(pieces.as_ref(), (m, k), text, probe, kernel),
+            None => in_chunks(lengths, text.len(), edits::overhead(m, k), probe, filter, kernel),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 //! and none reads decimal commas.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use anyhow::{bail, ensure};
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::lab::formats::excerpt;
 
 const MAX_DIGITS: usize = 36;
+/// With fewer digits a number is its own shortest decimal, and no double has more.
+const DOUBLE_DIGITS: RangeInclusive<usize> = 16..=767;
 const MAX_EXPONENT: i32 = 9999;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -59,6 +62,20 @@ fn is_grouped(text: &str, separator: char) -> bool {
         && rest.split(separator).all(|group| group.len() == 3)
 }
 
+/// If `digits` × 10^`exponent` only spells out a double, as 1.000000000000000056e-01 does 0.1, the
+/// shortest decimal of that double. A whole number, or one that would lose only a digit, is more likely
+/// meant as it is written.
+fn shortest_of_double(digits: &str, exponent: i64) -> Option<(String, i64)> {
+    if exponent >= 0 || !DOUBLE_DIGITS.contains(&digits.len()) {
+        return None;
+    }
+    let double: f64 = format!("{digits}e{exponent}").parse().ok()?;
+    let spelt_out = Mark::Point.digits(&format!("{double:.*e}", digits.len() - 1))?;
+    let shortest = Mark::Point.digits(&format!("{double:e}"))?;
+    (spelt_out == (digits.into(), exponent) && shortest.0.len() + 2 <= digits.len())
+        .then_some(shortest)
+}
+
 /// `mantissa` × 10^`exponent`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Decimal {
@@ -79,6 +96,9 @@ impl Decimal {
         if significant.is_empty() {
             return Ok(Self::default());
         }
+        let shorter = shortest_of_double(significant, exponent);
+        let (significant, exponent) =
+            shorter.as_ref().map_or((significant, exponent), |(digits, power)| (digits, *power));
         ensure!(
             significant.len() <= MAX_DIGITS,
             "{} has more than {MAX_DIGITS} significant digits",
@@ -125,8 +145,15 @@ impl Decimal {
 
     /// For a flag, which takes either mark.
     pub fn not_negative(text: &str) -> Result<Self, String> {
-        let number =
-            Self::parse(&text.replace(',', "."), Mark::Point).map_err(|error| error.to_string())?;
+        let mark = match (Mark::Point.reads(text), Mark::Comma.reads(text)) {
+            (true, true) if text.contains(',') => {
+                let [whole, decimal] = ["", "."].map(|mark| text.replace(',', mark));
+                return Err(format!("it is ambiguous; write {whole} or {decimal}"));
+            }
+            (false, true) => Mark::Comma,
+            _ => Mark::Point,
+        };
+        let number = Self::parse(text, mark).map_err(|error| error.to_string())?;
         if number.mantissa >= 0 { Ok(number) } else { Err("it cannot be less than 0".into()) }
     }
 

@@ -61,6 +61,7 @@ pub struct Drawing {
     points: usize,
     passed_over: usize,
     unquoted_lines: Vec<usize>,
+    emptied_lines: Vec<usize>,
 }
 
 impl Drawing {
@@ -84,11 +85,15 @@ impl Drawing {
         Ok(())
     }
 
-    pub(super) fn note_once(&mut self, note: impl Into<String>) {
-        let note = note.into();
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
-        }
+    /// Notes a comment that is taken out of the text.
+    pub(super) fn empty(&mut self, line: usize, text: &str) {
+        self.emptied_lines.push(line);
+        self.pass_over(line, text);
+    }
+
+    /// Whether a blank line of the text is a comment in the file.
+    pub(super) fn is_emptied(&self, line: usize) -> bool {
+        self.emptied_lines.binary_search(&line).is_ok()
     }
 
     /// Notes a line that adds nothing to any shape, such as a title or a comment.
@@ -116,7 +121,7 @@ impl Drawing {
         Ok(self)
     }
 
-    /// What the reader assumed or left out, for the user to see.
+    /// What the reader left out, for the user to see.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }

@@ -3,12 +3,13 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use num_integer::Integer;
 
+use super::cuts;
 use super::decimal::Decimal;
 use super::drawing::{Figure, Kind};
 use super::placement::{Placement, Units};
 use crate::lab::formats::excerpt;
 use crate::lab::formats::judge::{NOT_PERPENDICULAR, refuse_contact};
-use crate::snake::{Encoder, Shape, ShapeError};
+use crate::snake::{Encoder, Point, Shape, ShapeError};
 
 const TRY_GRID: &str = "if the data is noisy or very precise, --grid G snaps it to multiples of G";
 
@@ -33,6 +34,22 @@ pub struct Layer {
     pub skipped: Vec<Placement>,
 }
 
+impl Layer {
+    fn next_number(&self) -> usize {
+        self.shapes.len() + self.skipped.len() + 1
+    }
+
+    /// Adds each ring, with its first point, as a shape of its own.
+    fn add_rings(&mut self, rings: Vec<(Point, Shape)>, whole: &Placement) {
+        for (first, ring) in rings {
+            let (number, name, origin) =
+                (self.next_number(), whole.name.clone(), whole.units(first));
+            self.placements.push(Placement { number, name, origin, ..*whole });
+            self.shapes.push(ring);
+        }
+    }
+}
+
 /// A file's name for messages, its figures, and its rules.
 pub type Source = (String, Vec<Figure>, Rules);
 
@@ -43,14 +60,19 @@ pub fn place<const N: usize>(sources: [Source; N], grid: Option<Decimal>) -> Res
     let mut layers = [(); N].map(|()| Layer::default());
     for ((file, figures, rules), layer) in sources.into_iter().zip(&mut layers) {
         let has_several = figures.len() > 1;
-        for (number, figure) in (1..).zip(figures) {
-            let (name, line) = (figure.name.clone(), figure.line);
+        for figure in figures {
+            let (number, name, line) = (layer.next_number(), figure.name.clone(), figure.line);
             let mut placement = Placement { number, name, line, origin: (0, 0), step, unit };
             if rules.skip_invalid && !is_upright(&figure, grid) {
                 layer.skipped.push(placement);
                 continue;
             }
-            match encode(&figure, &mut placement, rules) {
+            let encoded = encode(&figure, &mut placement, rules);
+            if let Some(rings) = without_cuts(&figure, &placement, rules, encoded.as_ref().ok()) {
+                layer.add_rings(rings, &placement);
+                continue;
+            }
+            match encoded {
                 Ok(shape) => {
                     layer.shapes.push(shape);
                     layer.placements.push(placement);
@@ -139,6 +161,34 @@ fn in_units(figure: &Figure, unit: Decimal) -> impl Iterator<Item = Result<(Unit
         }
         Ok((point, vertex.line))
     })
+}
+
+/// The rings that [`cuts`] join in a closed figure, each with its first point. A cut along an edge
+/// doubles back, and the figure then has no `shape`.
+fn without_cuts(
+    figure: &Figure,
+    placement: &Placement,
+    rules: Rules,
+    shape: Option<&Shape>,
+) -> Option<Vec<(Point, Shape)>> {
+    let mut points: Vec<Point> = match shape {
+        _ if rules.strict || matches!(figure.kind, Kind::Points | Kind::Arc) => return None,
+        Some(shape) if !shape.is_closed() || shape.segments() < cuts::FEWEST_EDGES => return None,
+        Some(shape) => shape.points().collect(),
+        None => in_units(figure, placement.unit)
+            .map(|point| placement.point(point.ok()?.0).ok())
+            .collect::<Option<_>>()?,
+    };
+    if points.last() != points.first() {
+        points.push(*points.first().filter(|_| rules.close || figure.kind == Kind::Ring)?);
+    }
+    let from_origin = |ring: Vec<Point>| {
+        let (x, y) = ring[0];
+        let moved =
+            ring.into_iter().map(|point| (point.0.wrapping_sub(x), point.1.wrapping_sub(y)));
+        Some(((x, y), Shape::from_points(moved).ok()?))
+    };
+    cuts::rings(&points)?.into_iter().map(from_origin).collect()
 }
 
 /// Sets the placement's origin.

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::{Result, ensure};
 
 use super::drawing::{Drawing, Kind, Vertex};
+use super::hints::Hints;
 use super::table::named;
 use crate::lab::formats::excerpt;
 
 /// A column with one of these words in its title is plainly meant to tell shapes apart.
-const SHAPE_WORDS: [&str; 6] = ["shape", "polygon", "polyline", "outline", "ring", "path"];
+const SHAPE_WORDS: [&str; 7] = ["shape", "part", "polygon", "polyline", "outline", "ring", "path"];
 
 #[derive(Default)]
 pub struct Groups {
@@ -18,14 +19,22 @@ pub struct Groups {
     watched: BTreeMap<String, Labels>,
 }
 
+/// How a column's values follow each other. A *streak* is the points in a row that share one.
 #[derive(Default)]
 struct Labels {
     current: String,
-    /// How many points in a row have had the current label.
     streak: usize,
     first_change: Option<usize>,
-    /// A label that only one point has names no shape.
-    has_single: bool,
+    /// The streaks that have ended, and those of them that had one point.
+    streaks: usize,
+    singles: usize,
+}
+
+impl Labels {
+    fn end_streak(&mut self) {
+        self.streaks += 1;
+        self.singles += usize::from(std::mem::take(&mut self.streak) == 1);
+    }
 }
 
 impl Groups {
@@ -39,35 +48,42 @@ impl Groups {
 
     /// `label` is the point's value in the shape column.
     pub fn add_labelled(&mut self, label: &str, at: Vertex, drawing: &mut Drawing) -> Result<()> {
-        ensure!(!label.is_empty(), "line {}: the point has nothing in its --shape-column", at.line);
+        let lack = "the point has nothing in its --shape-column; fill that in on every row";
+        ensure!(!label.is_empty(), "line {}: {lack}", at.line);
         self.add(label, Kind::Path, at, drawing)
     }
 
-    /// With no shape column, each other column is watched, in case it is one.
+    /// With no shape column, each other column is watched, in case it is one. Of merged cells only the
+    /// first has a value, so an empty label goes on with the last.
     pub fn watch(&mut self, title: String, label: &str, line: usize) {
         let labels = self.watched.entry(title).or_default();
-        if labels.streak > 0 && labels.current != label {
-            labels.has_single |= labels.streak == 1;
-            labels.first_change.get_or_insert(line);
-            labels.streak = 0;
+        if !label.is_empty() && labels.current != label {
+            if labels.streak > 0 {
+                labels.first_change.get_or_insert(line);
+                labels.end_streak();
+            }
+            label.clone_into(&mut labels.current);
         }
-        label.clone_into(&mut labels.current);
         labels.streak += 1;
     }
 
-    /// Speaks up if a column looks as if it told shapes apart, and all its points were joined.
-    pub fn finish(self, drawing: &mut Drawing) -> Result<()> {
-        for (title, Labels { streak, first_change, has_single, .. }) in self.watched {
-            let Some(line) = first_change.filter(|_| !has_single && streak > 1) else { continue };
-            let (name, header) = (excerpt(&title), [title]);
-            let doubt = format!("line {line}: column {name} changes here");
+    /// Refuses points that were joined, if a column looks as if it told shapes apart.
+    pub fn finish(self, hints: &Hints) -> Result<()> {
+        for (title, mut labels) in self.watched.into_iter().filter(|_| !hints.join) {
+            let Some(line) = labels.first_change else { continue };
+            labels.end_streak();
+            let header = [title];
+            let names_shapes = SHAPE_WORDS.iter().any(|word| !named(&header, word).is_empty());
+            // A label that only one point has names no shape.
+            let most_singles =
+                if names_shapes { labels.streaks - 1 } else { (labels.streaks - 1) / 2 };
             ensure!(
-                SHAPE_WORDS.iter().all(|word| named(&header, word).is_empty()),
-                "{doubt}; to read a shape for each of its values, give --shape-column {name}"
+                labels.singles > most_singles,
+                "line {line}: column {name} changes here, so it is ambiguous whether another shape \
+                 starts; give --shape-column {name} for a shape from each of its values, or --join \
+                 for one from all",
+                name = excerpt(&header[0])
             );
-            drawing.note_once(format!(
-                "{doubt}, but all points are joined; if it tells shapes apart, give --shape-column"
-            ));
         }
         Ok(())
     }

@@ -20,6 +20,14 @@ pub enum Format {
     Wkt,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum HashRows {
+    /// The # is part of the row's label.
+    Data,
+    /// The row is commented out.
+    Comment,
+}
+
 /// The flags that settle an ambiguous file.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Hints {
@@ -36,9 +44,18 @@ pub struct Hints {
     #[arg(long, value_name = "MARK")]
     pub decimal: Option<Mark>,
     /// Ignore the first lines of the file
-    #[arg(long, value_name = "LINES", default_value_t = 0)]
-    pub skip: usize,
-    /// The file is meant to hold many shapes, so a line of several moves is one.
+    #[arg(long, value_name = "LINES")]
+    pub skip: Option<usize>,
+    /// Read one shape, whatever blank lines or other columns suggest
+    #[arg(long, conflicts_with_all = ["split", "shape_column"])]
+    pub join: bool,
+    /// Read a shape from each block of rows between blank lines
+    #[arg(long, conflicts_with = "shape_column")]
+    pub split: bool,
+    /// What a row is that starts with # and holds a whole point or geometry
+    #[arg(long, value_name = "MEANING")]
+    pub hash: Option<HashRows>,
+    /// The file is meant to hold many shapes, so a block, or a line of several moves, is one.
     #[arg(skip)]
     pub is_library: bool,
 }

@@ -12,6 +12,7 @@ use super::drawing::{Drawing, Kind, Vertex};
 use super::groups::Groups;
 use super::hints::Hints;
 use super::table::named;
+use super::{points, python};
 use crate::lab::formats::{LineIndex, excerpt};
 
 const MAX_DEPTH: usize = 16;
@@ -72,13 +73,34 @@ struct Reader<'a> {
     drawing: &'a mut Drawing,
 }
 
+pub fn is_present(sample: &str) -> bool {
+    let start = sample.trim_start();
+    let is_nested_tuple =
+        start.strip_prefix('(').is_some_and(|rest| rest.trim_start().starts_with(['(', '[']));
+    start.starts_with(['[', '{']) || is_nested_tuple
+}
+
 pub fn read(text: &str, hints: &Hints, drawing: &mut Drawing) -> Result<()> {
-    // Several documents in a row, as in JSON Lines, are read like an array of them.
-    let documents = serde_json::Deserializer::from_str(text.trim_end()).into_iter::<&RawValue>();
-    let documents = documents.collect::<Result<Vec<_>, _>>().map_err(|error| {
-        anyhow!("it is not valid JSON: {error}; for rows of points, give --format points")
-    })?;
+    let translated;
+    let (text, documents) = match documents(text) {
+        Ok(documents) => (text, documents),
+        Err(error) => {
+            translated = python::to_json(text);
+            (&*translated, documents(&translated).map_err(|_| explain(error, text, hints))?)
+        }
+    };
     Reader { lines: LineIndex::new(text), hints, drawing }.array(&documents, &Setting::default())
+}
+
+/// Several in a row, as in JSON Lines, are read like an array of them.
+fn documents(text: &str) -> serde_json::Result<Vec<&RawValue>> {
+    serde_json::Deserializer::from_str(text.trim_end()).into_iter().collect()
+}
+
+fn explain(error: serde_json::Error, text: &str, hints: &Hints) -> anyhow::Error {
+    let are_rows = points::read(text, hints, &mut Drawing::default()).is_ok();
+    let advice = if are_rows { "; for rows of points, give --format points" } else { "" };
+    anyhow!("it is not valid JSON, nor a list as Python prints it: {error}{advice}")
 }
 
 impl Reader<'_> {
@@ -104,7 +126,7 @@ impl Reader<'_> {
                 groups.watch(title, &plain(label), line);
             }
         }
-        groups.finish(self.drawing)
+        groups.finish(self.hints)
     }
 
     /// Returns a point, and adds anything else to the drawing.

@@ -1,23 +1,25 @@
 //! Shape files as people have them. Each reader adds figures of exact decimals to a [`Drawing`],
 //! and [`place`] puts them all on one integer grid.
 //!
-//! The readers keep one rule: every line is used, or is blank or a header, or is named in a note
-//! or an error.
+//! The readers keep one rule: a line that may be data is used or refused. Only titles and comments
+//! are passed over, with a note.
 
+mod blocks;
+mod cuts;
 pub(super) mod decimal;
 mod drawing;
 mod grid;
 mod groups;
+mod hashes;
 mod hints;
 mod json;
 mod moves;
 mod placement;
 mod points;
+mod python;
 mod table;
 mod text;
 mod wkt;
-
-use std::io::Read;
 
 use anyhow::Result;
 
@@ -28,13 +30,18 @@ pub use self::hints::{Format, Hints};
 pub use self::moves::is_moves;
 pub use self::placement::Placement;
 use self::table::without_spaces_before_quotes;
-pub use self::text::{MAX_BYTES, refuse_size};
+pub use self::text::MAX_BYTES;
 pub use self::wkt::{is_present as is_wkt, write as write_wkt};
 
-pub fn read(mut source: impl Read, hints: &Hints) -> Result<Drawing> {
+/// Reads a file's [`contents`](super::contents).
+pub fn read(bytes: Vec<u8>, hints: &Hints) -> Result<Drawing> {
     let mut drawing = Drawing::default();
-    let text = text::read(&mut source, hints.skip, &mut drawing)?;
-    match hints.format.unwrap_or_else(|| detect(text::sample(&text), hints)) {
+    let text = text::read(bytes, hints, &mut drawing)?;
+    let format = hints.format.unwrap_or_else(|| detect(text::sample(&text), hints));
+    if matches!(format, Format::Points | Format::Wkt) && hints.hash.is_none() {
+        hashes::refuse_doubtful_labels(&text)?;
+    }
+    match format {
         Format::Points => points::read(&without_spaces_before_quotes(text), hints, &mut drawing)?,
         Format::Wkt => wkt::read(&without_spaces_before_quotes(text), hints, &mut drawing)?,
         Format::Json => json::read(&text, hints, &mut drawing)?,
@@ -44,7 +51,7 @@ pub fn read(mut source: impl Read, hints: &Hints) -> Result<Drawing> {
 }
 
 fn detect(sample: &str, hints: &Hints) -> Format {
-    if sample.trim_start().starts_with(['[', '{']) {
+    if json::is_present(sample) {
         Format::Json
     } else if wkt::is_present(sample) {
         Format::Wkt

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::blocks::Blocks;
 use super::decimal::{Decimal, Mark, is_numeric};
 use super::drawing::{Drawing, Kind, Vertex};
 use super::hints::{Format, Hints};
@@ -67,6 +68,9 @@ fn has_shape_per_line(text: &str, hints: &Hints, mark: Mark) -> Result<bool> {
     if let Some(format) = hints.format.filter(|_| !hints.is_library) {
         return Ok(matches!(format, Format::MovesPerLine | Format::TurnsPerLine));
     }
+    if hints.join || hints.split {
+        return Ok(false);
+    }
     let lines = || (1..).zip(text.lines().map(without_remark)).filter(|(_, line)| is_moves(line));
     let is_long = |mut line: &str| {
         line.ends_with(',') || take_move(&mut line, mark).is_ok() && is_moves(line)
@@ -84,7 +88,11 @@ fn has_shape_per_line(text: &str, hints: &Hints, mark: Mark) -> Result<bool> {
 pub fn read(text: &str, hints: &Hints, drawing: &mut Drawing) -> Result<()> {
     let mark = hints.decimal.unwrap_or(Mark::Point);
     let per_line = has_shape_per_line(text, hints, mark)?;
-    let (mut figure, mut heading, mut counts) = (0, UP, [0; 4]);
+    let (mut figure, mut heading, mut counts, mut last_line) = (0, UP, [0; 4], 0);
+    let first_line = 1 + text.lines().take_while(|line| !is_moves(without_remark(line))).count();
+    let is_one = !hints.is_library && hints.format == Some(Format::Moves);
+    let hints = &Hints { join: hints.join || per_line || is_one && !hints.split, ..hints.clone() };
+    let mut blocks = Blocks::new(text, (None, first_line), hints, drawing);
     for (line, text) in (1..).zip(text.lines()) {
         let mut rest = without_remark(text).trim_matches(is_gap);
         // A line whose first move alone is misspelt is no title.
@@ -93,7 +101,7 @@ pub fn read(text: &str, hints: &Hints, drawing: &mut Drawing) -> Result<()> {
             drawing.pass_over(line, text.trim_matches(is_gap));
             continue;
         }
-        if per_line || drawing.figures.is_empty() {
+        if blocks.starts_shape(line) || per_line || drawing.figures.is_empty() {
             (figure, heading) = (drawing.begin("", line, Kind::Steps)?, UP);
             drawing.push(figure, Vertex { line, ..Vertex::default() })?;
         }
@@ -101,6 +109,7 @@ pub fn read(text: &str, hints: &Hints, drawing: &mut Drawing) -> Result<()> {
             let (direction, length) =
                 take_move(&mut rest, mark).with_context(|| format!("line {line}"))?;
             counts[direction] += 1;
+            last_line = line;
             heading = match (hints.has_turns(), direction) {
                 (false, _) => direction,
                 (true, LEFT) => (heading + 1) % 4,
@@ -114,10 +123,10 @@ pub fn read(text: &str, hints: &Hints, drawing: &mut Drawing) -> Result<()> {
             drawing.push(figure, Vertex { x, y, line })?;
         }
     }
-    if matches!(counts, [right, 0, left, 0] if right + left > 1) && !hints.has_turns() {
-        drawing.note_once(
-            "its moves all go right or left, along one line; if they are turns, give --format turns",
-        );
-    }
-    Ok(())
+    ensure!(
+        hints.format.is_some() || !matches!(counts, [right, 0, left, 0] if right + left > 1),
+        "line {last_line}: every move up to here goes right or left, so the line is straight or \
+         doubles back; give --format turns if they are turns, and else --format moves"
+    );
+    blocks.finish(1)
 }

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::drawing::Drawing;
+use super::hashes::{Hash, is_record};
 
 pub const OPEN_QUOTE: &str = "a quote opens here, and is never closed";
 
@@ -77,21 +78,27 @@ impl Table {
     pub fn is_data(&self, row: &Row) -> bool {
         // A geometry that has lost its quotes makes a row too wide, but does not make it prose.
         let is_too_wide = row.cells.len() > self.width && self.geometries.is_empty();
-        let is_prose = row.text.starts_with('#') && (row.cells.len() < self.width || is_too_wide);
-        row.line >= self.first_line && !is_comment(row.text) && !is_prose
+        let is_prose = match Hash::of(row.text) {
+            Some(Hash::Comment) => true,
+            Some(Hash::Word) => row.cells.len() < self.width || is_too_wide,
+            _ => false,
+        };
+        row.line >= self.first_line && !is_prose
     }
 
-    /// Whether the row is data. Notes the lines that are not, and those that a stray quote has
+    /// Whether the row is data. Notes the lines that are not, and refuses those that a stray quote has
     /// swallowed: only geometries are expected to take several.
     pub fn admits(&self, row: &Row, drawing: &mut Drawing) -> Result<bool> {
         if row.text.contains('\n') {
             ensure!(!row.has_open_quote(), "line {}: {OPEN_QUOTE}", row.line);
-            let mut others = (0..row.cells.len()).filter(|own| !self.geometries.contains(own));
-            if others.any(|column| row.cell(column).contains('\n')) {
-                for (line, text) in (row.line..).zip(row.text.lines()).skip(1) {
-                    drawing.pass_over(line, text);
-                }
-            }
+            let others = (0..row.cells.len()).filter(|own| !self.geometries.contains(own));
+            let mut swallowed = others.flat_map(|column| row.cell(column).lines().skip(1));
+            let is_row = |line: &str| line.contains(char::from(self.delimiter)) && is_record(line);
+            ensure!(
+                !swallowed.any(is_row),
+                "line {}: a quote opens here, and takes in a later line that looks like a row",
+                row.line
+            );
         }
         let is_data = self.is_data(row);
         if !is_data && Some(row.line) != self.header_line {
@@ -132,16 +139,4 @@ pub fn named(header: &[String], name: &str) -> Vec<usize> {
 pub fn is_missing(cell: &str) -> bool {
     let words = ["", "nan", "inf", "null", "none", "na", "n/a", "\\n", "?"];
     words.iter().any(|word| word.eq_ignore_ascii_case(cell))
-}
-
-/// A `#` starts a comment, unless it starts a colour such as `#ff0000` or a spreadsheet's error such
-/// as `#N/A`.
-pub fn is_comment(line: &str) -> bool {
-    let Some(rest) = line.trim_start().strip_prefix('#') else { return false };
-    let word = rest.split([' ', '\t', ',', ';', '|']).next().unwrap_or(rest);
-    let is_colour = word.len() == 6 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let is_error = word.len() > 1
-        && word.starts_with(char::is_alphabetic)
-        && word.chars().all(|c| c.is_uppercase() || "/0!?".contains(c));
-    !is_colour && !is_error
 }

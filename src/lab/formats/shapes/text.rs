@@ -1,37 +1,29 @@
 //! From a file's bytes to the text that the readers see.
 
-use std::io::Read;
-
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::drawing::Drawing;
-use crate::lab::formats::{decoded, into_text};
+use super::hashes::Hash;
+use super::hints::{HashRows, Hints};
+use crate::lab::formats::contents::into_text;
 
 /// The largest shape file.
 pub const MAX_BYTES: usize = 1 << 30;
 /// A file's format and layout are learnt from this many bytes.
 const SAMPLE_BYTES: usize = 1 << 16;
 
-pub fn refuse_size(bytes: u64) -> Result<()> {
-    ensure!(bytes <= MAX_BYTES as u64, "it is over the limit of {MAX_BYTES} bytes");
-    Ok(())
-}
-
 /// Lines end in `\n`. Those that no reader should see are emptied, so that the others keep their
-/// numbers: the first `skip`, code fences, and comments after `//`.
-pub fn read(source: &mut dyn Read, skip: usize, drawing: &mut Drawing) -> Result<String> {
-    let mut bytes = Vec::new();
-    refuse_size(decoded(source).take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? as u64)?;
+/// numbers: those to skip, code fences, comments after `//`, and rows that are commented out.
+pub fn read(bytes: Vec<u8>, hints: &Hints, drawing: &mut Drawing) -> Result<String> {
     refuse_foreign(&bytes[..bytes.len().min(SAMPLE_BYTES)])?;
-    if bytes.contains(&0) {
-        drawing.note_once("its zero bytes are left out");
-    }
     let mut text = String::with_capacity(bytes.len() + 1);
     for (number, line) in (1..).zip(into_text(bytes)?.lines()) {
+        let is_commented_out =
+            hints.hash == Some(HashRows::Comment) && Hash::of(line) == Some(Hash::Label);
         match line {
-            _ if number <= skip => {}
-            _ if line.starts_with("```") || line.starts_with("//") => {
-                drawing.pass_over(number, line)
+            _ if Some(number) <= hints.skip => {}
+            _ if is_commented_out || line.starts_with("```") || line.starts_with("//") => {
+                drawing.empty(number, line)
             }
             _ => text.extend(line.chars().map(plain)),
         }
@@ -56,10 +48,7 @@ fn refuse_foreign(start: &[u8]) -> Result<()> {
         || text.lines().take(9).any(|line| line.trim() == "SECTION") && !has("(") && !has(",");
     let name = match start {
         [0, 6, 0, 2, ..] => "GDSII",
-        [b'P', b'K', 3, 4, ..] => {
-            bail!("it is xlsx or another zip file, which is not read; save the sheet as CSV")
-        }
-        [0x1F, 0x8B, ..] => bail!("it is packed with gzip; unpack it first"),
+        [0x93, b'N', b'U', b'M', ..] => bail!("it is a NumPy array; save it with numpy.savetxt"),
         _ if text.starts_with("%SEMI-OASIS") => "OASIS",
         _ if is_drawing_exchange || has("$ACADVER") => "DXF",
         _ if text.trim_start().starts_with('<') && has("<svg") => "SVG",

@@ -3,8 +3,9 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::lab::formats::shapes::decimal::{Mark, is_numeric};
+use crate::lab::formats::shapes::hashes::is_comment;
 use crate::lab::formats::shapes::hints::Hints;
-use crate::lab::formats::shapes::table::{self, Row, Table, is_comment, is_missing, named};
+use crate::lab::formats::shapes::table::{self, Row, Table, is_missing, named};
 use crate::lab::formats::shapes::text::sample;
 
 /// The rows, without the brackets around a whole point, and without units that stand apart, as in
@@ -56,8 +57,10 @@ fn looks_like_data(row: &Row) -> bool {
             || cell.contains(|c: char| c.is_ascii_digit() || c == '#')
     };
     let is_slip = numbers(row) == 1 && row.cells.len() >= 2 && row.cells.iter().all(is_value);
+    let is_lost = |cell: &String| !cell.is_empty() && is_missing(cell) || cell.starts_with('#');
+    let is_lost_point = row.cells.len() >= 2 && row.cells.iter().all(is_lost);
     let is_pandas_header = row.cells == ["", "0", "1"];
-    !is_comment(row.text) && !is_pandas_header && (numbers(row) >= 2 || is_slip)
+    !is_comment(row.text) && !is_pandas_header && (numbers(row) >= 2 || is_slip || is_lost_point)
 }
 
 fn is_units(row: &Row) -> bool {

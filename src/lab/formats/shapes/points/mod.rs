@@ -5,6 +5,7 @@ mod layout;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 pub use self::layout::has_header;
+use super::blocks::Blocks;
 use super::decimal::{Decimal, Mark};
 use super::drawing::{Drawing, Kind, Vertex};
 use super::groups::Groups;
@@ -18,19 +19,12 @@ pub fn read(text: &str, hints: &Hints, drawing: &mut Drawing) -> Result<()> {
     let (axes, shape_column) = layout::columns(text, &table, hints)
         .with_context(|| format!("line {}", table.header_line.unwrap_or(first_line)))?;
     let (mut groups, mut mark) = (Groups::default(), hints.decimal);
-    let (mut next_line, mut first_gap) = (0, None);
+    let header = table.header_line.and_then(|line| text.lines().nth(line - 1));
+    let mut blocks = Blocks::new(text, (header, first_line), hints, drawing);
+    refuse_pandas_header(text, &table, hints)?;
     for row in layout::rows(text, table.delimiter) {
-        let follows = std::mem::replace(&mut next_line, row.line + row.text.lines().count());
         if !table.admits(&row, drawing)? {
             continue;
-        }
-        if row.line == first_line && table.header.is_empty() && row.text == "0,1" {
-            drawing.note_once(format!(
-                "line {first_line}: `0,1` is taken as a point; \
-                 if it is a pandas header, give --skip {first_line}"
-            ));
-        } else if row.line > first_line && row.line > follows {
-            first_gap.get_or_insert(follows);
         }
         if mark.is_none() && axes.iter().any(|&column| row.cell(column).contains(['.', ','])) {
             mark = Some(decimal_mark(text, &table, axes)?);
@@ -40,6 +34,9 @@ pub fn read(text: &str, hints: &Hints, drawing: &mut Drawing) -> Result<()> {
             groups.add_labelled(row.cell(column), vertex, drawing)?;
             continue;
         }
+        if blocks.starts_shape(row.line) {
+            std::mem::take(&mut groups).finish(hints)?;
+        }
         groups.add("", Kind::Path, vertex, drawing)?;
         for column in (0..table.width).filter(|column| !axes.contains(column)) {
             let title = table.header.get(column).filter(|title| !title.is_empty()).cloned();
@@ -47,13 +44,24 @@ pub fn read(text: &str, hints: &Hints, drawing: &mut Drawing) -> Result<()> {
             groups.watch(title, row.cell(column), row.line);
         }
     }
-    if let (Some(line), None) = (first_gap, shape_column) {
-        drawing.note_once(format!(
-            "line {line}: the blocks around blank lines are joined into one shape; \
-             to keep them apart, number them in a column and give --shape-column"
-        ));
-    }
-    groups.finish(drawing)
+    groups.finish(hints)?;
+    blocks.finish(2)
+}
+
+/// pandas calls two columns with no names 0 and 1. A file that also ends there is a closed outline.
+fn refuse_pandas_header(text: &str, table: &Table, hints: &Hints) -> Result<()> {
+    let (mut rows, line) = (layout::data(text, table), table.first_line);
+    let is_suspect = |row: Row| row.text == "0,1";
+    let is_doubtful = hints.skip.is_none()
+        && table.header.is_empty()
+        && rows.next().is_some_and(is_suspect)
+        && !rows.last().is_some_and(is_suspect);
+    ensure!(
+        !is_doubtful,
+        "line {line}: it is ambiguous whether `0,1` is a point or a header from pandas; \
+         give --skip 0 to read it, or --skip {line} to leave it out"
+    );
+    Ok(())
 }
 
 fn vertex(row: &Row, table: &Table, [x, y]: [usize; 2], mark: Mark) -> Result<Vertex> {

@@ -5,9 +5,10 @@ mod table;
 
 use anyhow::{Result, bail, ensure};
 
-pub use self::parser::is_present;
-use self::parser::{Tokens, is_number};
+use self::parser::{Tokens, is_lost_geometry, is_number};
+pub use self::parser::{has_geometry, is_present, starts_with_geometry};
 use super::drawing::Drawing;
+use super::hashes::Hash;
 use super::hints::Hints;
 use super::text::sample;
 use crate::lab::formats::excerpt;
@@ -20,9 +21,9 @@ pub fn read(text: &str, hints: &Hints, drawing: &mut Drawing) -> Result<()> {
     ensure!(hints.shape_column.is_none(), "--shape-column needs a table, and this is plain WKT");
     let mut uncommented = String::with_capacity(text.len());
     for (line, text) in (1..).zip(text.lines()) {
-        match text.trim_start().starts_with('#') {
-            true => drawing.pass_over(line, text),
-            false => uncommented.push_str(text),
+        match Hash::of(text) {
+            Some(Hash::Comment | Hash::Word) => drawing.pass_over(line, text),
+            _ => uncommented.push_str(text),
         }
         uncommented.push('\n');
     }
@@ -39,7 +40,11 @@ fn read_among_words(text: &str, drawing: &mut Drawing) -> Result<()> {
         let (lines, name) = words.rsplit_once('\n').unwrap_or(("", words));
         // The first of those lines is used, if it ends the geometry before.
         let unused = (line..).zip(lines.lines()).skip(usize::from(rest.len() < text.len()));
-        unused.for_each(|(line, text)| drawing.pass_over(line, text));
+        for (line, text) in unused {
+            let shown = excerpt(text.trim());
+            ensure!(!is_lost_geometry(text.trim()), "line {line}: {shown} is no WKT geometry");
+            drawing.pass_over(line, text);
+        }
         if !tokens.starts_geometry() {
             return Ok(());
         }

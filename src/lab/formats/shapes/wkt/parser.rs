@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::lab::formats::excerpt;
 use crate::lab::formats::shapes::decimal::{Decimal, Mark};
 use crate::lab::formats::shapes::drawing::{Drawing, Kind, Vertex};
-use crate::lab::formats::shapes::table::is_comment;
+use crate::lab::formats::shapes::hashes::is_comment;
 
 const MAX_DEPTH: usize = 16;
 
@@ -41,10 +41,28 @@ fn starts_list(token: &str) -> bool {
 }
 
 pub fn is_present(sample: &str) -> bool {
-    let text = Vec::from_iter(sample.lines().filter(|line| !is_comment(line))).join("\n");
-    let mut tokens = Tokens { rest: &text, line: 1 };
+    has_geometry(&Vec::from_iter(sample.lines().filter(|line| !is_comment(line))).join("\n"))
+}
+
+pub fn has_geometry(text: &str) -> bool {
+    let mut tokens = Tokens { rest: text, line: 1 };
     while !tokens.starts_geometry() && !tokens.take().is_empty() {}
     tokens.starts_geometry()
+}
+
+pub fn starts_with_geometry(text: &str) -> bool {
+    Tokens { rest: text, line: 1 }.starts_geometry()
+}
+
+/// Whether a geometry once stood here: now it is a spreadsheet's error, a type that is cut off, or
+/// well-known binary in hexadecimal.
+pub fn is_lost_geometry(text: &str) -> bool {
+    let is_cut_off = |name: &&str| text.len() >= 3 && name.starts_with(text);
+    let is_binary =
+        |word: &str| word.len() >= 42 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    text.starts_with('#')
+        || ["LINESTRING", "POLYGON", "MULTILINESTRING", "MULTIPOLYGON"].iter().any(is_cut_off)
+        || text.split(|c: char| !c.is_alphanumeric()).any(is_binary)
 }
 
 /// Words, numbers and single punctuation marks.

@@ -2,11 +2,12 @@
 
 use anyhow::{Result, ensure};
 
-use super::parser::{Tokens, is_present};
+use super::parser::{Tokens, has_geometry, is_lost_geometry, is_present};
 use crate::lab::formats::excerpt;
 use crate::lab::formats::shapes::drawing::Drawing;
+use crate::lab::formats::shapes::hashes::is_comment;
 use crate::lab::formats::shapes::hints::Hints;
-use crate::lab::formats::shapes::table::{Row, Table, is_comment, is_missing, named, rows};
+use crate::lab::formats::shapes::table::{Row, Table, is_missing, named, rows};
 
 /// A cell's tokens, after PostGIS's `SRID=4326;`.
 fn tokens<'r>(row: &'r Row, column: usize) -> Tokens<'r> {
@@ -22,10 +23,12 @@ pub fn find(sample: &str, delimiter: u8) -> Option<Table> {
     let first = &rows[start];
     // The sample may end within a quoted cell.
     let is_whole = |own: usize| first.cell(own).ends_with([')', 'Y']) || first.has_open_quote();
-    let has_geometry = |&own: &usize| tokens(first, own).starts_geometry() && is_whole(own);
-    let mut geometries = Vec::from_iter((0..first.cells.len()).filter(has_geometry));
+    let is_geometry = |&own: &usize| tokens(first, own).starts_geometry() && is_whole(own);
+    let mut geometries = Vec::from_iter((0..first.cells.len()).filter(is_geometry));
     let column = *geometries.first()?;
-    let is_title = |cell: &str| !is_missing(cell) && !cell.contains(['(', ')', '-']);
+    let is_title = |cell: &str| {
+        !is_missing(cell) && !cell.contains(['(', ')', '-']) && !is_lost_geometry(cell)
+    };
     let above = rows[..start].iter().rfind(|row| is_title(row.cell(column)));
     let (line, header) = above.map_or((0, Vec::new()), |row| (row.line, row.cells.clone()));
     let is_quoted = first.text.contains(&format!("\"{}", first.cell(column)));
@@ -56,7 +59,7 @@ pub fn read(text: &str, table: &Table, hints: &Hints, drawing: &mut Drawing) -> 
             let mut tokens = tokens(&row, column);
             if tokens.starts_geometry() {
                 tokens.geometry(name_column.map_or("", |column| row.cell(column)), drawing)?;
-            } else if !tokens.rest.contains(['(', ')']) {
+            } else if holds_no_shape(&row, column, table) {
                 drawing.pass_over(row.line, row.text);
                 continue;
             }
@@ -65,4 +68,13 @@ pub fn read(text: &str, table: &Table, hints: &Hints, drawing: &mut Drawing) -> 
         }
     }
     Ok(())
+}
+
+/// Whether the cell is empty, a rule or the header again, and the geometry has not slipped into another.
+fn holds_no_shape(row: &Row, column: usize, table: &Table) -> bool {
+    let cell = row.cell(column);
+    let is_rule = cell.chars().all(|c| "-+=:".contains(c));
+    let mut others = (0..row.cells.len()).filter(|own| !table.geometries.contains(own));
+    let has_slipped = others.any(|own| has_geometry(row.cell(own)));
+    (is_missing(cell) || is_rule || row.cells == table.header) && !has_slipped
 }

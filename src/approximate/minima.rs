@@ -1,0 +1,37 @@
+//! Keeping the best matches: every exact copy, and the first of each local minimum of the distance.
+
+/// Takes matches by ascending position. `T` is what its user wants back of each.
+pub struct Minima<T> {
+    /// The last match's position and distance.
+    last: Option<(u64, usize)>,
+    /// The first match since the distance last fell, until it rises.
+    candidate: Option<T>,
+}
+
+impl<T> Minima<T> {
+    pub fn new() -> Self {
+        Self { last: None, candidate: None }
+    }
+
+    /// Returns an earlier match, if this one shows it to be among the best.
+    pub fn push(&mut self, position: u64, distance: usize, item: T) -> Option<T> {
+        let neighbour =
+            self.last.replace((position, distance)).filter(|last| last.0 + 1 == position);
+        match neighbour {
+            Some((_, before)) if distance > before => self.candidate.take(),
+            Some((_, before)) if distance < before => {
+                self.candidate = Some(item);
+                None
+            }
+            Some(_) if distance > 0 => None,
+            // After a gap, or an exact copy next to another.
+            _ => self.candidate.replace(item),
+        }
+    }
+
+    /// Ends a text, and returns its last best match.
+    pub fn finish(&mut self) -> Option<T> {
+        self.last = None;
+        self.candidate.take()
+    }
+}

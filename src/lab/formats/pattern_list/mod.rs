@@ -1,0 +1,122 @@
+//! A file of patterns: one on each line, in each record of FASTA, or in each row of a table.
+
+mod doubts;
+
+use std::ops::ControlFlow::Continue;
+
+use anyhow::{Context, Result, ensure};
+
+pub use self::doubts::Doubt;
+use super::contents::{self, Source, without_mark};
+use super::{MAX_SIZE, sequences};
+
+const DELIMITERS: [u8; 3] = *b"\t;,";
+
+/// Whether these bytes are lines of text, and so were hardly meant as one pattern.
+pub fn looks_like_lines(bytes: &[u8]) -> bool {
+    let is_text = |byte: &u8| !byte.is_ascii_control() || byte.is_ascii_whitespace();
+    bytes.contains(&b'\n') && bytes.iter().all(is_text)
+}
+
+#[derive(Clone, Copy)]
+pub enum Layout<'a> {
+    /// Records if it is FASTA or FASTQ, and else lines.
+    Detected,
+    Lines,
+    /// A column of a table, by its number from 1, or by its name in the first row.
+    Column(&'a str),
+}
+
+#[derive(Default)]
+pub struct PatternList {
+    /// None is empty, unless it is the only one.
+    pub patterns: Vec<Vec<u8>>,
+    /// Each pattern's line or record, from 1.
+    pub numbers: Vec<usize>,
+    /// How many lines or records there are, blank ones too.
+    pub places: usize,
+    pub has_records: bool,
+}
+
+impl PatternList {
+    pub fn of_one(pattern: Vec<u8>) -> Self {
+        Self { patterns: vec![pattern], numbers: vec![1], places: 1, has_records: false }
+    }
+
+    pub fn read(source: Source, layout: Layout) -> Result<Self> {
+        let (bytes, mut list) = (contents::read_all(source, MAX_SIZE)?, Self::default());
+        match layout {
+            Layout::Detected if sequences::are_records(&bytes) => return Self::of_records(&bytes),
+            Layout::Detected | Layout::Lines => lines(&bytes).for_each(|line| list.push(line)),
+            Layout::Column(column) => list.push_column(&bytes, column)?,
+        }
+        let has_pattern = list.patterns.iter().any(|pattern| !pattern.trim_ascii().is_empty());
+        ensure!(has_pattern, "it holds no pattern; write one on each line");
+        Ok(list)
+    }
+
+    pub fn of_records(bytes: &[u8]) -> Result<Self> {
+        let mut list = Self { has_records: true, ..Self::default() };
+        sequences::read(Box::new(bytes), |record| {
+            list.push(record.letters);
+            Ok(Continue(()))
+        })?;
+        ensure!(!list.patterns.is_empty(), "it holds no sequence");
+        Ok(list)
+    }
+
+    /// Where a pattern stands in its file, for messages.
+    pub fn place(&self, index: usize) -> String {
+        format!("{} {}", if self.has_records { "record" } else { "line" }, self.numbers[index])
+    }
+
+    pub fn drop_empty(&mut self) {
+        let all = self.numbers.drain(..).zip(self.patterns.drain(..));
+        (self.numbers, self.patterns) = all.filter(|(_, pattern)| !pattern.is_empty()).unzip();
+    }
+
+    fn push(&mut self, pattern: &[u8]) {
+        self.places += 1;
+        if !pattern.is_empty() {
+            self.patterns.push(pattern.to_vec());
+            self.numbers.push(self.places);
+        }
+    }
+
+    fn push_column(&mut self, bytes: &[u8], name: &str) -> Result<()> {
+        let rows = || lines(bytes).filter(|line| !line.trim_ascii().is_empty());
+        let delimiter = DELIMITERS.into_iter().find(|own| rows().all(|row| row.contains(own)));
+        let mut table = csv::ReaderBuilder::new();
+        table.delimiter(delimiter.unwrap_or(b'\t')).has_headers(false).flexible(true);
+        let mut table = table.trim(csv::Trim::All).from_reader(without_mark(bytes));
+        let (mut column, mut row) = (name.parse::<usize>().ok(), csv::ByteRecord::new());
+        let mut line_numbers = (1..).zip(lines(bytes)).filter(|(_, line)| !line.is_empty());
+        while table.read_byte_record(&mut row)? {
+            let (line, _) = line_numbers.next().unwrap_or_default();
+            ensure!(
+                !row.as_slice().contains(&b'\n'),
+                "line {line}: a quoted cell goes on in the next line"
+            );
+            let Some(column) = column else {
+                let at = row.iter().position(|title| title.eq_ignore_ascii_case(name.as_bytes()));
+                column =
+                    Some(1 + at.with_context(|| format!("line {line}: no column is `{name}`"))?);
+                continue;
+            };
+            let cell = row.get(column.wrapping_sub(1)).or(row.as_slice().is_empty().then_some(b""));
+            self.places = line - 1;
+            self.push(cell.with_context(|| format!("line {line}: it has no column {column}"))?);
+        }
+        self.places = lines(bytes).count();
+        Ok(())
+    }
+}
+
+/// Lines may end in any of the usual ways. Files that were joined may each bring a byte order mark.
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
+    bytes.split_inclusive(move |&byte| byte == end).map(|line| {
+        let line = line.strip_suffix(b"\n").unwrap_or(line);
+        without_mark(line.strip_suffix(b"\r").unwrap_or(line))
+    })
+}
