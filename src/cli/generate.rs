@@ -42,7 +42,7 @@ pub struct Args {
     /// How many [default: 1, or all in their file]
     #[arg(long)]
     patterns: Option<usize>,
-    /// Absent, or File("words.txt") [default: the family's own, or cut from the text]
+    /// Absent, File("words.txt") or Lines("words.txt") [default: the family's own, or cut from the text]
     #[arg(long, value_name = "SOURCE")]
     patterns_from: Option<String>,
     #[arg(long, default_value_t = 0)]
