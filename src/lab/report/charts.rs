@@ -1,14 +1,15 @@
 //! Choosing the report's figures. Each is a request that the command `plot` could make.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{HashMap, HashSet};
 
+use super::analysis::family_label;
 use super::analysis::sweeps::{Sweep, sweeps};
-use super::analysis::{by_family, family_label};
 use super::figure::{Kind, Request};
 use super::plot::Scene;
-use super::query::{Ambiguous, Data, Measure, Query, Record, values};
+use super::query::{Ambiguous, Data, Measure, Query, Record};
 use super::units::slug;
 use crate::lab::results::{Row, Run, Sketch};
+use crate::lab::sorting::sort_by_key;
 
 /// How many sweeps along one size are plotted.
 const MAX_SWEEPS: usize = 4;
@@ -54,9 +55,8 @@ impl View {
 
 pub fn all<'r>(run: &'r Run, data: &Data<'r>) -> Charts<'r> {
     let (mut stems, mut families) = (HashSet::new(), Vec::new());
-    for rows in by_family(&run.rows) {
-        let own = having(&having(data, "family", &rows[0].family), "alphabet", &rows[0].alphabet);
-        families.push(family(run, &own, &rows, &mut stems));
+    for own in data.split(&|Record { row, .. }| format!("{}/{}", row.family, row.alphabet)) {
+        families.push(family(run, &own, &mut stems));
     }
     let mut groups = across_families(run, data, &mut stems);
     groups.extend(families);
@@ -80,8 +80,13 @@ fn having<'r>(data: &Data<'r>, column: &str, value: &str) -> Data<'r> {
     subset(data, &|record| record.get(column) == value)
 }
 
-fn distinct<'r>(data: &Data<'r>, column: &str) -> Vec<&'r str> {
-    values(data.records.iter().copied(), column)
+/// How many records have each value of a column.
+fn counts<'r>(data: &Data<'r>, column: &str) -> HashMap<&'r str, usize> {
+    let mut counts = HashMap::new();
+    for record in &data.records {
+        *counts.entry(record.get(column)).or_default() += 1;
+    }
+    counts
 }
 
 fn curves(x: &str, query: Query) -> Request {
@@ -109,7 +114,8 @@ fn at_sizes_of(run: &Run, family: &[&Row], row: &Row, varying: &[&str]) -> Query
     query
 }
 
-fn family<'r>(run: &'r Run, data: &Data, rows: &[&Row], stems: &mut HashSet<String>) -> Group<'r> {
+fn family<'r>(run: &'r Run, data: &Data, stems: &mut HashSet<String>) -> Group<'r> {
+    let rows = &Vec::from_iter(data.records.iter().map(|record| record.row));
     let (first, axes) = (rows[0], &run.manifest.axes);
     let size = |row: &&Row| ["n", "patterns", "m"].map(|axis| row.size(axis));
     let largest =
@@ -130,7 +136,7 @@ fn family<'r>(run: &'r Run, data: &Data, rows: &[&Row], stems: &mut HashSet<Stri
     }
     for &column in &data.sweepable {
         let tuned = subset(data, &|record| record.algorithm_parameter(column).is_some());
-        if distinct(&tuned, column).len() > 1 {
+        if tuned.values(column).len() > 1 {
             along.push((column, vec![largest.clone()]));
         }
     }
@@ -179,17 +185,20 @@ fn without_parameter(record: &Record, column: &str) -> Option<String> {
 fn across_families<'r>(run: &Run, data: &Data, stems: &mut HashSet<String>) -> Vec<Group<'r>> {
     let mut groups = Vec::new();
     for &column in &data.sweepable {
-        let key = |own: &Record| Some((without_parameter(own, column)?, own.row.alphabet.clone()));
-        for sweep @ (name, alphabet) in &BTreeSet::from_iter(data.records.iter().filter_map(key)) {
-            let data = subset(data, &|record| key(record).as_ref() == Some(sweep));
-            let families = distinct(&data, "family");
+        let name = |own: &Record| without_parameter(own, column).unwrap_or_default();
+        let swept = subset(data, &|record| !name(record).is_empty());
+        let mut sweeps = swept.split(&|own| format!("{}/{}", name(&own), own.row.alphabet));
+        sort_by_key(&mut sweeps, |data| (name(&data.records[0]), data.records[0].get("alphabet")));
+        for data in sweeps {
+            let (name, alphabet) = (name(&data.records[0]), data.records[0].get("alphabet"));
+            let families = data.values("family");
             if families.len() < 2 {
                 continue;
             }
             let query =
                 families.iter().fold(Query::default(), |query, one| query.with("family", one));
             let request = settle(&data, curves(column, query.with("alphabet", alphabet)));
-            let label = name.clone() + run.manifest.domain(alphabet).map_or("", |own| &own.suffix);
+            let label = name + run.manifest.domain(alphabet).map_or("", |own| &own.suffix);
             let file = format!("{}-time-{}", new_stem(&label, stems), slug(column));
             if let Some(chart) = in_each_measure(&data, &request, &file) {
                 groups.push(Group { label, sketch: None, main: vec![chart], more: Vec::new() });
@@ -206,8 +215,9 @@ fn settle(data: &Data, mut request: Request) -> Request {
     while let Err(error) = request.figure(data)
         && let Some(Ambiguous { column, .. }) = error.downcast_ref()
     {
-        let count = |value: &&str| having(&left, column, value).records.len();
-        let Some(value) = distinct(&left, column).into_iter().max_by_key(count) else { break };
+        let counts = counts(&left, column);
+        let commonest = left.values(column).into_iter().max_by_key(|value| counts[value]);
+        let Some(value) = commonest else { break };
         left = having(&left, column, value);
         request.query.conditions.retain(|(own, _)| own != column);
         request.query = request.query.with(column, value);
@@ -218,16 +228,14 @@ fn settle(data: &Data, mut request: Request) -> Request {
 /// The report's opening figure: the families of the alphabet with the most rows, along
 /// the axis that has the most values.
 fn lead(data: &Data) -> Option<Chart> {
-    let rows_on = |alphabet: &&str| having(data, "alphabet", alphabet).records.len();
-    let alphabet = distinct(data, "alphabet").into_iter().rev().max_by_key(rows_on)?;
+    let rows_on = counts(data, "alphabet");
+    let alphabet = data.values("alphabet").into_iter().rev().max_by_key(|own| rows_on[own])?;
     let data = &having(data, "alphabet", alphabet);
-    let families = distinct(data, "family");
-    let within = |column: &str| {
-        let points = |family: &&str| distinct(&having(data, "family", family), column).len();
-        families.iter().map(points).max().unwrap_or(0)
-    };
+    let families = data.split(&|record| record.row.family.clone());
+    let within =
+        |column: &str| families.iter().map(|own| own.values(column).len()).max().unwrap_or(0);
     let across = |column: &str| {
-        distinct(&subset(data, &|record| without_parameter(record, column).is_some()), column).len()
+        subset(data, &|record| without_parameter(record, column).is_some()).values(column).len()
     };
     // A sweep across families shows less at once, so it is chosen only if nothing else is swept.
     let x = *data.sweepable.iter().max_by_key(|&&x| (within(x), across(x), x == "m"))?;

@@ -1,6 +1,6 @@
 //! The tables of a report.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::analysis::ranking::{self, Ranking, contenders, winners};
 use super::analysis::sweeps::{by_sizes, describe_sizes};
@@ -95,8 +95,11 @@ fn winner_map(run: &Run) -> Table {
     let lengths: BTreeSet<u64> = contenders(run).iter().map(|row| row.size("m")).collect();
     table.columns.extend(lengths.iter().map(|&m| format!("m = {}", whole(m))));
     for rows in by_sizes(run, contenders(run), &["m"]) {
-        let at = |m: u64| Vec::from_iter(rows.iter().copied().filter(|row| row.size("m") == m));
-        let cells = Vec::from_iter(lengths.iter().map(|&m| winner_cell(&at(m))));
+        let mut cases = BTreeMap::from_iter(lengths.iter().map(|&m| (m, Vec::new())));
+        for &row in &rows {
+            cases.entry(row.size("m")).or_default().push(row);
+        }
+        let cells = Vec::from_iter(cases.values().map(|case| winner_cell(case)));
         let (family, sizes) = (family_label(run, rows[0]), describe_sizes(run, rows[0], &["m"]));
         table.push_labelled(None, &[&family, &sizes], &cells);
     }

@@ -63,18 +63,23 @@ fn quadratic(sweeps: &Groups, axis: &str, least_exponent: f64) -> Option<String>
             true => ("reads", "reads", 20.0, 1.0),
             false => ("search_ns", "ns", 10.0, 1.99),
         };
-        for row in rows.iter().rev() {
+        // A cost has grown quickly if, scaled like this, it is no less than at a smaller size.
+        let scaled = |(size, total): (f64, f64)| total / size.powf(least_exponent);
+        let mut others = rows.iter().filter_map(|other| point(other, axis, cost)).peekable();
+        let (mut least, mut evidence) = (f64::INFINITY, None);
+        for row in rows {
             let Some((size, total)) = point(row, axis, cost) else { continue };
-            let mut others = rows.iter().filter_map(|other| point(other, axis, cost));
-            let has_grown = others.any(|(other_size, other_total)| {
-                let step = size / other_size;
-                step > least_step && total / other_total >= step.powf(least_exponent)
-            });
-            let each = per_symbol(row, total as u64);
-            if has_grown && each >= high {
-                let (each, size) = (whole(each as u64), whole(size as u64));
-                return Some(format!("{each} {unit} per symbol at {axis} = {size}"));
+            while let Some(smaller) = others.next_if(|other| size / other.0 > least_step) {
+                least = least.min(scaled(smaller));
             }
+            let each = per_symbol(row, total as u64);
+            if each >= high && scaled((size, total)) >= least {
+                let (each, size) = (whole(each as u64), whole(size as u64));
+                evidence = Some(format!("{each} {unit} per symbol at {axis} = {size}"));
+            }
+        }
+        if evidence.is_some() {
+            return evidence;
         }
     }
     None

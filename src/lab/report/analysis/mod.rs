@@ -13,8 +13,8 @@ use crate::lab::results::{Row, Run};
 /// Rows in groups, which are in the order of their first rows.
 type Groups<'r> = Vec<Vec<&'r Row>>;
 
-fn group_by<'r>(rows: Vec<&'r Row>, key: &dyn Fn(&Row) -> String) -> Groups<'r> {
-    let (mut groups, mut places) = (Groups::new(), HashMap::new());
+pub fn group_by<T: Copy>(rows: Vec<T>, key: &dyn Fn(T) -> String) -> Vec<Vec<T>> {
+    let (mut groups, mut places) = (Vec::<Vec<T>>::new(), HashMap::new());
     for row in rows {
         let place = *places.entry(key(row)).or_insert(groups.len());
         match groups.get_mut(place) {

@@ -1,5 +1,7 @@
 //! A measure along one axis.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::Look;
@@ -18,7 +20,7 @@ pub fn figure(grid: &Grid, look: &Look) -> Result<Figure> {
     let (x, places) = x_axis(dimension, look)?;
     let has_positive = grid.points().any(|point| point.amount.is_ok_and(|own| own.value > 0.0));
     let y = look.y(has_positive && (measure.is_ratio || !measure.more_is_better))?;
-    let leaders = leaders(grid, look, Vec::new());
+    let leaders = leaders(grid, look, HashSet::new());
 
     let mut tracks = Vec::new();
     for (panel, block) in grid.blocks.iter().enumerate() {
@@ -65,7 +67,7 @@ pub fn figure(grid: &Grid, look: &Look) -> Result<Figure> {
 /// The axis, and the place on it of each value.
 fn x_axis(dimension: &Dimension, look: &Look) -> Result<(Axis, Vec<f64>)> {
     let Dimension { label, names, .. } = dimension;
-    let Some(numbers) = dimension.numbers() else {
+    let Some(numbers) = dimension.numbers.clone() else {
         let places = (0..names.len()).map(|index| index as f64).collect();
         return Ok((Axis::of_names(label, names), places));
     };

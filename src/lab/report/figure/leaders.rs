@@ -1,7 +1,7 @@
 //! Choosing a figure's leaders, and drawing its series. The leaders are drawn in their own styles, and the
 //! others in thin grey.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Look;
 use crate::lab::report::plot::{Content, Curve, Figure, Key, Mark, Panel, Style};
@@ -24,12 +24,9 @@ pub struct Track<'g> {
 /// Each series once, in order, unless it has nothing to show and nothing went wrong.
 pub fn all_series(grid: &Grid) -> Vec<&Series> {
     let is_blank = |point: &Point| matches!(point.amount, Err("declined" | "not measured"));
-    let mut all: Vec<&Series> = Vec::new();
-    for series in grid.blocks.iter().flat_map(|block| &block.series) {
-        if !series.points.values().all(is_blank) && all.iter().all(|one| one.name != series.name) {
-            all.push(series);
-        }
-    }
+    let mut all = Vec::from_iter(grid.blocks.iter().flat_map(|block| &block.series));
+    let mut seen = HashSet::new();
+    all.retain(|&series| !series.points.values().all(is_blank) && seen.insert(&*series.name));
     all
 }
 
@@ -43,13 +40,13 @@ pub fn key(series: &Series) -> Key {
 
 /// Prefers the series that are `favoured` or best in some cell, and then those that are nearest to the
 /// best, summed over all cells.
-pub fn leaders<'g>(grid: &'g Grid, look: &Look, mut favoured: Vec<&'g str>) -> Vec<&'g str> {
+pub fn leaders<'g>(grid: &'g Grid, look: &Look, mut favoured: HashSet<&'g str>) -> Vec<&'g str> {
     let mut nearness: HashMap<&str, f64> = HashMap::new();
     for block in &grid.blocks {
         for cell in cells(block) {
             let value = |series: &Series| Some(series.points.get(cell)?.amount.ok()?.value);
             let Some(&best) = block.winners(cell, &grid.measure).0.first() else { continue };
-            favoured.push(&block.series[best].name);
+            favoured.insert(&block.series[best].name);
             for series in &block.series {
                 if let (Some(own), Some(best)) = (value(series), value(&block.series[best])) {
                     let ratio = if own == best { 1.0 } else { own.min(best) / own.max(best) };
@@ -61,7 +58,7 @@ pub fn leaders<'g>(grid: &'g Grid, look: &Look, mut favoured: Vec<&'g str>) -> V
     let mut names = Vec::from_iter(all_series(grid).into_iter().map(|series| &*series.name));
     let is_each_apart = grid.axes.iter().any(|axis| axis.column == "algorithm");
     let usual = if names.len() <= Style::COLOURS || is_each_apart { names.len() } else { LEADERS };
-    let merit = |name: &str| (favoured.contains(&name), nearness.get(name).copied().unwrap_or(0.0));
+    let merit = |name: &str| (favoured.contains(name), nearness.get(name).copied().unwrap_or(0.0));
     let order = |a: (bool, f64), b: (bool, f64)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1));
     sort_by(&mut names, |a, b| order(merit(b), merit(a)));
     names.truncate(look.leaders.map_or(usual, usize::from));

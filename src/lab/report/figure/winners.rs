@@ -1,5 +1,7 @@
 //! The best series in each cell of two axes.
 
+use std::collections::HashSet;
+
 use super::Look;
 use super::leaders::{all_series, cells, key};
 use crate::lab::report::plot::{Axis, Content, Figure, Key, Panel, Tile};
@@ -9,21 +11,21 @@ use crate::lab::report::units::significant;
 pub fn figure(grid: &Grid, look: &Look) -> Figure {
     let (columns, rows) = (&grid.axes[0], &grid.axes[1]);
     // Numbers rise upwards, and names read downwards.
-    let rises = rows.numbers().is_some();
+    let rises = rows.numbers.is_some();
     let row_at = |index: usize| if rises { index } else { rows.names.len() - 1 - index };
     let names = Vec::from_iter((0..rows.names.len()).map(|row| rows.names[row_at(row)].clone()));
     let (x, y) =
         (Axis::of_names(&columns.label, &columns.names), Axis::of_names(&rows.label, &names));
     let mut figure = look.figure(grid, &format!("the winner by {}", grid.measure.label), x, y);
 
-    let mut have_won = Vec::new();
+    let mut have_won = HashSet::new();
     for block in &grid.blocks {
         let mut tiles = Vec::new();
         for cell in cells(block) {
             let (numbers, lead) = block.winners(cell, &grid.measure);
             let mut winners = Vec::new();
             for series in numbers.iter().map(|&number| &block.series[number]) {
-                have_won.push(&series.name);
+                have_won.insert(&*series.name);
                 winners.push(match &series.points[cell].mark {
                     Some(mark) => Key { name: format!("{} [{mark}]", series.name), ..key(series) },
                     None => key(series),
@@ -40,7 +42,7 @@ pub fn figure(grid: &Grid, look: &Look) -> Figure {
         figure.panels.push(Panel { title: block.title.clone(), content: Content::Tiles(tiles) });
     }
     figure.legend = all_series(grid).into_iter().map(key).collect();
-    figure.legend.retain(|key| have_won.contains(&&key.name));
+    figure.legend.retain(|key| have_won.contains(&*key.name));
     figure.footnote = "Each figure is the winner's lead over the next.".into();
     figure
 }

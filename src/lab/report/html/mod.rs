@@ -1,5 +1,7 @@
 //! The report as one offline page.
 
+use std::collections::HashMap;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::cautions::cautions;
@@ -84,10 +86,11 @@ fn section(data: &Data, section: &Section) -> Markup {
 
 fn table(data: &Data, table: &Table) -> Markup {
     let numeric = table.numeric_columns();
+    let styles: HashMap<&str, usize> =
+        data.records.iter().map(|record| (&*record.row.algorithm, record.style)).collect();
     let tint = |cell: &Cell| {
-        let name = cell.tint.as_ref()?;
-        let record = data.records.iter().find(|record| record.row.algorithm == *name)?;
-        Some(format!("background:{}38", Style::nth(record.style).hex()))
+        let style = styles.get(cell.tint.as_deref()?)?;
+        Some(format!("background:{}38", Style::nth(*style).hex()))
     };
     html! {
         h3 { (table.title) }

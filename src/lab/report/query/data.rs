@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, ensure};
 
-use crate::lab::report::analysis::by_case;
 use crate::lab::report::analysis::ranking::failed_algorithms;
+use crate::lab::report::analysis::{by_case, group_by};
 use crate::lab::report::plot::Style;
 use crate::lab::report::units::{distinct, listed};
 use crate::lab::results::{Row, Run};
@@ -95,6 +95,11 @@ impl<'r> Data<'r> {
     /// A part of it, with the same styles.
     pub fn with_only(&self, records: Vec<Record<'r>>) -> Self {
         Self { records, runs: self.runs.clone(), sweepable: self.sweepable.clone() }
+    }
+
+    /// Its parts with one key each, in the order of their first records.
+    pub fn split(&self, key: &dyn Fn(Record<'r>) -> String) -> Vec<Self> {
+        group_by(self.records.clone(), key).into_iter().map(|part| self.with_only(part)).collect()
     }
 
     pub fn values(&self, column: &str) -> Vec<&'r str> {

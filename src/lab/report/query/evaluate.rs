@@ -86,7 +86,7 @@ impl Query {
         }
         let facet = axes.pop_if(|_| self.facet.is_some());
         let blocks = match &facet {
-            Some(facet) => (0..facet.values.len()).map(|index| block(&all, facet, index)).collect(),
+            Some(facet) => blocks(all, facet),
             None => vec![Block { title: None, series: all }],
         };
         Ok(Grid { measure, axes, facet, blocks, context: context(data, &columns), notes })
@@ -95,8 +95,15 @@ impl Query {
     fn dimension(&self, data: &Data, column: &str) -> Dimension {
         let values = Vec::from_iter(data.values(column).into_iter().map(String::from));
         let name = |value: &String| self.renamed(value).unwrap_or_else(|| readable(column, value));
-        let names = values.iter().map(name).collect();
-        Dimension { column: column.into(), label: data.label(column).into(), names, values }
+        let finite = |value: &String| value.parse().ok().filter(|number: &f64| number.is_finite());
+        Dimension {
+            column: column.into(),
+            label: data.label(column).into(),
+            names: values.iter().map(name).collect(),
+            numbers: values.iter().map(finite).collect(),
+            indices: values.iter().cloned().zip(0..).collect(),
+            values,
+        }
     }
 }
 
@@ -124,11 +131,10 @@ fn keep_those_with(columns: &[&str], records: &mut Vec<Record>, all: &Data) -> R
 /// The cells that a record is shown in. That is at every value of a parameter that it lacks, and at every
 /// value of its own parameters too if it `is_level`.
 fn cells(record: &Record, axes: &[Dimension], is_level: bool) -> Vec<Vec<usize>> {
-    combinations(axes.iter().map(|Dimension { column, values, .. }| {
+    combinations(axes.iter().map(|Dimension { column, values, indices, .. }| {
         let is_everywhere = is_level && record.algorithm_parameter(column).is_some();
-        let own = record.get(column);
-        match values.iter().position(|value| value == own) {
-            Some(index) if !is_everywhere => vec![index],
+        match indices.get(record.get(column)) {
+            Some(&index) if !is_everywhere => vec![index],
             _ => (0..values.len()).collect(),
         }
     }))
@@ -204,19 +210,19 @@ fn divide(points: &mut Points, baseline: &Points) {
     }
 }
 
-/// The parts of the series that are at one value of the facet, whose index is the last in a cell's key.
-fn block(all: &[Series], facet: &Dimension, index: usize) -> Block {
-    let mut series = Vec::new();
-    for Series { name, style, points: everywhere } in all {
-        let mut points = Points::new();
-        for (cell, point) in everywhere {
-            if let Some(rest) = cell.strip_suffix(&[index]) {
-                points.insert(rest.to_vec(), point.clone());
-            }
+/// Splits the series by the value of the facet, whose index is the last in a cell's key.
+fn blocks(all: Vec<Series>, facet: &Dimension) -> Vec<Block> {
+    let empty = |index| Block { title: Some(facet.describe(index)), series: Vec::new() };
+    let mut blocks = Vec::from_iter((0..facet.values.len()).map(empty));
+    for Series { name, style, points } in all {
+        let mut parts: BTreeMap<usize, Points> = BTreeMap::new();
+        for (mut cell, point) in points {
+            let index = cell.pop().unwrap_or_default();
+            parts.entry(index).or_default().insert(cell, point);
         }
-        if !points.is_empty() {
-            series.push(Series { name: name.clone(), style: *style, points });
+        for (index, points) in parts {
+            blocks[index].series.push(Series { name: name.clone(), style, points });
         }
     }
-    Block { title: Some(facet.describe(index)), series }
+    blocks
 }

@@ -1,7 +1,7 @@
 //! A query's result: for each block, series of values along the axes.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Result, ensure};
 
@@ -30,6 +30,10 @@ pub struct Dimension {
     pub values: Vec<String>,
     /// As people read them.
     pub names: Vec<String>,
+    /// `None` unless all its values are numbers.
+    pub numbers: Option<Vec<f64>>,
+    /// The index of each value.
+    pub(super) indices: HashMap<String, usize>,
 }
 
 pub struct Block {
@@ -71,16 +75,10 @@ impl Grid {
 }
 
 impl Dimension {
-    /// `None` unless all its values are numbers.
-    pub fn numbers(&self) -> Option<Vec<f64>> {
-        let finite = |value: &String| value.parse().ok().filter(|number: &f64| number.is_finite());
-        self.values.iter().map(finite).collect()
-    }
-
     /// As `m = 8`, or only the name where that says enough.
     pub fn describe(&self, index: usize) -> String {
         let name = &self.names[index];
-        let is_number = self.numbers().is_some() && name.starts_with(|c: char| c.is_ascii_digit());
+        let is_number = self.numbers.is_some() && name.starts_with(|c: char| c.is_ascii_digit());
         if is_number { format!("{} = {name}", self.label) } else { name.clone() }
     }
 }

@@ -7,6 +7,8 @@ mod grid;
 mod lineup;
 mod measure;
 
+use std::collections::HashSet;
+
 use anyhow::{Result, bail, ensure};
 
 pub use self::data::{Data, Record, values};
@@ -101,15 +103,17 @@ impl Query {
         ensure!(!records.is_empty(), "there are no results yet");
         for column in distinct(self.conditions.iter().map(|(column, _)| &**column).collect()) {
             data.require_column(column)?;
-            let (present, mut allowed) = (values(records.iter().copied(), column), Vec::new());
+            let present = values(records.iter().copied(), column);
+            let stored: HashSet<&str> = records.iter().map(|record| record.get(column)).collect();
+            let mut allowed = HashSet::new();
             for (_, wanted) in self.conditions.iter().filter(|(own, _)| own == column) {
-                if wanted.is_empty() && records.iter().any(|record| record.get(column).is_empty()) {
-                    allowed.push("");
+                if let Some(&value) = stored.get(&**wanted) {
+                    allowed.insert(value);
                 } else {
                     allowed.extend(matching(&format!("--where {column} ="), wanted, &present)?);
                 }
             }
-            records.retain(|record| allowed.contains(&record.get(column)));
+            records.retain(|record| allowed.contains(record.get(column)));
         }
         Ok(records)
     }
