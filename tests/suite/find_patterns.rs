@@ -71,6 +71,11 @@ fn a_list_with_two_readings_names_the_option_for_each() {
         assert_eq!(counts(list, &format!("--column {column}")).ok(), as_table, "{list}");
         assert_eq!(counts(list, "--literal").ok(), as_lines, "{list}");
     }
+    for title in ["Fruit", "Fruit,", "sep=,", "# Made on Monday"] {
+        let list = format!("{title}\nword,n\nfig,1\n");
+        assert_eq!(counts(list.as_bytes(), "--column word").ok(), "0\n0\n3\n", "{list}");
+        assert_eq!(counts(list.as_bytes(), "--column 1").ok(), "0\n0\n3\n", "{list}");
+    }
     counts(b"fig\nK\xE4se\n", "").refuses(&["line 2", "not UTF-8", "--literal"]);
     counts(&utf16("fig\nKäse\n")[2..], "").refuses(&["UTF-16", "--literal"]);
     counts("a,b\nc,d\n", "--column 3").refuses(&["line 1: it has no column 3"]);

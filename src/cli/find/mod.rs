@@ -74,7 +74,7 @@ pub struct Args {
     /// Take a pattern from each line of a file, or each record of FASTA, and print its number after each offset
     #[arg(long, value_name = "F", group = "from_file")]
     patterns: Option<PathBuf>,
-    /// Read --patterns as a table, and take this column: by its number from 1, or by its name in the first row
+    /// Read --patterns as a table, and take this column: by its number from 1, or by its name in the header
     #[arg(long, value_name = "C", requires = "patterns")]
     column: Option<String>,
     #[arg(required_unless_present = "from_file")]

@@ -23,7 +23,7 @@ pub enum Layout<'a> {
     /// Records if it is FASTA or FASTQ, and else lines.
     Detected,
     Lines,
-    /// A column of a table, by its number from 1, or by its name in the first row.
+    /// A column of a table, by its number from 1, or by its name in the header.
     Column(&'a str),
 }
 
@@ -84,10 +84,8 @@ impl PatternList {
     }
 
     fn push_column(&mut self, bytes: &[u8], name: &str) -> Result<()> {
-        let rows = || lines(bytes).filter(|line| !line.trim_ascii().is_empty());
-        let delimiter = DELIMITERS.into_iter().find(|own| rows().all(|row| row.contains(own)));
         let mut table = csv::ReaderBuilder::new();
-        table.delimiter(delimiter.unwrap_or(b'\t')).has_headers(false).flexible(true);
+        table.delimiter(delimiter(bytes)).has_headers(false).flexible(true);
         let mut table = table.trim(csv::Trim::All).from_reader(without_mark(bytes));
         let (mut column, mut row) = (name.parse::<usize>().ok(), csv::ByteRecord::new());
         let mut line_numbers = (1..).zip(lines(bytes)).filter(|(_, line)| !line.is_empty());
@@ -98,18 +96,27 @@ impl PatternList {
                 "line {line}: a quoted cell goes on in the next line"
             );
             let Some(column) = column else {
+                // A title may stand above the header.
                 let at = row.iter().position(|title| title.eq_ignore_ascii_case(name.as_bytes()));
-                column =
-                    Some(1 + at.with_context(|| format!("line {line}: no column is `{name}`"))?);
+                column = at.map(|at| at + 1);
                 continue;
             };
             let cell = row.get(column.wrapping_sub(1)).or(row.as_slice().is_empty().then_some(b""));
             self.places = line - 1;
             self.push(cell.with_context(|| format!("line {line}: it has no column {column}"))?);
         }
+        ensure!(column.is_some(), "no column is `{name}`");
         self.places = lines(bytes).count();
         Ok(())
     }
+}
+
+/// The one that most rows have, if half of them do. Otherwise the table has one column.
+fn delimiter(table: &[u8]) -> u8 {
+    let rows = || lines(table).filter(|row| !matches!(row.trim_ascii(), [] | [b'#', ..]));
+    let rows_with = |own: &u8| rows().filter(|row| row.contains(own)).count();
+    let commonest = DELIMITERS.into_iter().rev().max_by_key(rows_with);
+    commonest.filter(|own| 2 * rows_with(own) >= rows().count()).unwrap_or(b'\t')
 }
 
 /// Lines may end in any of the usual ways. Files that were joined may each bring a byte order mark.
