@@ -127,7 +127,7 @@ fn repeats(file: &File, out: &mut impl Write) -> Result<()> {
     let Layer { shapes, placements, .. } = file.read(&progress)?;
     progress.bar.set_message("finding the longest repeat");
     let repeat =
-        longest_repeat(&shapes).ok().context("the shapes have over 33,554,432 segments")?;
+        longest_repeat(&shapes).ok().context("the shapes have over 67,108,864 segments")?;
     writeln!(out, "segments: {}", repeat.map_or(0, |repeat| repeat.segments))?;
     let Some(repeat) = repeat else { return Ok(()) };
     let directions = ["forward", if repeat.reversed { "backward" } else { "forward" }];

@@ -1,10 +1,11 @@
 //! The longest stretch of segments that occurs twice.
 //!
-//! Each shape is written in both directions, with a symbol for each length and one for each turn. Equal
-//! runs are then adjacent in the suffix array. If some length has a repeat, so has every shorter one. So
-//! a binary search finds the longest, with one scan of the array for each length that it tries.
+//! Each shape is written in both directions. Turns sort by their length first, so runs that differ only in
+//! the corner after their last segment are adjacent in the suffix array. If some length has a repeat, so has
+//! every shorter one. So a binary search finds the longest, with one scan of the array for each length that
+//! it tries.
 
-use super::{Shape, Side};
+use super::{Shape, Turn};
 use crate::structures::shared_prefixes::{ranks, shared_prefixes};
 use crate::structures::{TooLong, suffix_array};
 
@@ -32,7 +33,7 @@ pub struct Repeat {
 
 /// A longest repeat, within one shape or between two, or `None` if all the segments differ in length. On
 /// an outline a run may cross the starting point, and uses no segment twice. For n segments it takes
-/// O(n log² n) time at worst, and fails if n is over 2²⁵.
+/// O(n log² n) time at worst, and fails if n is over 2²⁶.
 ///
 /// ```
 /// use needlework::snake::{Shape, longest_repeat};
@@ -42,8 +43,8 @@ pub struct Repeat {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn longest_repeat(shapes: &[Shape]) -> Result<Option<Repeat>, TooLong> {
-    // A segment takes two symbols, in two directions, and on an outline in two laps.
-    TooLong::check(shapes.iter().map(Shape::segments).sum::<usize>().saturating_mul(8))?;
+    // A segment is written in two directions, and on an outline in two laps.
+    TooLong::check(shapes.iter().map(Shape::segments).sum::<usize>().saturating_mul(4))?;
     let index = Index::new(shapes)?;
     let (mut longest, mut known) = (None, 0);
     let mut too_long = shapes.iter().map(Shape::segments).max().unwrap_or(0) + 1;
@@ -62,8 +63,10 @@ struct Index<'a> {
     /// Where each shape starts in the text, forwards and then backwards.
     starts: Vec<usize>,
     suffixes: Vec<u32>,
-    /// How many symbols each of those shares with the one before.
+    /// How many segments each of those shares with the one before.
     shared: Vec<u32>,
+    /// The most segments in a run that starts where each does. None starts in an outline's second lap.
+    room: Vec<u32>,
 }
 
 impl<'a> Index<'a> {
@@ -71,32 +74,34 @@ impl<'a> Index<'a> {
         let (mut text, mut starts) = (Vec::new(), Vec::new());
         for (shape, reversed) in shapes.iter().flat_map(|shape| [(shape, false), (shape, true)]) {
             starts.push(text.len());
-            for turn in shape.image(false, reversed).unrolled(shape.segments() - 1) {
-                // The two sides are 0 and 1, so the lengths start at 2.
-                text.extend([turn.length() + 1, u32::from(turn.side() == Side::Right)]);
-            }
+            text.extend(shape.image(false, reversed).unrolled(shape.segments() - 1));
         }
         let suffixes = suffix_array(&text)?;
-        let shared = shared_prefixes(&text, &suffixes, &ranks(&suffixes));
-        Ok(Self { shapes, starts, suffixes, shared })
+        let ranks = ranks(&suffixes);
+        let shared = shared_segments(&text, &suffixes, &ranks);
+        let mut room = vec![0; text.len()];
+        for (word, &start) in starts.iter().enumerate() {
+            let (n, is_closed) = (shapes[word / 2].segments(), shapes[word / 2].is_closed());
+            for (segment, &rank) in ranks[start..start + n].iter().enumerate() {
+                room[rank as usize] = if is_closed { n } else { n - segment } as u32;
+            }
+        }
+        Ok(Self { shapes, starts, suffixes, shared, room })
     }
 
     fn repeat_of(&self, segments: usize) -> Option<Repeat> {
-        // The first run in the current group of suffixes that start alike.
-        let mut first: Option<(Place, bool)> = None;
-        let is_like_previous = |rank: usize| {
-            self.shared.get(rank).is_some_and(|&shared| shared as usize >= 2 * segments - 1)
-        };
-        for (rank, &suffix) in self.suffixes.iter().enumerate() {
-            if !is_like_previous(rank) {
+        // The rank of the first run in the current group of suffixes that start alike.
+        let mut first = None;
+        for rank in 0..self.suffixes.len() {
+            if (self.shared[rank] as usize) < segments {
                 first = None;
-                if !is_like_previous(rank + 1) {
-                    continue;
-                }
             }
-            let Some((place, reversed)) = self.run_at(suffix as usize, segments) else { continue };
+            if (self.room[rank] as usize) < segments || *first.get_or_insert(rank) == rank {
+                continue;
+            }
+            let (place, reversed) = self.run(rank, segments);
+            let (other, other_reversed) = self.run(first?, segments);
             // A run that equals its own reversal is no repeat.
-            let (other, other_reversed) = *first.get_or_insert((place, reversed));
             if other != place {
                 let places = [place.min(other), place.max(other)];
                 return Some(Repeat { segments, places, reversed: reversed != other_reversed });
@@ -105,20 +110,24 @@ impl<'a> Index<'a> {
         None
     }
 
-    /// The run that starts at a position of the text, if one does, and whether it is written backwards.
-    fn run_at(&self, position: usize, segments: usize) -> Option<(Place, bool)> {
+    /// The run that starts with the suffix of this rank, and whether it is written backwards.
+    fn run(&self, rank: usize, segments: usize) -> (Place, bool) {
+        let position = self.suffixes[rank] as usize;
         let word = self.starts.partition_point(|&start| start <= position) - 1;
-        let (shape, reversed, start) =
-            (word / 2, word % 2 == 1, (position - self.starts[word]) / 2);
+        let (shape, reversed, start) = (word / 2, word % 2 == 1, position - self.starts[word]);
         let n = self.shapes[shape].segments();
-        let fits = if self.shapes[shape].is_closed() {
-            start < n && segments <= n
-        } else {
-            start + segments <= n
-        };
-        (fits && position.is_multiple_of(2)).then(|| {
-            let segment = if reversed { (2 * n - start - segments) % n } else { start };
-            (Place { shape, segment }, reversed)
-        })
+        let segment = if reversed { (2 * n - start - segments) % n } else { start };
+        (Place { shape, segment }, reversed)
     }
+}
+
+/// The LCP array, with one more where the first turns that differ have the same length.
+fn shared_segments(text: &[Turn], suffixes: &[u32], ranks: &[u32]) -> Vec<u32> {
+    let mut shared = shared_prefixes(text, suffixes, ranks);
+    for (pair, turns) in suffixes.windows(2).zip(shared.iter_mut().skip(1)) {
+        let next_length =
+            |suffix: u32| text.get((suffix + *turns) as usize).map(|turn| turn.length());
+        *turns += u32::from(next_length(pair[0]) == next_length(pair[1]));
+    }
+    shared
 }

@@ -18,11 +18,13 @@ impl BaseDoubts {
 
     /// The patterns are in upper case.
     pub fn about(patterns: &Patterns) -> Self {
+        let mut first_with = [None; 256];
+        for (index, pattern) in patterns.list.patterns.iter().enumerate().rev() {
+            pattern.iter().for_each(|&letter| first_with[usize::from(letter)] = Some(index));
+        }
         let doubt = |letters: &[u8], meaning: &str, in_record: Option<u8>| {
-            let (index, &letter) =
-                patterns.list.patterns.iter().enumerate().find_map(|(index, own)| {
-                    Some((index, own.iter().find(|letter| letters.contains(letter))?))
-                })?;
+            let with_place = |&letter: &u8| Some((first_with[usize::from(letter)]?, letter));
+            let (index, letter) = letters.iter().filter_map(with_place).min()?;
             Some((format!("{} has {}, {meaning}", patterns.name(index), letter as char), in_record))
         };
         let doubts = [
