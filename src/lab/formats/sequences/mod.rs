@@ -44,8 +44,8 @@ pub fn read(
         let name =
             record.id().trim_ascii().split(u8::is_ascii_whitespace).next().unwrap_or_default();
         letters.clear();
-        let lines = record.start_line_number() + lines_skipped + 1..;
-        for (line, part) in lines.zip(record.raw_seq().split(|&byte| byte == b'\n')) {
+        let numbers = record.start_line_number() + lines_skipped + 1..;
+        for (line, part) in numbers.zip(lines(record.raw_seq())) {
             let part = part.trim_ascii();
             // Unlike `all`, a fold does not stop early, and so runs in vectors.
             if part.iter().fold(true, |all, byte| all & is_residue(byte)) {
@@ -65,6 +65,12 @@ pub fn read(
         }
     }
     Ok(())
+}
+
+/// Splitting byte by byte would take a third of a search's time.
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let ends = memchr::memchr_iter(b'\n', text).chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
 }
 
 /// The records, if there are any, and the number of lines before them.
