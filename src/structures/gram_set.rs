@@ -23,8 +23,6 @@ const LEAST_BITS_PER_GRAM: usize = 8;
 #[derive(Clone)]
 pub struct GramSet {
     words: Box<[u64]>,
-    /// How many low bits of a hash are dropped.
-    shift: u32,
     /// The number of symbols in a gram.
     pub len: usize,
 }
@@ -33,13 +31,14 @@ impl GramSet {
     pub fn new(len: usize, grams: usize) -> Self {
         let ample = grams.saturating_mul(BITS_PER_GRAM).clamp(BITS.0, BITS.1);
         let bits = ample.max(grams * LEAST_BITS_PER_GRAM).next_power_of_two();
-        Self { words: vec![0; bits / 64].into(), shift: 64 - bits.max(BITS.1).ilog2(), len }
+        Self { words: vec![0; bits / 64].into(), len }
     }
 
     #[inline(always)]
     fn word_and_bit(&self, hash: u64) -> (usize, u32) {
-        let index = (hash >> self.shift) as usize;
-        ((index / 64) & (self.words.len() - 1), index as u32 % 64)
+        // The top bits of a hash are its best, so only a set that has outgrown `BITS` uses those below.
+        let index = ((hash >> 32) as u32).rotate_left(BITS.1.ilog2());
+        ((index / 64) as usize & (self.words.len() - 1), index % 64)
     }
 
     #[inline(always)]
