@@ -36,9 +36,9 @@ impl GramSet {
 
     #[inline(always)]
     fn word_and_bit(&self, hash: u64) -> (usize, u32) {
-        // The top bits of a hash are its best, so only a set that has outgrown `BITS` uses those below.
-        let index = ((hash >> 32) as u32).rotate_left(BITS.1.ilog2());
-        ((index / 64) as usize & (self.words.len() - 1), index % 64)
+        // The top bytes of a hash are its best, and a set of any size takes them first.
+        let index = hash.swap_bytes() as usize;
+        ((index / 64) & (self.words.len() - 1), index as u32 % 64)
     }
 
     #[inline(always)]
