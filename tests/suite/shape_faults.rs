@@ -114,7 +114,7 @@ fn a_damaged_or_foreign_file_is_refused_for_its_true_cause() {
         ("<?xml version=\"1.0\"?>\n<svg><path d=\"M 0 0 L 1 0\"/></svg>".into(), "SVG"),
         (b"PK\x03\x04\x14\0".into(), "xlsx"),
         (b"\x93NUMPY\x01\0v\0".into(), "numpy.savetxt"),
-        ("0,0\n1,0\n\0\0\0\0\01,1\n".into(), "line 3: it has a zero byte"),
+        ("0,0\n1,0\n\0\0\0\0\x001,1\n".into(), "line 3: it has a zero byte"),
         ("x,y\n0,0\n1,0\n1,1\n###,5\n".into(), "line 5: `###` is not a number"),
         ("x;y\n0;0\n####;####\n1;1\n".into(), "line 3: `####` is not a number"),
         ("0 0\n1 0\n1 1\n### 5\n".into(), "line 4: `###` is not a number"),
