@@ -135,10 +135,10 @@ fn follow(page: &str) -> usize {
                 continue;
             }
             let is_cut_short = command.contains("--steps 5000");
-            let output = run(&command.replace("--steps 5000", "--steps 3"), &sandbox);
-            // Noise alone can make one of two real runs slower, for which `diff` exits with 1.
-            let is_slower = output.code == 1 && output.stdout.contains("slower: regression");
-            assert!(output.code == 0 || is_slower, "{command}\n{output:#?}");
+            // Noise alone can make one of two real runs slower, so no change in time may count.
+            let untimed = command.replace("needlework diff", "needlework diff --threshold inf");
+            let output = run(&untimed.replace("--steps 5000", "--steps 3"), &sandbox);
+            assert_eq!(output.code, 0, "{command}\n{output:#?}");
             assert!(
                 is_cut_short || shown.is_none_or(|shown| shown == output.stdout),
                 "{command}\n{output:#?}"
