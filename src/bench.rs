@@ -37,8 +37,7 @@ impl Instance {
     pub fn search(&self, registry: &Registry, algorithm: &str, repeats: u64) -> Option<Duration> {
         let entry = registry.get(algorithm).ok()?;
         let trial = Trial::new(&entry, self.task, &*self.input).ok()?;
-        let pass =
-            clock::time(trial, Repeats { prepare: 1, search: repeats.try_into().ok()? }).ok()?;
+        let pass = clock::time(trial, Repeats::new(1, repeats.try_into().ok()?)).ok()?;
         Some(Duration::from_nanos((pass.search_ns * repeats as f64) as u64))
     }
 }

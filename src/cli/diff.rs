@@ -7,12 +7,9 @@ use anyhow::ensure;
 use super::Exit;
 use super::io::say;
 use crate::lab::report::table::diff::Comparison;
-use crate::lab::report::units::{plural, whole};
-use crate::lab::results::{Machine, Run};
-
-/// The default for the least change in time that counts. Reruns differ by more than their intervals show,
-/// as each process has its own memory layout.
-const THRESHOLD_PERCENT: f64 = 20.0;
+use crate::lab::report::units::{plural, ratio_lines, whole};
+use crate::lab::results::ratio::Margin;
+use crate::lab::results::{Machine, Row, Run};
 
 /// Show the cells that changed beyond noise between two runs; exit 1 on a regression
 #[derive(clap::Args)]
@@ -20,20 +17,19 @@ const THRESHOLD_PERCENT: f64 = 20.0;
 pub struct Args {
     old: PathBuf,
     new: PathBuf,
-    /// The least change in time that counts
-    #[arg(long, value_name = "PERCENT", default_value_t = THRESHOLD_PERCENT)]
-    threshold: f64,
+    /// Times within this count as equal
+    #[arg(long, visible_alias = "threshold", value_name = "PERCENT", default_value_t)]
+    margin: Margin,
     /// Compare the shared cells only. Otherwise a cell that is missing is a regression
     #[arg(long)]
     partial: bool,
 }
 
 pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<Exit> {
-    ensure!(args.threshold >= 0.0, "--threshold must be at least 0");
     let (old, new) = (Run::load(&args.old)?, Run::load(&args.new)?);
     old.notes.iter().chain(&new.notes).for_each(say);
-    let Comparison { changes, has_regressed, shared, unjudged } =
-        Comparison::new(&old, &new, 1.0 + args.threshold / 100.0);
+    let Comparison { table, changes, has_regressed, shared, undecided, overall } =
+        Comparison::new(&old, &new, args.margin);
     let both = format!("{} and {}", args.old.display(), args.new.display());
     ensure!(shared > 0, "{both} have no case and algorithm in common");
 
@@ -43,18 +39,24 @@ pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<Exit> {
         let gone = plural(gone, "cell");
         say(format!("warning: not compared are {gone} of the old run and {added} of the new"));
     }
-    if unjudged > 0 {
-        let cells = plural(unjudged, "cell");
+    if undecided > 0 {
+        let cells = plural(undecided, "cell");
         say(format!(
-            "warning: {cells} moved with the machine's own speed or had too few samples, and could not be judged; run again when it is quiet"
+            "warning: {cells} could not be judged, and may be slower or faster; `precision` or a quieter machine narrows the intervals"
         ));
     }
-    if !changes.lines.is_empty() {
-        write!(out, "{}", changes.to_text())?;
+    if !table.lines.is_empty() {
+        write!(out, "{}", table.to_text())?;
     }
-    let (changes, judged) =
-        (plural(changes.lines.len(), "change"), plural(shared - unjudged, "cell"));
-    writeln!(out, "{changes} beyond noise in {judged} judged, of {} shared", whole(shared as u64))?;
+    let (changes, judged) = (plural(changes, "change"), plural(shared - undecided, "cell"));
+    let [shared, undecided] = [shared, undecided].map(|count| whole(count as u64));
+    writeln!(
+        out,
+        "{changes} beyond noise in {judged} judged, of {shared} shared; {undecided} undecided"
+    )?;
+    if let Some(ratio) = overall {
+        write!(out, "{}", ratio_lines(ratio, args.margin))?;
+    }
     let lacks_cells = !args.partial && gone + old.rows_missing() + new.rows_missing() > 0;
     if lacks_cells {
         say(
@@ -73,7 +75,14 @@ fn warn_if_unlike(old: &Run, new: &Run) {
         }
     };
     warn("machines", |m| format!("{} ({}, {}, {})", m.host, m.cpu, m.os, m.cpu_features.join(" ")));
-    warn("builds", |m| format!("{} {}", m.compiler, if m.optimised { "release" } else { "debug" }));
+    warn("builds", |m| {
+        format!("{} {} {}", m.compiler, if m.optimised { "release" } else { "debug" }, m.flags)
+    });
+    if old.rows.iter().chain(&new.rows).any(Row::is_from_one_process) {
+        say(
+            "warning: some cells have all their samples from one process, so their intervals are too narrow",
+        );
+    }
     let [before, after] = [old, new].map(|run| run.manifest.conditions().join(", "));
     if before != after {
         say(format!(

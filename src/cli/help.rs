@@ -4,7 +4,7 @@ use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Compare algorithms", &["run", "experiments", "list", "generate"]),
-    ("Show results", &["report", "plot", "table", "diff"]),
+    ("Show results", &["report", "plot", "table", "compare", "diff"]),
     ("Study one algorithm", &["check", "hunt", "analyse", "trace", "inspect"]),
     ("Search and solve", &["find", "snake", "shapes", "queue"]),
     ("Set up", &["completions"]),

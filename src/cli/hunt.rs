@@ -15,7 +15,8 @@ use crate::lab::competitor::Entry;
 use crate::lab::experiment::replay;
 use crate::lab::formats::write_file;
 use crate::lab::registry::Registry;
-use crate::lab::report::units::whole;
+use crate::lab::report::units::{ratio_lines, whole};
+use crate::lab::results::ratio::Margin;
 use crate::lab::study::Count;
 use crate::lab::study::check::fuzz::Fuzzer;
 use crate::lab::study::hunt::{Hunter, Length, MAX_M, Objective, Terrain, Worst};
@@ -225,6 +226,10 @@ fn describe(
     }
     if let Some((family, cost)) = worst.best_family {
         writeln!(out, "best built-in family: {family}, {cost:.3} {unit} per symbol")?;
+    }
+    if let Some(ratio) = worst.over_family {
+        writeln!(out, "the time on the input found, over that on the family's:")?;
+        write!(out, "{}", ratio_lines(ratio, Margin::default()))?;
     }
     Ok(())
 }

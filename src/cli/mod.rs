@@ -2,6 +2,7 @@
 
 mod analyse;
 mod check;
+mod compare;
 mod diff;
 mod experiments;
 mod find;
@@ -65,6 +66,7 @@ enum Command {
     Report(report::Args),
     Plot(Box<plot::Args>),
     Table(table::Args),
+    Compare(compare::Args),
     Diff(diff::Args),
     List(list::Args),
     Experiments(experiments::Args),
@@ -173,6 +175,7 @@ fn dispatch(command: Command, registry: Registry) -> anyhow::Result<Exit> {
         Command::Report(args) => report::run(args, out).map(fine),
         Command::Plot(args) => plot::run(*args).map(fine),
         Command::Table(args) => table::run(args, out).map(fine),
+        Command::Compare(args) => compare::run(args, out).map(fine),
         Command::Diff(args) => diff::run(args, out),
         Command::List(args) => list::run(args, &registry, out).map(fine),
         Command::Experiments(args) => experiments::run(args, &registry, out).map(fine),

@@ -9,7 +9,7 @@ use super::Exit;
 use super::io::{Reader, is_stdin, say};
 use super::progress::progress_bar;
 use super::rivals::Rivals;
-use crate::lab::experiment::{self, Experiment, Plan, Shard, bundled};
+use crate::lab::experiment::{self, Experiment, Plan, Shard, bundled, repeat};
 use crate::lab::formats::{contents, one_line};
 use crate::lab::registry::{Registry, nearest};
 use crate::lab::results::{Folder, Row, Run, Status, merge};
@@ -18,12 +18,15 @@ const MAX_FILE_BYTES: usize = 16 << 20;
 
 /// Run an experiment: check, count and time each algorithm, and write a report
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    args_override_self = true,
+    after_help = "\
 Examples:
   needlework run quick
   needlework run mine.ron --only kmp,auto --out results
   needlework run mine.ron --plugin HashChain/src/HashChain --program 'py=python3 count.py'
-  needlework run mine.ron --shard 2/8 --resume")]
+  needlework run mine.ron --shard 2/8 --resume"
+)]
 pub struct Args {
     /// A RON file, or the name of a bundled experiment
     experiment: PathBuf,
@@ -36,6 +39,9 @@ pub struct Args {
     /// Run these algorithms instead of the experiment's
     #[arg(short = 'a', long, visible_alias = "algorithm", value_name = "A,B")]
     only: Vec<String>,
+    /// Use this seed instead of the experiment's
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     /// Complete the run in the folder, if there is one
     #[arg(long)]
     resume: bool,
@@ -63,10 +69,13 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
     if experiment.title.is_empty() {
         experiment.title = stem.to_string_lossy().into_owned();
     }
+    experiment.seed = args.seed.unwrap_or(experiment.seed);
+    let only = super::names(&args.only);
+    let as_run = experiment.to_ron(&only);
     let beside = path.parent().filter(|parent| !parent.as_os_str().is_empty());
     let data = args.data.as_deref().or(beside).unwrap_or(Path::new("."));
     let shard = args.shard.unwrap_or(Shard::WHOLE);
-    let plan = Plan::new(experiment, &registry, data, &super::names(&args.only), shard)?;
+    let plan = Plan::new(experiment, &registry, data, &only, shard)?;
     plan.notes.iter().for_each(|note| say(format_args!("note: {note}")));
     if args.dry_run {
         for (_, case, entries) in plan.own_cases() {
@@ -83,7 +92,7 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
         experiment::resume(&plan, &folder, args.repeat_disturbed)?
     } else {
         let run = Run::empty(plan.manifest.clone());
-        super::report::say_where(folder.begin(&run)?);
+        super::report::say_where(folder.begin(&run, &repeat::kit(&plan, as_run)?)?);
         run
     };
     run.notes.drain(..).for_each(say);

@@ -38,6 +38,13 @@ impl Instructions {
                 )));
             }
         }
+        // Such a build uses those instructions everywhere, so the parameter would only change the name.
+        let (built_in_bits, is_native) = built_in_instructions();
+        if self.portable && is_native || self.max_bits.is_some_and(|bits| bits < built_in_bits) {
+            return Err(BadParameter::new(format!(
+                "`{name}` cannot narrow a build that has target-cpu or target-feature in its flags"
+            )));
+        }
         Ok(())
     }
 
@@ -52,6 +59,17 @@ impl Instructions {
             _ => best,
         }
     }
+}
+
+/// The width of the vectors that all code is compiled for, and whether it is compiled for more
+/// instructions than every CPU of the target has.
+const fn built_in_instructions() -> (u16, bool) {
+    let bits = match (cfg!(target_feature = "avx512f"), cfg!(target_feature = "avx2")) {
+        (true, _) => 512,
+        (_, true) => 256,
+        _ => 128,
+    };
+    (bits, cfg!(target_feature = "sse4.2"))
 }
 
 /// A vector whose lanes are symbols.

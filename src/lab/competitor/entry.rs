@@ -41,6 +41,8 @@ pub enum Origin {
 pub struct Foreign {
     /// The command-line arguments that add it to a worker's registry.
     pub arguments: Vec<OsString>,
+    /// The file to give `--plugin` for it.
+    pub source: Option<PathBuf>,
     /// The files that it is made of. A run can be resumed only while they are unchanged.
     pub files: Vec<PathBuf>,
     /// The command that compiled the plugin, without its files, or that starts the program.
@@ -161,6 +163,10 @@ impl Entry {
 
     pub fn is_from_command_line(&self) -> bool {
         self.foreign().is_some()
+    }
+
+    pub fn is_plugin(&self) -> bool {
+        self.is_from_command_line() && self.abilities.in_process
     }
 
     pub fn worker_arguments(&self) -> &[OsString] {

@@ -31,6 +31,11 @@ pub trait Competitor: Send + Sync {
     /// here. A plugin can then copy its texts once.
     fn keep_texts(&self, _: &dyn Input) {}
 
+    /// A plugin's static variables as they are now, if they can be found.
+    fn variables(&self) -> Result<Option<plugin::Variables>> {
+        Ok(None)
+    }
+
     /// Reads the texts, so that the next search finds them in the cache.
     fn warm(&self, input: &dyn Input) {
         input.memory().into_iter().for_each(read_into_cache);
@@ -136,10 +141,18 @@ pub enum Phase {
 pub struct Repeats {
     pub prepare: u32,
     pub search: u32,
+    /// No untimed call may come before the timed one.
+    pub is_first: bool,
 }
 
 impl Repeats {
-    pub const ONCE: Self = Self { prepare: 1, search: 1 };
+    pub const ONCE: Self = Self::new(1, 1);
+    /// For a competitor that might keep work from an earlier call.
+    pub const FIRST: Self = Self { is_first: true, ..Self::ONCE };
+
+    pub const fn new(prepare: u32, search: u32) -> Self {
+        Self { prepare, search, is_first: false }
+    }
 }
 
 /// A hash of an answer that does not depend on the order of its matches. Every timed search gives one.

@@ -8,10 +8,25 @@ use crate::lab::competitor::{Entry, Job};
 use crate::lab::family::Case;
 use crate::lab::formats::one_line;
 use crate::lab::measure::Outcome;
-use crate::lab::measure::sample::Sample;
+use crate::lab::measure::clock::LONG_PASS;
+use crate::lab::measure::reading::Reading;
+use crate::lab::measure::sample::{Sample, TOO_LONG_TO_JUDGE};
 use crate::lab::measure::worker::FirstFailure;
 use crate::lab::results::statistics::{MIN_SAMPLES, median, median_interval};
-use crate::lab::results::{PATTERNS_MEASURED, Row, Status, TIMING, Timing};
+use crate::lab::results::{
+    CARRIES_WORK_OVER, MISSES_PRECISION, PATTERNS_MEASURED, Row, SAMPLED_OVER, Status, TIMING,
+    Timing, precision,
+};
+
+/// Which of an algorithm's calls may be timed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Calls {
+    Any,
+    /// Only the first pass in each process, as the plugin carries work over to later ones.
+    FirstAsItKeepsWork,
+    /// The same, as the plugin is too slow to be tested for that.
+    FirstUntested,
+}
 
 pub struct Cell<'a> {
     pub entry: &'a Entry,
@@ -21,26 +36,61 @@ pub struct Cell<'a> {
     pub calibration: Option<Calibration>,
     /// How many of the patterns it is measured on, if there is no time for all.
     pub patterns: Option<usize>,
+    pub calls: Calls,
     pub wanted_samples: usize,
     pub samples: Vec<Sample>,
     pub unlearned_ns: Option<f64>,
     /// How much of `cell_ms` it has left.
     pub time_left: Duration,
+    /// The seed of the draw that it failed on, or else the case's own.
+    pub seed: u64,
 }
 
 impl<'a> Cell<'a> {
-    pub fn new(entry: &'a Entry, cell_ms: Option<u64>) -> Self {
+    pub fn new(entry: &'a Entry, cell_ms: Option<u64>, seed: u64) -> Self {
         Self {
             entry,
             outcome: Outcome::default(),
             first_failure: None,
             calibration: None,
             patterns: None,
-            wanted_samples: 0,
+            calls: Calls::Any,
+            wanted_samples: 1,
             samples: Vec::new(),
             unlearned_ns: None,
             time_left: cell_ms.map_or(Duration::MAX, Duration::from_millis),
+            seed,
         }
+    }
+
+    pub fn fail(&mut self, outcome: Outcome, case: &Case) {
+        (self.outcome, self.calibration, self.seed) = (outcome, None, case.seed);
+    }
+
+    pub fn wants_a_sample(&self) -> bool {
+        let Some(calibration) = self.calibration else { return false };
+        let has_time = self.time_left >= calibration.pass_time() / 2;
+        self.samples.is_empty() || has_time && self.samples.len() < self.wanted_samples
+    }
+
+    /// The calibrating pass, if it was long enough to be a sample or there is no time for another.
+    pub fn sample_from_examination(&self) -> Option<Sample> {
+        let calibration = self.calibration.filter(|_| self.calls == Calls::Any)?;
+        let pass = calibration.pass_time();
+        (pass >= LONG_PASS || pass > self.time_left).then_some(calibration.first)
+    }
+
+    /// Whether the calm loops can tell which of its samples were disturbed.
+    pub fn can_be_judged(&self) -> bool {
+        self.calibration.is_some_and(|calibration| calibration.pass_time() < TOO_LONG_TO_JUDGE)
+    }
+
+    pub fn has_enough_samples_within(&self, limit: Reading) -> bool {
+        self.samples.iter().filter(|sample| sample.reading.is_within(limit)).count() >= MIN_SAMPLES
+    }
+
+    pub fn totals_ns(&self) -> Vec<f64> {
+        self.samples.iter().map(|sample| sample.pass.total_ns()).collect()
     }
 
     pub fn row(&self, plan: &Plan, case: &Case) -> Row {
@@ -48,6 +98,10 @@ impl<'a> Cell<'a> {
         if self.patterns.is_some() {
             // A count over some of the patterns would be read as one over all.
             outcome.values.clear();
+        }
+        if self.calls == Calls::FirstAsItKeepsWork {
+            // The hardware counters saw later calls.
+            outcome.values.retain(|column, _| column == "matches");
         }
         self.add_remarks(&mut outcome, plan, case);
         let sizes = case.sizes.iter().map(|(axis, &size)| (axis.clone(), size as u64));
@@ -69,6 +123,8 @@ impl<'a> Cell<'a> {
         };
         if self.calibration.is_some() {
             self.add_times(&mut row, case);
+            let level = if plan.experiment.seeds.is_some() { "seeds" } else { "processes" };
+            row.cells.insert(SAMPLED_OVER.into(), level.into());
             let measured = self.patterns.unwrap_or(case.patterns()).to_string();
             row.cells.extend(plan.experiment.cell_ms.map(|_| (PATTERNS_MEASURED.into(), measured)));
             row.cells.extend(self.timing().map(|timing| (TIMING.into(), timing.name().into())));
@@ -99,6 +155,13 @@ impl<'a> Cell<'a> {
         if let Some(timing) = self.timing() {
             outcome.add_note(timing.remark());
         }
+        if self.calls == Calls::FirstAsItKeepsWork {
+            outcome.add_note(CARRIES_WORK_OVER);
+        }
+        let precision = plan.experiment.precision;
+        if precision.is_some_and(|share| !precision::is_reached(&self.totals_ns(), share)) {
+            outcome.add_note(MISSES_PRECISION);
+        }
         if let Some(crash) = self.first_failure.as_ref().filter(|first| first.status.is_fault()) {
             outcome.add_note(&format!("once, but not again, it {crash}"));
         }
@@ -109,8 +172,9 @@ impl<'a> Cell<'a> {
                 "time for {some} of the {all} patterns, and the times are scaled up to all"
             ));
         }
-        if samples < MIN_SAMPLES {
-            left(&format!("time for {samples} of {MIN_SAMPLES} samples"));
+        let least = plan.experiment.seeds.unwrap_or(MIN_SAMPLES);
+        if samples < least {
+            left(&format!("time for {samples} of {least} samples"));
         }
         if !calibration.has_metrics {
             left("no time to count steps or memory");
@@ -127,7 +191,7 @@ impl<'a> Cell<'a> {
         let stores = Vec::from_iter(self.samples.iter().map(|sample| sample.reading.stores_ns));
         let branches = Vec::from_iter(self.samples.iter().map(|sample| sample.reading.branches_ns));
         let has_phases = self.samples.iter().any(|sample| sample.pass.prepare_ns.is_some());
-        let (low, high) = median_interval(&total).filter(|_| total.len() >= MIN_SAMPLES).unzip();
+        let (low, high) = median_interval(&total).unzip();
         let unlearned =
             median(&total).zip(self.unlearned_ns).map(|(total, more)| total + scale * more);
         for (column, values) in [

@@ -13,9 +13,10 @@ use crate::lab::competitor::Job;
 use crate::lab::family::Case;
 use crate::lab::measure::cache::Cache;
 use crate::lab::registry::Registry;
+use crate::lab::results::statistics::MAX_SAMPLES;
 
 const DAY_MS: u64 = 24 * 3600 * 1000;
-const FIELDS: [&str; 10] = [
+const FIELDS: [&str; 12] = [
     "title",
     "seed",
     "algorithms",
@@ -25,6 +26,8 @@ const FIELDS: [&str; 10] = [
     "answer",
     "cache",
     "cell_ms",
+    "seeds",
+    "precision",
     "workloads",
 ];
 
@@ -46,7 +49,14 @@ pub struct Experiment {
     pub cache: Cache,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cell_ms: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seeds: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub precision: Option<f64>,
     pub workloads: Vec<Workload>,
+    /// The fields that are given, each with its value as it is written.
+    #[serde(skip)]
+    written: Vec<(&'static str, String)>,
     /// The name to use in messages.
     #[serde(skip)]
     pub file: String,
@@ -73,6 +83,15 @@ impl Experiment {
         };
         let memory_mb = fields.read("memory_mb")?;
         ensure!(memory_mb.is_none_or(|mb| mb >= 256), "{file}: `memory_mb` must be at least 256");
+        let seeds = fields.read("seeds")?;
+        let has_valid_seeds = seeds.is_none_or(|seeds| (1..=MAX_SAMPLES).contains(&seeds));
+        ensure!(has_valid_seeds, "{file}: `seeds` must be from 1 to {MAX_SAMPLES}");
+        let precision = fields.read("precision")?;
+        ensure!(
+            precision.is_none_or(|share| 0.0 < share && share < 1.0),
+            "{file}: `precision` must be between 0 and 1, as 0.02 is for 2%"
+        );
+        let written = FIELDS.iter().filter_map(|&name| Some((name, fields.text(name)?.into())));
         let mut workloads = Vec::new();
         for workload in items("workloads")? {
             workloads.push(Workload::parse(workload, workloads.len() + 1, &source, registry)?);
@@ -91,13 +110,32 @@ impl Experiment {
             answer: fields.read("answer")?.unwrap_or_default(),
             cache: fields.read("cache")?.unwrap_or_default(),
             cell_ms: milliseconds("cell_ms", 1)?,
+            seeds: seeds.filter(|&seeds| seeds > 1),
+            precision,
             workloads,
+            written: written.collect(),
             file: file.into(),
             algorithm_places: items("algorithms")?
                 .iter()
                 .map(|name| source.line_of(name))
                 .collect(),
         })
+    }
+
+    /// A file for it with its present title and seed, and with `only` as its algorithms unless that is
+    /// empty.
+    pub fn to_ron(&self, only: &[String]) -> String {
+        // RON reads Rust's own escapes.
+        let mut fields =
+            vec![("title", format!("{:?}", self.title)), ("seed", self.seed.to_string())];
+        fields.extend((!only.is_empty()).then(|| ("algorithms", format!("{only:?}"))));
+        for field in &self.written {
+            if fields.iter().all(|(name, _)| *name != field.0) {
+                fields.push(field.clone());
+            }
+        }
+        let lines = fields.iter().map(|(name, value)| format!("    {name}: {value},\n"));
+        format!("Experiment(\n{})\n", String::from_iter(lines))
     }
 
     /// How long one algorithm is sampled on one case.

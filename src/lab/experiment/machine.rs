@@ -13,7 +13,9 @@ pub fn this_machine() -> Machine {
     let features = cpu_features().into_iter().filter(|&(_, is_present)| is_present);
     Machine {
         version: env!("CARGO_PKG_VERSION").into(),
+        commit: env!("NEEDLEWORK_COMMIT").into(),
         compiler: env!("NEEDLEWORK_COMPILER").into(),
+        flags: env!("NEEDLEWORK_FLAGS").into(),
         optimised: env!("NEEDLEWORK_OPTIMISED") == "true" && !cfg!(debug_assertions),
         host: one_line(&host.unwrap_or_default()),
         os: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),

@@ -1,15 +1,18 @@
 //! From an experiment file to stored rows.
 //!
-//! [`file`] reads the workloads, and [`plan`] makes cases of them. For each case, [`case_run`] sends
-//! requests to its [`workers`], which [`service`] answers. Each algorithm's [`cell`] becomes a row,
-//! and the rows go to the run's folder.
+//! [`file`] reads the workloads, and [`plan`] makes cases of them. The [`pipeline`] gives each case's
+//! [`case_run`] its turns, in which it sends requests to [`workers`], which [`service`] answers. Each
+//! algorithm's [`cell`] becomes a row, and the rows go to the run's folder.
 
 pub mod bundled;
 mod case_run;
 mod cell;
+mod examination;
 mod file;
 mod machine;
+mod pipeline;
 mod plan;
+pub mod repeat;
 pub mod replay;
 pub mod service;
 mod shards;
@@ -19,15 +22,15 @@ mod workload;
 
 use std::collections::HashSet;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 pub use self::file::Experiment;
 pub use self::plan::Plan;
 pub use self::shards::Shard;
-use self::shards::guess_cost;
 pub use self::workers::try_to_open;
 pub use self::workload::Workload;
 use crate::lab::measure::calm::Calm;
+use crate::lab::measure::other_work::Ticks;
 use crate::lab::measure::reading::Reading;
 use crate::lab::results::{Folder, Row, Run};
 
@@ -79,30 +82,37 @@ pub fn complete(
         return Ok(());
     }
     let stored: HashSet<(&str, &str)> = run.rows.iter().map(Row::key).collect();
-    let (mut cases, mut total, mut done) = (Vec::new(), 0.0, 0.0);
-    for (number, case, mut entries) in plan.own_cases() {
+    let mut work = plan.own_cases();
+    for (_, case, entries) in &mut work {
         entries.retain(|entry| !stored.contains(&(&case.id(), &entry.name)));
-        if !entries.is_empty() {
-            let cost = guess_cost(&plan.experiment, case, &entries) as f64;
-            total += cost;
-            cases.push((number, case, entries, cost));
-        }
     }
+    work.retain(|(.., entries)| !entries.is_empty());
+    let ticks = Ticks::now();
     let mut calm = Calm::survey(plan.experiment.sample_time(), cells);
     let usual_calm = run.usual_calm(&plan.manifest.machine.cpu);
     if repeat_disturbed && let [Some(stores_ns), branches_ns] = usual_calm {
         let branches_ns = branches_ns.unwrap_or(Reading::ANY.branches_ns);
         calm.insist_on(Reading { stores_ns, branches_ns });
     }
-    for (number, case, entries, cost) in cases {
-        let id = case.id();
-        let progress = &mut |share: f64| progress(&id, (done + share * cost) / total);
-        let rows = case_run::measure(plan, case, &entries, &run.rows, &mut calm, progress);
-        let mut rows = rows.context(id)?;
-        done += cost;
-        replay::save_faults(plan, number, case, &mut rows, folder.path())?;
-        folder.append(&run.columns, &rows)?;
-        run.rows.extend(rows);
+    let mut measured = Vec::new();
+    pipeline::measure(
+        plan,
+        &work,
+        &run.rows,
+        &mut calm,
+        &mut progress,
+        &mut |number, case_run| {
+            let (mut rows, seeds) = (case_run.rows(), case_run.cells.iter().map(|cell| cell.seed));
+            replay::save_faults(plan, number, case_run.case, seeds.zip(&mut rows), folder.path())?;
+            folder.append(&run.columns, &rows)?;
+            measured.extend(rows);
+            Ok(())
+        },
+    )?;
+    run.rows.extend(measured);
+    if let Some(caution) = ticks.zip(Ticks::now()).and_then(|(start, end)| start.caution(end)) {
+        run.manifest.notes.push(caution);
+        folder.write_manifest(&run.manifest)?;
     }
     Ok(())
 }

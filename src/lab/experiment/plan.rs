@@ -9,11 +9,13 @@ use anyhow::{Context, Result, ensure};
 use xxhash_rust::xxh64::Xxh64;
 
 use super::machine::this_machine;
+use super::pipeline::Work;
 use super::{Experiment, Shard, shards};
+use crate::lab::competitor::plugin::sources::ALIGNMENT_FLAGS;
 use crate::lab::competitor::{Entry, Origin};
 use crate::lab::family::{Case, files_of, is_converted};
 use crate::lab::formats::one_line;
-use crate::lab::measure::metric;
+use crate::lab::measure::{layout, metric};
 use crate::lab::registry::Registry;
 use crate::lab::results::{
     AlgorithmInfo, BoundInfo, Column, Domain, FORMAT, Manifest, PATTERNS_MEASURED, PlannedCase,
@@ -21,14 +23,17 @@ use crate::lab::results::{
 };
 use crate::lab::task::{self, Task};
 
+const UNALIGNED: &str = "This build's linker did not align the functions, so another build can move \
+    an algorithm's time by tens of percent.";
+
 pub struct Plan<'r> {
     pub experiment: Experiment,
     pub manifest: Manifest,
     pub registry: &'r Registry,
     /// Warnings about the inputs, which do not stop the run.
     pub notes: Vec<String>,
-    entries: Vec<Entry>,
-    cases: Vec<Case>,
+    pub(super) entries: Vec<Entry>,
+    pub(super) cases: Vec<Case>,
     /// The columns that are not for parameters.
     fixed_columns: Vec<String>,
 }
@@ -74,11 +79,14 @@ impl<'r> Plan<'r> {
         let data_fingerprint = fingerprint(reading, cases.iter().flat_map(files_of).collect())?;
         let (mut hashed, mut code) = (format!("{json}{data_fingerprint}"), Vec::new());
         for foreign in entries.iter().filter_map(Entry::foreign) {
-            hashed.extend(foreign.command.clone());
+            // Earlier releases compiled without these flags, and their runs can be resumed.
+            let alignment = format!(" {}", ALIGNMENT_FLAGS.join(" "));
+            hashed.extend(foreign.command.as_ref().map(|own| own.replacen(&alignment, "", 1)));
             code.extend(foreign.files.iter().map(|path| (path.clone(), u64::MAX)));
         }
         let notes = input_notes(&cases, registry)?;
         let unavailable = metric::ALL.iter().filter_map(|metric| (metric.why_unavailable)());
+        let unavailable = unavailable.chain((!layout::is_code_aligned()).then(|| UNALIGNED.into()));
         let mut manifest = Manifest {
             format: FORMAT,
             title: experiment.title.clone(),
@@ -136,8 +144,8 @@ impl<'r> Plan<'r> {
         parameters
     }
 
-    /// This shard's cases, each with its number in the whole experiment and its algorithms.
-    pub fn own_cases(&self) -> Vec<(usize, &Case, Vec<&Entry>)> {
+    /// This shard's cases.
+    pub fn own_cases(&self) -> Vec<Work<'_>> {
         let mut own = Vec::new();
         for (index, planned) in self.manifest.cases.iter().enumerate() {
             if self.manifest.shards.contains(&planned.shard) {

@@ -1,5 +1,6 @@
 //! Saving an input with an experiment file that runs it again.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
@@ -14,36 +15,51 @@ use crate::lab::task::save_files;
 const MAX_SAVED_SYMBOLS: usize = 4 << 20;
 const MAX_SAVED_PATTERNS: usize = 100;
 
-/// If any row failed, writes `wrong/case-<number>/` under `dir`, and points the rows to it.
-pub fn save_faults(
+/// For each seed on which a row failed, writes a folder under `dir/wrong/` and points the rows to it.
+pub fn save_faults<'r>(
     plan: &Plan,
     number: usize,
     case: &Case,
-    rows: &mut [Row],
+    rows: impl Iterator<Item = (u64, &'r mut Row)>,
     dir: &Path,
 ) -> Result<()> {
-    let folder = format!("wrong/case-{number}");
+    let mut by_seed: BTreeMap<u64, Vec<&mut Row>> = BTreeMap::new();
+    for (seed, row) in rows.filter(|(_, row)| row.status.is_fault()) {
+        by_seed.entry(seed).or_default().push(row);
+    }
+    for (seed, rows) in by_seed {
+        let draw = if seed == case.seed { String::new() } else { format!("-seed-{seed}") };
+        let folder = format!("wrong/case-{number}{draw}");
+        save_replay(plan, &Case { seed, ..case.clone() }, rows, dir, &folder)?;
+    }
+    Ok(())
+}
+
+fn save_replay(
+    plan: &Plan,
+    case: &Case,
+    rows: Vec<&mut Row>,
+    dir: &Path,
+    folder: &str,
+) -> Result<()> {
     let mut text = String::from(
         "// Replay with `needlework run` and this file. Give any --plugin or --program again.\n",
     );
     let mut names = Vec::new();
-    for row in rows.iter_mut().filter(|row| row.status.is_fault()) {
+    for row in rows {
         text += &format!("// {}: {}\n", row.algorithm, row.note);
         row.note += &format!("; replay with {folder}/replay.ron");
         names.push(row.algorithm.clone());
-    }
-    if names.is_empty() {
-        return Ok(());
     }
     let mut settings = format!("seed: {}, timeout_ms: {},", case.seed, plan.experiment.timeout_ms);
     settings.extend(plan.experiment.memory_mb.map(|mb| format!(" memory_mb: {mb},")));
     settings +=
         &format!(" answer: {:?}, cache: {:?},", plan.experiment.answer, plan.experiment.cache);
     text += &experiment(&format!("Replay of {}", case.id()), &settings, &names, &workload(case));
-    write_file(&dir.join(&folder).join("replay.ron"), text)?;
+    write_file(&dir.join(folder).join("replay.ron"), text)?;
     let [n, m, patterns] = case.main_sizes();
     if n + m * patterns <= MAX_SAVED_SYMBOLS && patterns <= MAX_SAVED_PATTERNS {
-        save_files(plan.registry.generate(case)?.files(), &dir.join(&folder))?;
+        save_files(plan.registry.generate(case)?.files(), &dir.join(folder))?;
     }
     Ok(())
 }

@@ -9,10 +9,11 @@ use serde_json::{Value, to_value};
 use crate::lab::competitor::{Entry, Job, Repeats};
 use crate::lab::family::{Case, Unmeasurable};
 use crate::lab::measure::cache::Cache;
+use crate::lab::measure::carry_over::carries_work_over;
 use crate::lab::measure::reading::Reading;
 use crate::lab::measure::sample::{Sample, Sampling, sample};
 use crate::lab::measure::worker::{self, set_deadline};
-use crate::lab::measure::{Answer, Outcome, Trial, clock, limits, metric, sequence};
+use crate::lab::measure::{Answer, Outcome, Trial, clock, layout, limits, metric, sequence};
 use crate::lab::registry::Registry;
 use crate::lab::results::Status;
 use crate::lab::task::Input;
@@ -45,19 +46,30 @@ pub struct Setup {
     pub cache: Cache,
     /// The memory limit in bytes. `None` stands for `default_memory`.
     pub memory: Option<u64>,
+    pub purpose: Purpose,
     /// The right counts, if another worker has already found them.
     pub counts: Option<Vec<i64>>,
 }
 
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Purpose {
+    /// The worker finds the right answer, to examine algorithms.
+    Checking,
+    /// A checksum stands for the right answer.
+    Timing,
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum Step {
-    /// Replies with an [`Outcome`] and a [`Calibration`]. Its untimed runs are also the warm-up.
+    /// Replies with an [`Outcome`] and a [`Calibration`].
     /// The metrics are left out if the checked run takes longer than `metrics_up_to`.
     Examine { metrics_up_to: Duration },
     /// Replies with a [`Sample`].
     Sample(Sampling),
     /// Replies with the nanoseconds that a scrambled branch predictor adds.
     TimeScrambled(Repeats),
+    /// Replies whether a plugin keeps work from one call for the next. It spoils the process.
+    TestCarryOver,
 }
 
 /// What the runner needs to know to sample an algorithm.
@@ -75,6 +87,13 @@ pub struct Calibration {
 impl Calibration {
     pub fn pass_time(&self) -> Duration {
         self.first.pass.elapsed.max(Duration::from_nanos(1))
+    }
+
+    /// One pass, with its warm-up in a new process.
+    pub fn least_sample_time(&self) -> Duration {
+        let preparing = Duration::from_nanos(self.first.pass.prepare_ns.unwrap_or(0.0) as u64);
+        let pass = self.pass_time();
+        pass + if pass < clock::LONG_PASS { pass } else { preparing }
     }
 }
 
@@ -116,12 +135,14 @@ fn skipped(cause: String) -> Outcome {
 impl Loaded {
     fn new(registry: &Registry, mut setup: Setup) -> Result<Self> {
         limits::limit_memory(u64::MAX);
+        layout::scatter_heap();
         let input = registry.generate(&setup.case)?;
         let too_many = format!(
             "the case has more than {MAX_MATCHES} matches, too many to check one by one; \
              `answer: Count` has no such limit"
         );
         let right = match setup.job {
+            _ if setup.purpose == Purpose::Timing => Answer::of_counts(Vec::new()),
             Job::Count => {
                 Answer::of_counts(setup.counts.take().unwrap_or_else(|| input.right_counts()))
             }
@@ -168,11 +189,15 @@ impl Loaded {
             }
             Step::Sample(sampling) => {
                 set_deadline(Some(time_limit + sampling.longest()));
-                to_value(sample(trial, sampling)?)?
+                to_value(layout::elsewhere(|| sample(trial, sampling))?)?
             }
             Step::TimeScrambled(repeats) => {
                 set_deadline(Some(time_limit));
                 clock::unlearned_search_ns(trial, repeats)?.into()
+            }
+            Step::TestCarryOver => {
+                set_deadline(Some(time_limit));
+                carries_work_over(trial)?.into()
             }
         })
     }

@@ -1,59 +1,52 @@
-//! The workers for one case: one for each plugin or program, and one for all the other algorithms.
+//! The workers for one visit to a case: one for each plugin or program, and one for all the other
+//! algorithms.
+
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use serde::de::DeserializeOwned;
 
 use super::Experiment;
-use super::service::{self, Request, Setup};
+use super::cell::Cell;
+use super::service::{self, Purpose, Request, Setup, Step};
 use crate::lab::competitor::{Entry, Job};
 use crate::lab::family::Case;
-use crate::lab::measure::limits::PHYSICAL_MEMORY;
+use crate::lab::measure::Outcome;
 use crate::lab::measure::worker::Worker;
+use crate::lab::results::statistics::MIN_SAMPLES;
 
-/// What the workers that run at one time may hold in all, in bytes.
-const MAX_MEMORY: u64 = 4 << 30;
-/// The most plugins' and programs' workers that run at one time. Each takes three of the runner's open
-/// files.
-const MAX_RUNNING: u64 = 64;
+/// What a request may take beyond the time of its passes.
+const DEADLINE_SLACK: Duration = Duration::from_millis(500);
 
 pub struct Workers<'a> {
     experiment: &'a Experiment,
-    case: &'a Case,
+    pub case: Case,
+    purpose: Purpose,
     /// The one for all the algorithms in Rust.
     shared: Option<Worker>,
-    /// Those of plugins and programs, oldest first.
-    foreign: Vec<(&'a str, Worker)>,
+    /// That of the latest plugin or program, by its name. Each has one turn, so no other is kept.
+    foreign: Option<(&'a str, Worker)>,
     /// The right counts, so that only one worker has to find them.
     counts: Option<Vec<i64>>,
+    /// The time that starting the workers has taken, with their inputs.
+    pub starting_time: Duration,
 }
 
 impl<'a> Workers<'a> {
-    pub fn new(experiment: &'a Experiment, case: &'a Case) -> Self {
-        Self { experiment, case, shared: None, foreign: Vec::new(), counts: None }
+    pub fn new(experiment: &'a Experiment, case: Case, purpose: Purpose) -> Self {
+        let starting_time = Duration::ZERO;
+        Self { experiment, case, purpose, shared: None, foreign: None, counts: None, starting_time }
     }
 
     /// The entry's worker, with the case loaded.
-    pub fn of(&mut self, entry: &'a Entry) -> Result<&mut Worker> {
+    fn of(&mut self, entry: &'a Entry) -> Result<&mut Worker> {
         if !entry.is_from_command_line() {
             let worker = self.shared.take().map_or_else(|| self.start(entry), Ok)?;
             return self.shared.insert(worker).wake();
         }
-        if let Some(index) = self.foreign.iter().position(|(name, _)| *name == entry.name) {
-            return self.foreign[index].1.wake();
-        }
-        // The algorithms take their turns in a random order, so ending the newest worker is as good as
-        // ending any other.
-        self.foreign.truncate(self.most_foreign() - 1);
-        let (worker, index) = (self.start(entry)?, self.foreign.len());
-        self.foreign.push((&entry.name, worker));
-        self.foreign[index].1.wake()
-    }
-
-    fn most_foreign(&self) -> usize {
-        let memory = PHYSICAL_MEMORY.map_or(MAX_MEMORY, |bytes| MAX_MEMORY.min(bytes / 4));
-        // A worker holds the text, its plugin's copy of that, and perhaps a third copy in an input with
-        // fewer patterns.
-        let each = 3 * self.case.sizes["n"] as u64 + (16 << 20);
-        (memory / each).clamp(1, MAX_RUNNING) as usize
+        let own = self.foreign.take().filter(|(name, _)| *name == entry.name);
+        let worker = own.map_or_else(|| self.start(entry), |(_, worker)| Ok(worker))?;
+        self.foreign.insert((&entry.name, worker)).1.wake()
     }
 
     fn start(&mut self, entry: &Entry) -> Result<Worker> {
@@ -62,12 +55,55 @@ impl<'a> Workers<'a> {
         let unlimited = (!entry.abilities.in_process).then_some(u64::MAX);
         let memory = memory_mb.map(|mb| mb.saturating_mul(1 << 20)).or(unlimited);
         let (case, job, counts) = (self.case.clone(), entry.job(answer), self.counts.clone());
-        let load = serde_json::to_value(Request::Load(Setup { case, job, cache, memory, counts }))?;
+        let setup = Setup { case, job, cache, memory, purpose: self.purpose, counts };
+        let (load, started) = (serde_json::to_value(Request::Load(setup))?, Instant::now());
         let mut worker = Worker::new(service::NAME, entry, Some(load));
-        if job == Job::Count && self.counts.is_none() {
+        worker.wake()?;
+        self.starting_time += started.elapsed();
+        if self.purpose == Purpose::Checking && job == Job::Count && self.counts.is_none() {
             self.counts = worker.ask(&Request::RightCounts, &mut None)?.ok();
         }
         Ok(worker)
+    }
+
+    /// Makes a request about the cell's algorithm. `None` if there is no reply, in which case the cell's
+    /// outcome says why.
+    pub fn ask<Reply: DeserializeOwned>(
+        &mut self,
+        cell: &mut Cell<'a>,
+        step: Step,
+    ) -> Result<Option<Reply>> {
+        let reply = self.try_to_ask(cell, step)?;
+        if let Err(outcome) = &reply {
+            cell.fail(outcome.clone(), &self.case);
+        }
+        Ok(reply.ok())
+    }
+
+    /// The same, but a failure is only returned.
+    pub fn try_to_ask<Reply: DeserializeOwned>(
+        &mut self,
+        cell: &mut Cell<'a>,
+        step: Step,
+    ) -> Result<Result<Reply, Outcome>> {
+        let mut time_limit = Duration::from_millis(self.experiment.timeout_ms);
+        if let Some(calibration) =
+            cell.calibration.filter(|_| !matches!(step, Step::Examine { .. }))
+        {
+            time_limit += 4 * calibration.elapsed.max(calibration.pass_time()) + DEADLINE_SLACK;
+        }
+        if matches!(step, Step::TimeScrambled(_) | Step::TestCarryOver) {
+            time_limit *= 10;
+        }
+        let (algorithm, patterns) = (cell.entry.name.clone(), cell.patterns);
+        let request = Request::Measure { algorithm, patterns, step, time_limit };
+        let asked = Instant::now();
+        let worker = self.of(cell.entry)?;
+        // Making a large input must not cost a cell the few samples that an interval needs.
+        let charged_from = if cell.samples.len() < MIN_SAMPLES { Instant::now() } else { asked };
+        let reply = worker.ask(&request, &mut cell.first_failure)?;
+        cell.time_left = cell.time_left.saturating_sub(charged_from.elapsed());
+        Ok(reply)
     }
 }
 

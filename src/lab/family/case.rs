@@ -185,6 +185,14 @@ impl Case {
         format!("{}/{}{sizes}", self.family_label(), self.task.alphabet)
     }
 
+    /// The case as `seeds` draws it for the `number`th time, counted from 0. Later draws have nothing in
+    /// common with other cases', so that their errors are independent.
+    pub(crate) fn draw(&self, number: usize) -> Self {
+        let mut random = Random::new(self.seed, &format!("{}/draw {number}", self.id()));
+        let seed = if number == 0 { self.seed } else { random.below_u64(u32::MAX.into()) };
+        Self { seed, ..self.clone() }
+    }
+
     /// n, m and the number of patterns.
     pub(crate) fn main_sizes(&self) -> [usize; 3] {
         task::AXES.map(|axis| self.sizes[axis])

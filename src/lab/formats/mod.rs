@@ -27,6 +27,17 @@ pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()>
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Quotes `word`, if need be, so that a shell reads it as one argument.
+pub fn quoted(word: &str) -> String {
+    let is_plain =
+        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "=-_./".contains(c));
+    if is_plain {
+        word.into()
+    } else {
+        shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
+    }
+}
+
 /// `text` without line breaks or terminal controls.
 pub fn one_line(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), " ")

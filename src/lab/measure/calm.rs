@@ -27,6 +27,8 @@ const PATIENCE: u32 = 10;
 pub struct Calm {
     readings: VecDeque<Reading>,
     budget: Duration,
+    /// The part of the budget that is kept for the samples that an interval needs.
+    reserve: Duration,
     /// The limit stays within this, however long the machine is busy.
     ceiling: Reading,
 }
@@ -50,6 +52,7 @@ impl Calm {
         Self {
             readings: std::iter::from_fn(best_of_a_batch).collect(),
             budget: sample_time.mul_f64(200.0 + 3.0 * cells as f64),
+            reserve: sample_time.mul_f64(50.0 + 3.0 * cells as f64),
             ceiling: Reading::ANY,
         }
     }
@@ -71,14 +74,20 @@ impl Calm {
         self.budget = self.budget.saturating_sub(waited);
     }
 
-    /// How long the run may yet wait in all.
-    pub fn waiting_budget(&self) -> Duration {
-        self.budget
-    }
-
     /// How long the next sample may wait.
     pub fn longest_wait(&self) -> Duration {
         self.budget.min(LONGEST_SPELL)
+    }
+
+    /// The same for a sample that its cell can do without.
+    pub fn longest_spare_wait(&self) -> Duration {
+        self.budget.saturating_sub(self.reserve).min(LONGEST_SPELL)
+    }
+
+    /// The highest reading of a sample that is worth keeping. It is over the limit, so that a sample
+    /// that was calm is not lost when the limit falls a little.
+    pub fn limit_to_keep(&self) -> Reading {
+        Reading::summarise(&[self.limit()], |times| TOLERANCE * times[0])
     }
 
     /// The highest reading that counts as calm: for each loop, `TOLERANCE` times the 5th percentile of
@@ -102,7 +111,8 @@ mod tests {
     }
 
     fn after(readings: &[(usize, f64)], budget: Duration) -> Calm {
-        let mut calm = Calm { readings: VecDeque::new(), budget, ceiling: Reading::ANY };
+        let mut calm =
+            Calm { readings: VecDeque::new(), budget, reserve: budget / 5, ceiling: Reading::ANY };
         for &(times, reading) in readings {
             (0..times).for_each(|_| calm.note(both(reading), Duration::ZERO));
         }
@@ -151,7 +161,7 @@ mod tests {
         let ms = Duration::from_millis;
         let mut calm = after(&[], ms(15));
         calm.note(both(100.0), ms(5));
-        assert_eq!(calm.longest_wait(), ms(10));
+        assert_eq!((calm.longest_wait(), calm.longest_spare_wait()), (ms(10), ms(7)));
         calm.note(both(100.0), ms(99));
         assert_eq!(calm.longest_wait(), Duration::ZERO);
     }

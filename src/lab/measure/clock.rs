@@ -15,7 +15,7 @@ use crate::symbol::SPREAD;
 /// A phase is repeated until it takes this long, which is the cost of several hundred clock readings.
 const MIN_PHASE_NS: f64 = 20_000.0;
 
-/// A pass that takes this long needs no warm-up, as being the first hardly slows it.
+/// A pass that takes this long is hardly slowed by being the first, once its memory is in place.
 pub const LONG_PASS: Duration = Duration::from_millis(20);
 
 /// The time of one preparation and of one search.
@@ -105,10 +105,10 @@ pub fn calibrate(trial: Trial) -> Result<(Repeats, Pass)> {
         let search = times(pass.elapsed.as_nanos() as f64 / f64::from(used.search));
         let prepare = times(pass.prepare_ns.unwrap_or(0.0));
         match trial.cache {
-            _ if trial.entry.is_from_command_line() => Repeats { prepare: search, search },
-            _ if trial.entry.about.lazy => Repeats { prepare, search: 1 },
-            Cache::Cold => Repeats { prepare, search },
-            Cache::Warm => Repeats { prepare, search: times(pass.search_ns) },
+            _ if trial.entry.is_from_command_line() => Repeats::new(search, search),
+            _ if trial.entry.about.lazy => Repeats::new(prepare, 1),
+            Cache::Cold => Repeats::new(prepare, search),
+            Cache::Warm => Repeats::new(prepare, times(pass.search_ns)),
         }
     };
     let (mut used, mut pass) = (Repeats::ONCE, time(trial, Repeats::ONCE)?);

@@ -2,16 +2,19 @@
 //!
 //! [`sequence::examine`] checks the answer and takes the [`metric`]s. Only a competitor whose answer is
 //! right is then timed by the [`clock`]. A pass is one timed preparation and search, each repeated if
-//! it is short, and a [`sample`] is the median of some passes.
+//! it is short, and a [`sample`] is the median of some passes in a process that has its own [`layout`].
 
 mod answer;
 pub mod cache;
 pub mod calm;
+pub mod carry_over;
 pub mod clock;
 mod cores;
 pub mod heap;
+pub mod layout;
 pub mod limits;
 pub mod metric;
+pub mod other_work;
 pub mod reading;
 pub mod sample;
 pub mod sequence;

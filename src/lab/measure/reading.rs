@@ -2,7 +2,7 @@
 //!
 //! One loop is not enough. A busy sibling hardware thread can halve a search's speed while a loop of
 //! stores hardly slows, as on AMD's Zen 5. A loop of branches does slow then, but its time depends on
-//! where the compiler put it, so only the loop of stores can be compared between builds.
+//! how it was compiled, so only the loop of stores is compared between runs.
 
 use std::hint::black_box;
 use std::time::Instant;

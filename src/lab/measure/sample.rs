@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::clock::{self, Pass};
+use super::clock::{self, LONG_PASS, Pass};
 use super::cores::move_to_next_core;
 use super::reading::Reading;
 use super::{Outcome, Trial};
-use crate::lab::competitor::{Checksum, Repeats};
+use crate::lab::competitor::{Checksum, Repeats, Unmetered};
 use crate::lab::results::Status;
 use crate::lab::sorting::sort_by;
 
@@ -18,7 +18,7 @@ use crate::lab::sorting::sort_by;
 const ENOUGH_PASSES: usize = 3;
 /// A pass this long is not repeated for being disturbed, as the calm readings before and after it say
 /// too little about the time between them.
-const TOO_LONG_TO_JUDGE: Duration = Duration::from_millis(100);
+pub const TOO_LONG_TO_JUDGE: Duration = Duration::from_millis(100);
 /// The thread moves to another core once its own has been disturbed for this long.
 const TIME_TO_MOVE: Duration = Duration::from_millis(5);
 
@@ -30,8 +30,8 @@ pub struct Sampling {
     pub repeats: Repeats,
     /// The least time to spend on passes.
     pub slice: Duration,
-    /// One pass takes longer than the slice.
-    pub is_long: bool,
+    /// About how long one pass takes.
+    pub pass_time: Duration,
     /// The highest reading that is calm.
     pub calm_limit: Reading,
     /// How long it may wait for calm.
@@ -65,8 +65,19 @@ impl Sample {
     }
 }
 
-/// The median of the calm passes, or of all the passes if none was calm. So neither a cold first pass
-/// nor an interrupt decides it.
+/// Brings a new process's code and memory into place. For a long pass, preparing is enough.
+fn warm_up(trial: Trial, sampling: Sampling) -> Result<()> {
+    trial.competitor.open()?;
+    if trial.entry.abilities.in_process && !sampling.repeats.is_first {
+        let repeats = Repeats::new(1, u32::from(sampling.pass_time < LONG_PASS));
+        trial.competitor.repeat(trial.input, trial.job, repeats, &mut Unmetered)?;
+    }
+    trial.competitor.warm(trial.input);
+    Ok(())
+}
+
+/// The median of the calm passes, or of all the passes if none was calm. So an interrupt does not
+/// decide it.
 ///
 /// While it waits for calm, it keeps running passes if they are short, and else keeps reading the text.
 /// An idle wait lets the caches go cold, and the next pass can then take five times as long.
@@ -74,7 +85,8 @@ pub fn sample(trial: Trial, sampling: Sampling) -> Result<Sample> {
     let is_calm = |reading: Reading| reading.is_within(sampling.calm_limit);
     let mut passes: Vec<Sample> = Vec::new();
     let (mut calm_passes, mut calm_time) = (0, Duration::ZERO);
-    trial.competitor.warm(trial.input);
+    let is_long = sampling.pass_time > sampling.slice || sampling.repeats.is_first;
+    warm_up(trial, sampling)?;
     let started = Instant::now();
     let mut last_calm = started;
     loop {
@@ -87,7 +99,7 @@ pub fn sample(trial: Trial, sampling: Sampling) -> Result<Sample> {
                 move_to_next_core();
                 last_calm = Instant::now();
             }
-            if moves || sampling.is_long {
+            if moves || is_long {
                 trial.competitor.warm(trial.input);
                 continue;
             }
@@ -98,8 +110,9 @@ pub fn sample(trial: Trial, sampling: Sampling) -> Result<Sample> {
             calm_passes += 1;
             calm_time += one.pass.elapsed;
         }
-        let counted = if sampling.is_long { passes.len() } else { calm_passes };
-        let has_enough = calm_time >= sampling.slice
+        let counted = if is_long { passes.len() } else { calm_passes };
+        let has_enough = sampling.repeats.is_first
+            || calm_time >= sampling.slice
             || one.pass.elapsed >= sampling.slice.max(TOO_LONG_TO_JUDGE)
             || counted >= ENOUGH_PASSES && started.elapsed() >= sampling.slice;
         if has_enough || started.elapsed() >= sampling.longest() {

@@ -1,20 +1,28 @@
 //! What a reader must know before quoting a number.
 
 use super::units::{listed, plural, whole};
-use crate::lab::results::{AlgorithmInfo, Row, Run, TIMING, Timing};
+use crate::lab::results::{
+    AlgorithmInfo, CARRIES_WORK_OVER, MISSES_PRECISION, Machine, Row, Run, TIMING, Timing,
+};
 
 const MAX_NAMED: usize = 20;
 
 pub fn cautions(run: &Run) -> Vec<String> {
-    [about_the_run(run), about_algorithms(run), about_cells(run)].concat()
+    [about_the_run(run), about_algorithms(run), about_cells(run, &Vec::from_iter(&run.rows))]
+        .concat()
 }
 
-fn about_the_run(run: &Run) -> Vec<String> {
+pub fn about_the_run(run: &Run) -> Vec<String> {
     let manifest = &run.manifest;
     let mut cautions = [&run.notes[..], &manifest.notes].concat();
     let mut warn = |text: &str| cautions.push(text.into());
     if manifest.only_counts() {
         warn("Every algorithm was timed on counting, and checked by count alone.");
+    }
+    if let seeds @ 2.. = manifest.seeds() {
+        warn(&format!(
+            "Times are medians over {seeds} or more draws of each case. Counts are of the first draw."
+        ));
     }
     if manifest.is_cold() {
         warn("Every search took its text from memory, and not from the cache.");
@@ -37,8 +45,10 @@ fn about_the_run(run: &Run) -> Vec<String> {
         ));
     }
     let first = &manifest.machine;
-    if manifest.machines().any(|m| m.version != first.version || m.compiler != first.compiler) {
-        warn("The cases were measured by different versions of the tool or of the compiler.");
+    let build =
+        |own: &Machine| [&own.version, &own.commit, &own.compiler, &own.flags].map(String::clone);
+    if manifest.machines().any(|other| build(other) != build(first)) {
+        warn("The cases were measured by different builds of the tool.");
     }
     cautions
 }
@@ -77,8 +87,10 @@ fn about_algorithms(run: &Run) -> Vec<String> {
     cautions
 }
 
-fn about_cells(run: &Run) -> Vec<String> {
-    let count = |test: fn(&Row) -> bool| run.rows.iter().filter(|row| test(row)).count();
+/// About these of the run's rows.
+pub fn about_cells(run: &Run, rows: &[&Row]) -> Vec<String> {
+    let count = |test: fn(&Row) -> bool| rows.iter().filter(|row| test(row)).count();
+    let disturbed = run.disturbed();
     let timed = plural(count(|row| row.time().is_some()), "timed cell");
     let mut cautions = Vec::new();
     let mut warn = |flag: &str, cells: usize, text: &str| {
@@ -87,6 +99,17 @@ fn about_cells(run: &Run) -> Vec<String> {
         }
     };
     warn(
+        "One process",
+        count(Row::is_from_one_process),
+        "all samples come from one process, so intervals and verdicts are too sure of themselves",
+    );
+    warn(
+        "First calls",
+        count(|row| row.note.contains(CARRIES_WORK_OVER)),
+        "a plugin keeps work for its later calls, so only its first pass in each process is timed",
+    );
+    warn("Imprecise", count(|row| row.note.contains(MISSES_PRECISION)), MISSES_PRECISION);
+    warn(
         "Estimate",
         count(Row::is_estimate),
         "cell_ms left time for only some of the patterns, and the time is scaled up to all",
@@ -94,12 +117,12 @@ fn about_cells(run: &Run) -> Vec<String> {
     warn(
         "Few samples",
         count(Row::has_few_samples),
-        "cell_ms left too little time for an interval",
+        "there are under six samples, so an interval is rough or missing",
     );
     warn("Noisy", count(Row::is_noisy), "the interval reaches more than 5% from the median");
     warn(
         "Disturbed",
-        run.disturbed().len(),
+        rows.iter().filter(|row| disturbed.contains_key(&row.key())).count(),
         "a fixed loop ran over 20% slower than when calm, so the machine was busy; \
          --repeat-disturbed measures them again",
     );

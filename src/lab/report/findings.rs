@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::analysis::amount::TIE;
-use super::analysis::ranking::{Ranking, contenders, rankings, winners};
+use super::analysis::ranking::{Ranking, contenders, contest, rankings};
 use super::analysis::sweeps::describe_sizes;
 use super::analysis::{by_algorithm, by_case, family_label, growth, payoff};
-use super::units::{listed, plural, times, whole};
+use super::units::{listed, plural, span, times, whole};
+use crate::lab::results::ratio::{Margin, Ratio, Verdict};
 use crate::lab::results::{Row, Run, Status};
 use crate::lab::sorting::sort_by_key;
 
@@ -19,27 +19,38 @@ pub fn findings(run: &Run) -> Vec<String> {
     [leaders, outright_wins(run), failures(run), quadratics(run), payoffs(run)].concat()
 }
 
-fn leaders(Ranking { domain, places, ranked_on, common, .. }: &Ranking) -> Vec<String> {
-    let first = places.iter().filter(|place| place.rank == Some(1));
-    let first = Vec::from_iter(first.map(|place| place.algorithm));
-    let cases = plural(*ranked_on, "case");
+/// A ratio with its interval.
+fn in_full(ratio: Ratio) -> String {
+    format!("{} ({})", times(ratio.value), span(ratio.low, ratio.high))
+}
+
+fn leaders(
+    Ranking { domain, places, ranked_on, common, on_common, overall, .. }: &Ranking,
+) -> Vec<String> {
+    let (cases, first) = (plural(*ranked_on, "case"), overall.candidates());
     let mut fastest = format!("fastest by the geometric mean over {cases}");
-    let next = places.iter().find(|place| place.rank > Some(1));
-    if let Some(next) = next {
-        let ratio = times(next.relative.unwrap_or_default());
-        fastest += &format!("; next is {}, which takes {ratio} as long", next.algorithm);
+    let next =
+        places.iter().find(|place| place.rank.is_some() && !first.contains(&place.algorithm));
+    if let Some((name, ratio)) = next.and_then(|next| Some((next.algorithm, next.relative?))) {
+        fastest += &format!("; next is {name}, which takes {} as long", in_full(ratio));
     }
-    let mut findings = vec![match first[..] {
-        [] if *ranked_on == 0 => return Vec::new(),
-        [] => format!("On {domain}, no algorithm finished all {cases}, so none is ranked."),
+    let mut findings = vec![match overall.winners() {
+        _ if *ranked_on == 0 => return Vec::new(),
+        _ if first.is_empty() => {
+            format!("On {domain}, no algorithm finished all {cases}, so none is ranked.")
+        }
+        [] => {
+            format!("On {domain}, it is undecided which of {} is {fastest}.", first.join(" and "))
+        }
         [one] if next.is_none() => {
             format!("On {domain}, only {one} could be ranked, over {cases}.")
         }
         [one] => format!("On {domain}, {one} is {fastest}."),
-        _ => format!("On {domain}, {} tie for {fastest}.", first.join(" and ")),
+        all => format!("On {domain}, {} tie for {fastest}.", all.join(" and ")),
     }];
     for place in places.iter().filter(|place| place.rank.is_none()) {
-        if let Some(ratio) = place.relative.filter(|&ratio| ratio < 1.0).map(times) {
+        let is_faster = |ratio: &Ratio| ratio.verdict(Margin::default()) == Verdict::Faster;
+        if let Some(ratio) = place.relative.filter(is_faster).map(in_full) {
             let (name, cases) = (place.algorithm, plural(place.finished, "case"));
             findings.push(format!(
                 "{name} finished only {cases} on {domain} and is not ranked, but there it takes {ratio} the leader's time."
@@ -47,10 +58,10 @@ fn leaders(Ranking { domain, places, ranked_on, common, .. }: &Ranking) -> Vec<S
         }
     }
     if let Some(cases) = common.map(|count| plural(count, "case")) {
-        let tied = places.iter().filter(|place| place.on_common.is_some_and(|time| time <= TIE));
-        let names = listed(tied.map(|place| place.algorithm), EXAMPLES);
+        let names = listed(on_common.candidates(), EXAMPLES);
+        let lead = if on_common.undecided.is_empty() { "goes to" } else { "is undecided between" };
         findings.push(format!(
-            "On the {cases} on {domain} that all finished, the lead goes to {names}."
+            "On the {cases} on {domain} that all finished, the lead {lead} {names}."
         ));
     }
     findings
@@ -58,13 +69,14 @@ fn leaders(Ranking { domain, places, ranked_on, common, .. }: &Ranking) -> Vec<S
 
 /// Where each algorithm wins outright, and by how much at most.
 fn outright_wins(run: &Run) -> Vec<String> {
-    let (mut contested, mut wins) = (HashSet::new(), Vec::<(&Row, f64)>::new());
+    let (mut contested, mut wins, mut undecided) = (HashSet::new(), Vec::<(&Row, f64)>::new(), 0);
     for case in by_case(contenders(run)).iter().filter(|case| case.len() > 1) {
         contested.insert(&*case[0].case);
-        let (winners, lead) = winners(case);
-        if let (&[only], Some(lead)) = (&winners[..], lead) {
+        let contest = contest(case);
+        if let (&[only], Some(lead)) = (contest.winners(), contest.lead) {
             wins.push((only, lead));
         }
+        undecided += usize::from(!contest.undecided.is_empty());
     }
     let mut leaders = by_algorithm(wins.iter().map(|&(row, _)| row));
     sort_by_key(&mut leaders, |rows| (Reverse(rows.len()), &rows[0].algorithm));
@@ -81,7 +93,9 @@ fn outright_wins(run: &Run) -> Vec<String> {
             times(lead)
         ))
     };
-    leaders.iter().filter_map(sentence).collect()
+    let open =
+        format!("The winner is undecided in {undecided} of {}.", plural(contested.len(), "case"));
+    leaders.iter().filter_map(sentence).chain((undecided > 0).then_some(open)).collect()
 }
 
 fn failures(run: &Run) -> Vec<String> {

@@ -4,7 +4,7 @@
 //! The report is a choice of such figures ([`charts`]), with the [`analysis`] of the whole run.
 
 mod analysis;
-mod cautions;
+pub mod cautions;
 mod charts;
 pub mod figure;
 mod findings;

@@ -15,11 +15,13 @@ const FAMILIES_SHOWN: usize = 4;
 /// Where and how a run was made, with one line for each machine, compiler and program.
 pub fn provenance(run: &Run) -> Vec<String> {
     let seed = run.manifest.seed;
-    let line = |Machine { version, compiler, os, cpu, cpu_features, date, .. }: &Machine| {
+    let line = |Machine {
+                    version, commit, compiler, flags, os, cpu, cpu_features, date, ..
+                }: &Machine| {
         let features = cpu_features.join(" ");
-        format!(
-            "needlework {version}, {compiler}, {os} on {cpu} ({features}), seed {seed}, {date}."
-        )
+        let [tool, compiler] = [[version, commit], [compiler, flags]]
+            .map(|[name, detail]| format!("{name} {detail}").trim_end().to_owned());
+        format!("needlework {tool}, {compiler}, {os} on {cpu} ({features}), seed {seed}, {date}.")
     };
     let build = |info: &AlgorithmInfo| match (&info.command, &info.compiler) {
         (Some(command), _) if info.is_program() => Some(format!("{} is `{command}`.", info.name)),

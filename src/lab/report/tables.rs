@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::analysis::ranking::{self, Ranking, contenders, winners};
+use super::analysis::ranking::{self, Ranking, contenders, contest};
 use super::analysis::sweeps::{by_sizes, describe_sizes};
 use super::analysis::{by_algorithm, by_case, by_family, family_label, growth, payoff};
 use super::analysis::{operations, per_symbol};
 use super::table::{Cell, Table};
-use super::units::{plural, significant, slug, times, whole};
-use crate::lab::results::{BoundInfo, Column, Row, Run, Status, TIMING, Unit};
+use super::units::{listed, plural, significant, slug, span, times, whole};
+use crate::lab::results::ratio::Margin;
+use crate::lab::results::{BoundInfo, CARRIES_WORK_OVER, Column, Row, Run, Status, TIMING, Unit};
 
 /// Tables that are shown together. The long ones come after the plots.
 pub struct Section {
@@ -53,10 +54,11 @@ fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
     };
     let what = [vec![what], run.manifest.conditions()].concat().join(", ");
     let mut caption = format!(
-        "{what}, relative to the leader: the geometric mean over {}. Means within 5% share a rank, and wins include ties.",
-        plural(ranking.ranked_on, "case")
+        "{what}, relative to the leader: the geometric mean over {}, with its 95% interval. Times that are shown to be within {} share a rank, and ? marks a rank that is undecided. Wins include ties.",
+        plural(ranking.ranked_on, "case"),
+        Margin::default()
     );
-    let mut columns = vec!["rank", "algorithm", "time", "wins", "ok", "remark"];
+    let mut columns = vec!["rank", "algorithm", "time", "wins", "ok", "interval of time", "remark"];
     if let Some(cases) = ranking.common.map(|count| plural(count, "case")) {
         caption += &format!(" \"In common\" compares all on the {cases} that they all finished.");
         columns.insert(5, "in common");
@@ -65,20 +67,26 @@ fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
     let mut table =
         Table::new(&name, &format!("Ranking on {}", ranking.domain), &caption, &columns);
     for place in &ranking.places {
-        let remark = match (place.rank, place.relative) {
+        let standing = match (place.rank, place.relative) {
             _ if place.failed => "not ranked: wrong or crashed",
             (None, Some(_)) => "not ranked: its time covers only the cases it finished",
             (None, None) => "not ranked: it did not finish every case",
             _ if !run.manifest.is_exact(place.algorithm) => "not exact",
             _ => "",
         };
+        let undecided = place.undecided_against.map(|other| format!("undecided against {other}"));
+        let remarks = undecided.iter().map(String::as_str).chain([standing]);
+        let rank = place.rank.map_or(Cell::text("-"), |rank| Cell::count(rank as u64));
+        let interval = place.relative.filter(|ratio| ratio.low < ratio.high);
         let mut cells = vec![
-            place.rank.map_or(Cell::text("-"), |rank| Cell::count(rank as u64)),
+            rank.undecided_if(undecided.is_some()),
             Cell::text(place.algorithm).bold_if(place.rank == Some(1)),
-            Cell::number(place.relative, times).bold_if(place.rank == Some(1)),
+            Cell::number(place.relative.map(|ratio| ratio.value), times)
+                .bold_if(place.rank == Some(1)),
             Cell::count(place.wins as u64),
             Cell::number(Some(place.finished as f64), |ok| format!("{ok}/{}", ranking.cases)),
-            Cell::text(remark),
+            Cell::text(interval.map_or(String::new(), |ratio| span(ratio.low, ratio.high))),
+            Cell::text(listed(remarks.filter(|remark| !remark.is_empty()), usize::MAX)),
         ];
         if ranking.common.is_some() {
             cells.insert(5, Cell::number(place.on_common, times));
@@ -89,7 +97,11 @@ fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
 }
 
 fn winner_map(run: &Run) -> Table {
-    let caption = "The fastest algorithm, and its lead over the next. Times tie if their intervals overlap or they are within 5%.";
+    let caption = &format!(
+        "The fastest algorithm, and its lead over the next. Times tie if they are shown to be within {}. \
+         A case is undecided if another's time is shown to be neither that nor longer.",
+        Margin::default()
+    );
     let mut table =
         Table::new("winners", "The winner by family and m", caption, &["family", "sizes"]);
     let lengths: BTreeSet<u64> = contenders(run).iter().map(|row| row.size("m")).collect();
@@ -107,15 +119,16 @@ fn winner_map(run: &Run) -> Table {
 }
 
 fn winner_cell(case: &[&Row]) -> Cell {
-    let (rows, lead) = winners(case);
-    let names: Vec<&str> = rows.iter().map(|row| row.algorithm.as_str()).collect();
-    match names[..] {
-        [] => Cell::default(),
-        [one] => {
-            let text = format!("{one} ({})", lead.map_or("unopposed".into(), times));
-            Cell { tint: Some(one.into()), bold: true, ..Cell::text(text) }
+    let contest = contest(case);
+    let names = listed(contest.candidates().iter().map(|row| &row.algorithm), usize::MAX);
+    match contest.winners() {
+        _ if case.is_empty() => Cell::default(),
+        [] => Cell::text(format!("undecided: {names}")),
+        [_] => {
+            let text = format!("{names} ({})", contest.lead.map_or("unopposed".into(), times));
+            Cell { tint: Some(names), bold: true, ..Cell::text(text) }
         }
-        _ => Cell::text(format!("tie: {}", names.join(", "))),
+        _ => Cell::text(format!("tie: {names}")),
     }
 }
 
@@ -205,7 +218,7 @@ fn payoffs(run: &Run) -> Table {
 }
 
 fn results(run: &Run) -> Table {
-    let caption = "Medians for all of a case's patterns together, with the 95% interval of the total. Each case's winners are bold.";
+    let caption = "Medians for all of a case's patterns together, with the 95% interval of the total. Each case's best time is bold, with those equal to it, and ? marks those that are undecided against it.";
     let (axes, mut metrics) = (&run.manifest.axes, run.manifest.metrics.clone());
     let is_measured =
         |metric: &Column| run.rows.iter().any(|row| row.cells.contains_key(&metric.name));
@@ -216,8 +229,11 @@ fn results(run: &Run) -> Table {
     columns.extend(metrics.iter().map(|metric| &*metric.label).chain(["flags"]));
     let mut table = Table::new("results", "Every cell", caption, &columns);
 
-    let cases = by_case(contenders(run));
-    let won: HashSet<_> = cases.iter().flat_map(|case| winners(case).0).map(Row::key).collect();
+    let (mut best, mut undecided) = (HashSet::new(), HashSet::new());
+    for contest in by_case(contenders(run)).iter().map(|case| contest(case)) {
+        best.extend(contest.best.into_iter().map(Row::key));
+        undecided.extend(contest.undecided.into_iter().map(Row::key));
+    }
     let disturbed = run.disturbed();
     let several_hosts = run.rows.iter().any(|row| row.host != run.rows[0].host);
     let show = |ns: f64| Unit::Nanoseconds.show(ns);
@@ -230,25 +246,23 @@ fn results(run: &Run) -> Table {
             row.cells.get(TIMING).cloned(),
             row.is_estimate().then(|| "estimate".into()),
             row.has_few_samples().then(|| "few samples".into()),
+            row.is_from_one_process().then(|| "one process".into()),
+            row.note.contains(CARRIES_WORK_OVER).then(|| "first calls".into()),
             several_hosts.then(|| format!("on {}", row.host)),
         ];
-        let is_winner = won.contains(&row.key());
+        let is_best = best.contains(&row.key());
         let value = |column: &Column| quantity(row.number(&column.name), column.unit);
         let duration = |column: &str| quantity(row.number(column), Unit::Nanoseconds);
-        let interval = match row.interval() {
-            Some((low, high)) if !row.has_few_samples() => {
-                format!("{} – {}", show(low), show(high))
-            }
-            _ => "n/a".into(),
-        };
+        let ends = row.interval().map(|(low, high)| format!("{} – {}", show(low), show(high)));
+        let interval = ends.unwrap_or("n/a".into());
         let mut cells = Vec::from_iter(axes.iter().map(value));
         cells.extend([
-            Cell::text(&row.algorithm).bold_if(is_winner),
+            Cell::text(&row.algorithm).bold_if(is_best),
             Cell::text(row.status.name()),
             Cell::count(row.number("matches")),
             duration("prepare_ns"),
             duration("search_ns"),
-            duration("total_ns").bold_if(is_winner),
+            duration("total_ns").bold_if(is_best).undecided_if(undecided.contains(&row.key())),
             Cell::text(interval),
         ]);
         cells.extend(metrics.iter().map(value));

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::lab::results::Unit;
+use crate::lab::results::ratio::{Margin, Ratio};
 
 /// Three significant digits.
 pub fn significant(value: f64) -> String {
@@ -20,6 +21,22 @@ pub fn short(value: f64) -> String {
 
 pub fn times(ratio: f64) -> String {
     significant(ratio) + "×"
+}
+
+/// Three decimals, or more if that shows fewer than three digits.
+pub fn decimal(value: f64) -> String {
+    if value < 0.1 { significant(value) } else { format!("{value:.3}") }
+}
+
+/// The ends of a ratio's interval.
+pub fn span(low: f64, high: f64) -> String {
+    format!("{}–{}", significant(low), significant(high))
+}
+
+/// The three lines that end a comparison.
+pub fn ratio_lines(ratio: Ratio, margin: Margin) -> String {
+    let [value, low, high] = [ratio.value, ratio.low, ratio.high].map(decimal);
+    format!("ratio: {value}\ninterval: {low} {high}\nverdict: {}\n", ratio.verdict(margin).name())
 }
 
 /// With commas between the thousands.

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use anyhow::{Context, bail, ensure};
 
-use super::{Manifest, Row, Run, Status, TIMING};
+use super::{Manifest, Row, Run, SAMPLED_OVER, Status, TIMING};
 
 /// The columns that every run has. All but the texts, the status and [`SAMPLES`] hold whole numbers.
 const STANDARD: &str = "case,family,alphabet,n,m,patterns,algorithm,status,matches,prepare_ns,\
     search_ns,total_ns,total_ns_low,total_ns_high,samples,comparisons,reads,peak_bytes,note,bound,\
     host,cpu,unlearned_ns,calm_ns";
 /// Every new run has these too, but a stored one need not.
-const OPTIONAL: [&str; 1] = ["calm_branches_ns"];
+const OPTIONAL: [&str; 2] = ["calm_branches_ns", SAMPLED_OVER];
 /// These columns come last, because a truncated line is recognised by its samples.
 const SAMPLES: [&str; 2] = ["prepare_samples_ns", "search_samples_ns"];
 
@@ -41,7 +41,7 @@ pub fn read(text: &str, run: &mut Run) -> anyhow::Result<Option<u64>> {
     let mut table = csv::ReaderBuilder::new().flexible(true).from_reader(text.as_bytes());
     let columns = table.headers()?.iter().map(|name| name.trim().into()).collect();
     let mut numeric = std::mem::replace(&mut run.columns, columns);
-    numeric.retain(|column| column != TIMING && !SAMPLES.contains(&column.as_str()));
+    numeric.retain(|column| ![[TIMING, SAMPLED_OVER], SAMPLES].concat().contains(&&**column));
     check_header(header, &run.columns)?;
 
     let (mut record, mut seen) = (csv::StringRecord::new(), HashSet::new());

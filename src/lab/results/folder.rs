@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use super::{Manifest, Row, Run, csv_file};
+use super::{Kit, Manifest, Row, Run, csv_file, kit};
 use crate::lab::formats::{contents, write_file};
 
 const ROWS: &str = "results.csv";
 const MANIFEST: &str = "run.json";
-/// Everything that a run or its report writes. The manifest is moved last, so that a folder whose move
+/// Everything that a run or its report writes, apart from a kit. The manifest is moved last, so that a folder whose move
 /// was interrupted is still recognised as a run.
-const OWN: [&str; 7] = ["index.html", "summary.md", "plots", "tables", "wrong", ROWS, MANIFEST];
+const OWN: [&str; 8] =
+    [kit::APART, "index.html", "summary.md", "plots", "tables", "wrong", ROWS, MANIFEST];
 
 impl Run {
     pub fn load(dir: &Path) -> anyhow::Result<Self> {
@@ -63,8 +64,9 @@ impl Folder {
     }
 
     /// Stores `run` here. Returns the folder that an earlier one was moved to.
-    pub fn begin(&self, run: &Run) -> anyhow::Result<Option<PathBuf>> {
+    pub fn begin(&self, run: &Run, kit: &Kit) -> anyhow::Result<Option<PathBuf>> {
         let earlier = self.set_aside()?;
+        kit.write(&self.dir)?;
         self.write_rows(run)?;
         self.write_manifest(&run.manifest)?;
         Ok(earlier)
@@ -76,7 +78,7 @@ impl Folder {
 
     /// Moves whatever a run would overwrite to `earlier/1`, `earlier/2` and so on.
     fn set_aside(&self) -> anyhow::Result<Option<PathBuf>> {
-        let mut present = OWN.to_vec();
+        let mut present = [Kit::names_in(&self.dir), &OWN].concat();
         present.retain(|name| self.dir.join(name).symlink_metadata().is_ok());
         if present.is_empty() {
             return Ok(None);
@@ -109,7 +111,7 @@ impl Folder {
 
     /// Like [`begin`](Self::begin), for a run that was read from `sources`.
     pub fn store_copy(&self, run: &Run, sources: &[PathBuf]) -> anyhow::Result<Option<PathBuf>> {
-        let earlier = self.begin(run)?;
+        let earlier = self.begin(run, &Kit::read(&sources[0])?)?;
         for source in sources {
             // A source in this very folder has just been set aside.
             self.copy_replays(earlier.as_ref().filter(|_| self.is_at(source)).unwrap_or(source))?;

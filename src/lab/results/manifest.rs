@@ -68,8 +68,13 @@ impl Manifest {
     }
 
     /// Runs that agree in this give a case the same input.
-    pub fn inputs(&self) -> (u64, &str) {
-        (self.seed, &self.data_fingerprint)
+    pub fn inputs(&self) -> (u64, u64, &str) {
+        (self.seed, self.seeds(), &self.data_fingerprint)
+    }
+
+    /// How many times each case was drawn.
+    pub fn seeds(&self) -> u64 {
+        self.experiment["seeds"].as_u64().unwrap_or(1)
     }
 
     /// Whether every algorithm was timed on counting.
@@ -104,7 +109,12 @@ impl Manifest {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Machine {
     pub version: String,
+    /// Earlier releases stored neither this nor the flags.
+    #[serde(default)]
+    pub commit: String,
     pub compiler: String,
+    #[serde(default)]
+    pub flags: String,
     /// False for a debug build, whose times mean little.
     pub optimised: bool,
     pub host: String,

@@ -3,10 +3,15 @@
 mod csv_file;
 mod disturbance;
 mod folder;
+pub mod kit;
 mod manifest;
 pub mod merge;
 mod migration;
+pub mod precision;
+pub mod ratio;
 mod row;
+#[cfg(test)]
+mod simulation;
 mod skipping;
 pub mod statistics;
 
@@ -14,8 +19,12 @@ use std::collections::{BTreeSet, HashSet};
 
 pub use csv_file::guard;
 pub use folder::Folder;
+pub use kit::Kit;
 pub use manifest::*;
-pub use row::{PATTERNS_MEASURED, Row, Status, TIMING, Timing};
+pub use row::{
+    CARRIES_WORK_OVER, MISSES_PRECISION, PATTERNS_MEASURED, Row, SAMPLED_OVER, Status, TIMING,
+    Timing,
+};
 pub use skipping::skip_after_timeout;
 
 /// `run.json` and `results.csv`.

@@ -5,7 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::statistics::MIN_SAMPLES;
+use super::ratio::Estimate;
+use super::statistics::{MAX_SAMPLES, MIN_SAMPLES, median_interval};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
@@ -46,8 +47,14 @@ impl fmt::Display for Status {
 
 /// The column that says how a program was timed.
 pub const TIMING: &str = "timing";
+/// The column that says what differs between a row's samples: `processes`, or `seeds` and processes.
+pub const SAMPLED_OVER: &str = "sampled_over";
 /// The column that says how many of the patterns `cell_ms` left time for.
 pub const PATTERNS_MEASURED: &str = "patterns_measured";
+
+/// Two parts of a note, which the report looks for.
+pub const CARRIES_WORK_OVER: &str = "it keeps work for later calls, so only first calls are timed";
+pub const MISSES_PRECISION: &str = "sampling ended before the precision was reached";
 
 #[derive(Clone, Copy)]
 pub enum Timing {
@@ -131,11 +138,47 @@ impl Row {
         self.number("total_ns").filter(|_| self.status == Status::Ok).map(|ns| ns.max(1) as f64)
     }
 
-    /// The 95% confidence interval of [`time`](Self::time).
+    /// The 95% confidence interval of [`time`](Self::time), if it has one.
     pub fn interval(&self) -> Option<(f64, f64)> {
-        let time = self.time()?;
-        let limit = |column: &str| self.number(column).map_or(time, |ns| ns.max(1) as f64);
-        Some((limit("total_ns_low").min(time), limit("total_ns_high").max(time)))
+        let time = self.time().filter(|_| self.number("samples") != Some(1))?;
+        let end = |column: &str| Some(self.number(column)?.max(1) as f64);
+        Some((end("total_ns_low")?.min(time), end("total_ns_high")?.max(time)))
+    }
+
+    /// The total time, with all that is known of its noise.
+    pub fn total(&self) -> Option<Estimate> {
+        let (prepare, search) = (self.samples_of("prepare"), self.samples_of("search"));
+        let samples = prepare.iter().zip(search).map(|(prepare, search)| prepare + search);
+        Some(self.estimate(self.time()?, self.interval(), samples.collect()))
+    }
+
+    /// The same for `prepare` or `search`.
+    pub fn phase(&self, name: &str) -> Option<Estimate> {
+        let (ns, samples) = (self.number(&format!("{name}_ns"))? as f64, self.samples_of(name));
+        let interval = self.interval().and(median_interval(&samples));
+        Some(self.estimate(ns, interval.map(|(low, high)| (low.min(ns), high.max(ns))), samples))
+    }
+
+    fn samples_of(&self, phase: &str) -> Vec<f64> {
+        let words = self.get(&format!("{phase}_samples_ns")).split_whitespace();
+        let numbers = words.filter_map(|word| word.parse().ok());
+        numbers.filter(|ns: &f64| ns.is_finite()).take(MAX_SAMPLES).collect()
+    }
+
+    fn estimate(&self, value: f64, interval: Option<(f64, f64)>, samples: Vec<f64>) -> Estimate {
+        if self.is_estimate() {
+            // Its samples say nothing of the patterns that were left out.
+            Estimate::bare(value)
+        } else if self.is_from_one_process() {
+            Estimate { interval, ..Estimate::bare(value) }
+        } else {
+            Estimate { value, interval, samples }
+        }
+    }
+
+    /// Whether an earlier release timed it. Its interval then covers only the noise within a process.
+    pub fn is_from_one_process(&self) -> bool {
+        self.time().is_some() && self.get(SAMPLED_OVER).is_empty()
     }
 
     /// Whether its time includes starting a process and reading the input. Such rows are ranked apart.
@@ -148,7 +191,7 @@ impl Row {
         self.number(PATTERNS_MEASURED).is_some_and(|measured| measured < self.size("patterns"))
     }
 
-    /// Whether it has too few samples for an interval.
+    /// Whether it has too few samples for an interval that assumes nothing.
     pub fn has_few_samples(&self) -> bool {
         self.number("samples").is_some_and(|samples| samples < MIN_SAMPLES as u64)
     }

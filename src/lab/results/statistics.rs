@@ -1,4 +1,6 @@
-//! Statistics that assume nothing about the distribution of the noise.
+//! Medians, their intervals, and fits.
+
+use crate::lab::sorting::sort_by;
 
 fn sorted(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();
@@ -6,17 +8,18 @@ fn sorted(values: &[f64]) -> Vec<f64> {
     sorted
 }
 
-use crate::lab::sorting::sort_by;
-
 pub fn median(values: &[f64]) -> Option<f64> {
     let sorted = sorted(values);
     Some(sorted.get(sorted.len() / 2)?.midpoint(sorted[(sorted.len() - 1) / 2]))
 }
 
-/// The narrowest pair of order statistics that holds the true median with 95% confidence.
-/// Fewer than six values have no such pair, and give their range.
+/// An interval that holds the true median of independent values with 95% confidence. It is the narrowest
+/// pair of them that does so, which assumes nothing about their distribution. One value has no interval.
 pub fn median_interval(values: &[f64]) -> Option<(f64, f64)> {
     let (sorted, n) = (sorted(values), values.len());
+    if n < MIN_SAMPLES {
+        return log_normal_interval(values);
+    }
     // The number of values below the true median is binomial.
     let (mut dropped, mut term) = (0, 0.5f64.powi(n as i32));
     let mut tail = term;
@@ -28,11 +31,23 @@ pub fn median_interval(values: &[f64]) -> Option<(f64, f64)> {
         }
         dropped += 1;
     }
-    Some((*sorted.get(dropped)?, sorted[n - 1 - dropped]))
+    Some((sorted[dropped], sorted[n - 1 - dropped]))
 }
 
-/// The fewest samples that give a 95% interval for the median.
+/// The fewest values whose range holds the median with 95% confidence.
 pub const MIN_SAMPLES: usize = 6;
+/// The chance that all of many more values lie on one side is too small for an `f64`.
+pub const MAX_SAMPLES: usize = 1000;
+
+/// Student's interval on the logarithms of two to five values. So few need an assumed distribution.
+fn log_normal_interval(values: &[f64]) -> Option<(f64, f64)> {
+    const T: [f64; MIN_SAMPLES - 2] = [12.706, 4.303, 3.182, 2.776];
+    let (t, n) = (T.get(values.len().checked_sub(2)?)?, values.len() as f64);
+    let mean = geometric_mean(values.iter().copied()).filter(|&mean| mean > 0.0)?;
+    let variance = values.iter().map(|value| (value / mean).ln().powi(2)).sum::<f64>() / (n - 1.0);
+    let factor = (t * (variance / n).sqrt()).exp();
+    Some((mean / factor, mean * factor))
+}
 
 pub fn geometric_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let logs = Vec::from_iter(values.into_iter().map(f64::ln));
@@ -56,12 +71,11 @@ mod tests {
 
     #[test]
     fn intervals_match_the_binomial_table() {
-        for (n, low, high) in [(1, 1, 1), (6, 1, 6), (8, 1, 8), (9, 2, 8), (15, 4, 12), (20, 6, 15)]
-        {
+        for (n, low, high) in [(6, 1, 6), (8, 1, 8), (9, 2, 8), (15, 4, 12), (20, 6, 15)] {
             let values: Vec<f64> = (1..=n).rev().map(f64::from).collect();
             assert_eq!(median_interval(&values), Some((low.into(), high.into())), "n = {n}");
         }
-        assert_eq!(median_interval(&[]), None);
+        assert_eq!((median_interval(&[]), median_interval(&[1.0])), (None, None));
     }
 
     #[test]

@@ -9,9 +9,12 @@
 
 mod copies;
 mod guard;
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+mod image;
 mod marks;
 pub mod sources;
 mod timers;
+mod variables;
 
 use std::ffi::{OsString, c_int};
 use std::path::{Path, PathBuf};
@@ -23,6 +26,7 @@ use tempfile::TempDir;
 
 use self::copies::Copies;
 use self::marks::Marks;
+pub use self::variables::Variables;
 use super::{
     Abilities, Checksum, Competitor, Entry, Finding, Foreign, Job, Meter, Origin, Phase, Repeats,
     Sink, agreed_checksum,
@@ -39,6 +43,8 @@ const FUNCTION_NAMES: [&str; 3] = ["search", "_Z6searchPhiS_i", "_Z6searchPKhiS0
 /// The number of untimed calls that measure a short preparation. The least time is used, as the first
 /// call is slowed by the search for the previous pattern.
 const REHEARSALS: usize = 3;
+/// With this many pieces, what a plugin could keep from rehearsing on one of them is too little to matter.
+const MANY_PIECES: usize = 100;
 
 /// Only a worker process ever loads the `library`. If it was compiled into the temporary `folder`, the
 /// entry keeps that folder from being removed.
@@ -58,7 +64,8 @@ fn entry(name: &str, library: &Path, foreign: Foreign, folder: Option<Arc<TempDi
 
 /// The entry of a library that is already built.
 pub fn of_library(name: &str, library: &Path) -> Entry {
-    entry(name, library, Foreign { files: vec![library.into()], ..Foreign::default() }, None)
+    let (source, files) = (Some(library.into()), vec![library.into()]);
+    entry(name, library, Foreign { source, files, ..Foreign::default() }, None)
 }
 
 struct Plugin {
@@ -117,6 +124,7 @@ impl Plugin {
         pattern: &[u8],
         words: &Words<u8>,
         mut meter: Option<&mut dyn Meter>,
+        may_rehearse: bool,
     ) -> Result<i64> {
         let (Loaded { search, marks, .. }, mut copies) = (self.loaded()?, self.copies());
         // SAFETY: both pointers are into live buffers that are longer than the lengths given. No
@@ -133,7 +141,9 @@ impl Plugin {
         if let Some(marks) = marks.as_ref().filter(|_| meter.is_some()) {
             timers::measure_a_reading();
             let first = words.pieces().find(|(_, piece)| (1..=piece.len()).contains(&m));
-            if let Some((offset, piece)) = first.filter(|(_, piece)| piece.len() < copies::LONG) {
+            if let Some((offset, piece)) =
+                first.filter(|(_, piece)| may_rehearse && piece.len() < copies::LONG)
+            {
                 let rehearse = |_| {
                     copies.clear_margins();
                     let input = copies.of(pattern, offset, piece);
@@ -185,6 +195,14 @@ impl Competitor for Plugin {
         self.copies().keep_texts(input.of_type());
     }
 
+    #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+    fn variables(&self) -> Result<Option<Variables>> {
+        image::Image::with(&self.path, self.loaded()?.search as usize, |image| {
+            // SAFETY: the library stays loaded, and only this thread calls it.
+            Ok(unsafe { Variables::at(image.variables()) })
+        })
+    }
+
     fn warm(&self, input: &dyn Input) {
         self.copies().warm(input.of_type());
     }
@@ -199,7 +217,7 @@ impl Competitor for Plugin {
         let words: &Words<u8> = input.of_type();
         for pattern in &words.patterns {
             on_search();
-            let _ = found(Finding::Count(self.count(pattern, words, None)?));
+            let _ = found(Finding::Count(self.count(pattern, words, None, false)?));
         }
         Ok(())
     }
@@ -213,9 +231,10 @@ impl Competitor for Plugin {
         meter: &mut dyn Meter,
     ) -> Result<Option<Checksum>> {
         let words: &Words<u8> = input.of_type();
+        let may_rehearse = !repeats.is_first || words.pieces().len() >= MANY_PIECES;
         agreed_checksum(repeats.search, |checksum| {
             for pattern in &words.patterns {
-                checksum.add_count(self.count(pattern, words, Some(meter))?);
+                checksum.add_count(self.count(pattern, words, Some(meter), may_rehearse)?);
             }
             Ok(())
         })

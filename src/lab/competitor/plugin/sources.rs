@@ -15,6 +15,11 @@ use crate::lab::sorting::sort_by;
 
 /// A rival gets the best code that the compiler has for this CPU.
 const DEFAULT_FLAGS: &str = "-O3 -march=native";
+/// Functions and loops start at cache lines, so that an edit does not move the loops that it leaves alone.
+/// These go before the user's flags, which can undo them.
+pub const ALIGNMENT_FLAGS: [&str; 2] = ["-falign-functions=64", "-falign-loops=64"];
+/// The variables of the environment that change how a source is compiled.
+pub const COMPILER_VARIABLES: [&str; 3] = ["CC", "CXX", "CFLAGS"];
 /// These make a library's calls and globals as cheap as an executable's, and refuse it if it uses
 /// a function that is nowhere defined.
 #[cfg(target_os = "linux")]
@@ -82,7 +87,9 @@ fn words_of(variable: &str, default: &str) -> Result<Vec<String>> {
 impl Source {
     /// The entry of a file that cannot be compiled or loaded. Its rows say why.
     pub fn unusable(&self, cause: String) -> Entry {
-        entry(&self.name, &self.path, Foreign { unusable: Some(cause), ..Foreign::default() }, None)
+        let source = compiler_variable(&self.path).map(|_| self.path.clone());
+        let foreign = Foreign { source, unusable: Some(cause), ..Foreign::default() };
+        entry(&self.name, &self.path, foreign, None)
     }
 
     /// Compiles it, unless it is a library.
@@ -91,7 +98,8 @@ impl Source {
             return Ok(of_library(&self.name, &self.path));
         };
         let compiler = words_of(variable, default)?;
-        let mut words = [compiler.clone(), words_of("CFLAGS", DEFAULT_FLAGS)?].concat();
+        let alignment = ALIGNMENT_FLAGS.map(String::from).into();
+        let mut words = [compiler.clone(), alignment, words_of("CFLAGS", DEFAULT_FLAGS)?].concat();
         words.extend(LIBRARY_FLAGS.split(' ').map(String::from));
         let folder = tempfile::Builder::new().prefix("needlework-").tempdir()?;
         let library = folder.path().join("plugin").with_extension(DLL_EXTENSION);
@@ -111,6 +119,7 @@ impl Source {
         ensure!(compiled.status.success(), "it does not compile: {}", first_error(&messages));
         let version = run(&compiler, &["--version".as_ref()])?.stdout;
         let foreign = Foreign {
+            source: Some(self.path.clone()),
             files: [vec![self.path.clone()], included_files(&includes)].concat(),
             command: Some(words.join(" ")),
             compiler: String::from_utf8_lossy(&version).lines().next().map(String::from),

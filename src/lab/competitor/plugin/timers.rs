@@ -69,11 +69,10 @@ mod imports {
     use std::ptr::with_exposed_provenance_mut;
 
     use anyhow::{Context, Result, ensure};
-    use object::read::elf::ElfFile64;
-    use object::{NativeEndian, Object, ObjectSymbol, ObjectSymbolTable, RelocationTarget};
+    use object::{Object, ObjectSymbol, ObjectSymbolTable, RelocationTarget};
 
     use super::*;
-    use crate::lab::competitor::plugin::{FUNCTION_NAMES, guard::page_size};
+    use crate::lab::competitor::plugin::{guard::page_size, image::Image};
 
     extern "C" fn clock() -> libc::clock_t {
         now().as_micros() as libc::clock_t
@@ -114,16 +113,11 @@ mod imports {
     ///
     /// The library at `path` must be loaded, with its search function at the address `search`.
     pub unsafe fn replace_in(path: &Path, search: usize) -> Result<()> {
-        let bytes = std::fs::read(path)?;
-        let file = ElfFile64::<NativeEndian>::parse(&*bytes)?;
+        Image::with(path, search, redirect_imports).map(drop)
+    }
+
+    fn redirect_imports(Image { file, base }: &Image) -> Result<()> {
         let symbols = file.dynamic_symbol_table().context("it has no symbols")?;
-        let named = |name: &str| symbols.symbols().find(|symbol| symbol.name() == Ok(name));
-        let Some(in_file) =
-            FUNCTION_NAMES.into_iter().find_map(named).filter(|own| own.is_definition())
-        else {
-            return Ok(());
-        };
-        let base = search - in_file.address() as usize;
         for (offset, relocation) in file.dynamic_relocations().into_iter().flatten() {
             let RelocationTarget::Symbol(index) = relocation.target() else { continue };
             let symbol = symbols.symbol_by_index(index)?;

@@ -20,6 +20,8 @@ use crate::lab::results::Status;
 use crate::lab::task::{Input, Task, save_files};
 use crate::matcher::{About, Unsupported};
 
+pub const TIMES_ITSELF_SOMETIMES: &str = "prints `time_ns` only sometimes";
+
 /// `argument` is `NAME=COMMAND`. With a `task`, the program takes only that one's inputs.
 pub fn entry(argument: &str, task: Option<&str>) -> Result<Entry> {
     let (name, command) = argument.split_once('=').context("write it as NAME=COMMAND")?;
@@ -167,7 +169,7 @@ impl Competitor for Program {
         agreed_checksum(repeats.search, |checksum| {
             self.run_all(input, meter, &mut || (), &mut |count, own_ns| {
                 let did_at_first = *self.times_itself.get_or_init(|| own_ns.is_some());
-                ensure!(own_ns.is_some() == did_at_first, wrong("prints `time_ns` only sometimes"));
+                ensure!(own_ns.is_some() == did_at_first, wrong(TIMES_ITSELF_SOMETIMES));
                 checksum.add_count(count);
                 Ok(())
             })

@@ -71,7 +71,7 @@ mod system {
     const PASSES: usize = 5;
 
     /// Opens a counter of this thread's events outside the kernel. It is pinned to the hardware, so it
-    /// either counts all the time or fails, and never gives a scaled estimate.
+    /// never takes turns with other counters.
     fn open(event: impl Event) -> io::Result<Counter> {
         Builder::new(event).pinned(true).enabled(true).build()
     }
@@ -95,6 +95,12 @@ mod system {
         count(EVENTS.map(open).into(), &|meter| trial.run(Repeats::ONCE, meter).map(drop))
     }
 
+    /// `None` if it did not count all the time, as when the thread moved to another kind of core.
+    fn read_whole(counter: &mut Counter) -> Option<u64> {
+        let reading = counter.read_count_and_time().ok()?;
+        (reading.time_running == reading.time_enabled).then_some(reading.count)
+    }
+
     /// Reads the counters at each change of phase.
     struct Tally {
         /// Each with its last reading and the sum of its events in the timed phases, unless it has
@@ -109,10 +115,10 @@ mod system {
             let was_timed = std::mem::replace(&mut self.phase, next) != Phase::Untimed;
             for slot in &mut self.counters {
                 let Some((counter, last, sum)) = slot else { continue };
-                match counter.read() {
-                    Ok(now) if was_timed => *sum += now - std::mem::replace(last, now),
-                    Ok(now) => *last = now,
-                    Err(_) => *slot = None,
+                match read_whole(counter) {
+                    Some(now) if was_timed => *sum += now - std::mem::replace(last, now),
+                    Some(now) => *last = now,
+                    None => *slot = None,
                 }
             }
             if was_timed {
@@ -164,6 +170,17 @@ mod system {
         use perf_event::events::Software;
 
         use super::*;
+
+        #[test]
+        fn a_counter_that_missed_some_of_the_time_is_empty() {
+            let here = rustix::thread::sched_getcpu();
+            let counter = Builder::new(Software::PAGE_FAULTS).one_cpu(here).enabled(true).build();
+            let can_move = crate::lab::measure::cores::move_to_next_core().is_some();
+            match counter {
+                Ok(mut counter) if can_move => assert_eq!(read_whole(&mut counter), None),
+                _ => eprintln!("skipped: it needs two cores, and the right to count events"),
+            }
+        }
 
         /// Few machines that run tests have hardware counters, so it counts page faults.
         #[test]

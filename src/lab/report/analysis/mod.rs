@@ -1,6 +1,6 @@
 //! What the rows say: who is fastest, how costs grow, and when an index pays.
 
-pub mod amount;
+pub mod contest;
 pub mod growth;
 pub mod payoff;
 pub mod ranking;

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::amount::{self, Amount, TIE};
+use super::contest::Contest;
 use super::{by_algorithm, by_case, group_by};
+use crate::lab::results::ratio::{Estimate, Margin, Ratio, Verdict};
 use crate::lab::results::statistics::geometric_mean;
 use crate::lab::results::{Row, Run, Status};
 use crate::lab::sorting::{sort_by, sort_by_key};
@@ -37,10 +38,11 @@ pub fn by_speed(mut rows: Vec<&Row>) -> Vec<&Row> {
     rows
 }
 
-/// The fastest of the contenders on one case with those that tie with it, and its lead over the next.
-pub fn winners<'r>(case: &[&'r Row]) -> (Vec<&'r Row>, Option<f64>) {
-    let timed = |row: &'r Row| Some((row, Amount::new(row.time()?, row.interval())));
-    amount::winners(&Vec::from_iter(by_speed(case.to_vec()).into_iter().filter_map(timed)), true)
+/// The contest between the timed rows of one case.
+pub fn contest<'r>(case: &[&'r Row]) -> Contest<&'r Row> {
+    let total = |row: &Row| row.total().expect("it is timed");
+    let slowness = |a: &Row, b: &Row| Ratio::paired(&total(a), &total(b));
+    Contest::new(&by_speed(case.to_vec()), slowness, Margin::default())
 }
 
 pub struct Ranking<'r> {
@@ -51,6 +53,10 @@ pub struct Ranking<'r> {
     pub ranked_on: usize,
     /// The number of those that every contender finished, if that is some but not all.
     pub common: Option<usize>,
+    /// The contest on those common cases.
+    pub on_common: Contest<&'r str>,
+    /// The contest between the ranked ones.
+    pub overall: Contest<&'r str>,
     /// The ranked ones first, fastest first.
     pub places: Vec<Place<'r>>,
 }
@@ -58,12 +64,14 @@ pub struct Ranking<'r> {
 pub struct Place<'r> {
     pub algorithm: &'r str,
     pub rank: Option<usize>,
+    /// One that is ranked before it, and that it is shown to be neither slower than nor equal to.
+    pub undecided_against: Option<&'r str>,
     /// The geometric mean of its time over the leader's, on the cases that it finished.
-    pub relative: Option<f64>,
+    pub relative: Option<Ratio>,
     /// The same on the common cases, over the time of the fastest on those.
     pub on_common: Option<f64>,
     pub finished: usize,
-    /// The number of cases that it won, ties included.
+    /// The number of cases in which it is shown to be the fastest, or equal to the fastest.
     pub wins: usize,
     pub failed: bool,
 }
@@ -84,27 +92,26 @@ fn rank<'r>(run: &'r Run, rows: &[&'r Row], are_processes: bool) -> Ranking<'r> 
     let cases = by_case(rows.iter().copied().filter(may_win));
     let contenders = by_algorithm(cases.concat()).len();
     let common = Vec::from_iter(cases.iter().filter(|case| case.len() == contenders).cloned());
-    let (relative, on_common) = (relative_times(&cases), relative_times(&common));
-    let won: Vec<&Row> = cases.iter().flat_map(|case| winners(case).0).collect();
+    let (times, common_times) = (Times::on(&cases), Times::on(&common));
+    let won = Vec::from_iter(cases.iter().flat_map(|case| contest(case).winners().to_vec()));
 
     let mut places = Vec::new();
     for own in by_algorithm(rows.to_vec()) {
         let algorithm = own[0].algorithm.as_str();
-        let is_ranked =
-            !cases.is_empty() && own.iter().copied().filter(may_win).count() == cases.len();
         if own.iter().any(|row| row.status != Status::Unsupported) {
             places.push(Place {
                 algorithm,
-                rank: is_ranked.then_some(0),
-                relative: relative.get(algorithm).copied(),
-                on_common: on_common.get(algorithm).copied(),
+                rank: times.complete.contains(&algorithm).then_some(0),
+                undecided_against: None,
+                relative: times.over_the_leader(algorithm),
+                on_common: common_times.over_the_leader(algorithm).map(|ratio| ratio.value),
                 finished: own.iter().filter(|row| row.status == Status::Ok).count(),
                 wins: won.iter().filter(|row| row.algorithm == algorithm).count(),
                 failed: failed.contains(algorithm),
             });
         }
     }
-    number_ranks(&mut places);
+    number_ranks(&mut places, &times);
     let alphabet = &rows[0].alphabet;
     let label = run.manifest.domain(alphabet).map_or(alphabet, |domain| &domain.label);
     Ranking {
@@ -113,36 +120,75 @@ fn rank<'r>(run: &'r Run, rows: &[&'r Row], are_processes: bool) -> Ranking<'r> 
         cases: by_case(rows.to_vec()).len(),
         ranked_on: cases.len(),
         common: (1..cases.len()).contains(&common.len()).then_some(common.len()),
+        on_common: common_times.contest(),
+        overall: times.contest(),
         places,
     }
 }
 
-/// For each algorithm, the geometric mean of its time over the leader's. The leader has the least mean
-/// of those that finished all the `cases`.
-fn relative_times<'r>(cases: &[Vec<&'r Row>]) -> HashMap<&'r str, f64> {
-    let algorithms = by_algorithm(cases.concat());
-    let mean =
-        |rows: &[&Row]| geometric_mean(rows.iter().filter_map(|row| row.time())).unwrap_or(0.0);
-    let complete = algorithms.iter().filter(|rows| rows.len() == cases.len());
-    let leader =
-        complete.min_by(|a, b| mean(a).total_cmp(&mean(b)).then(a[0].key().cmp(&b[0].key())));
-    let bases: HashMap<&str, &Row> =
-        leader.into_iter().flatten().map(|&row| (&*row.case, row)).collect();
-    let ratio = |row: &&Row| Some(row.time()? / bases.get(&*row.case)?.time()?);
-    let relative = |rows: &Vec<&'r Row>| geometric_mean(rows.iter().filter_map(ratio));
-    algorithms.iter().filter_map(|rows| Some((&*rows[0].algorithm, relative(rows)?))).collect()
+/// The algorithms' times on some cases.
+struct Times<'r> {
+    /// For each algorithm, its time on each case if it has one.
+    totals: HashMap<&'r str, Vec<Option<Estimate>>>,
+    /// Those that finished all the cases, by ascending geometric mean. The first is the leader.
+    complete: Vec<&'r str>,
 }
 
-/// Sorts the places. One that ties with the first of a rank shares that rank.
-fn number_ranks(places: &mut [Place]) {
-    let time = |place: &Place| place.relative.or(place.on_common).unwrap_or(f64::INFINITY);
+impl<'r> Times<'r> {
+    fn on(cases: &[Vec<&'r Row>]) -> Self {
+        let mut totals = HashMap::new();
+        for (index, case) in cases.iter().enumerate() {
+            for row in case {
+                let own = totals.entry(&*row.algorithm).or_insert_with(|| vec![None; cases.len()]);
+                own[index] = row.total();
+            }
+        }
+        let mean = |own: &[Option<Estimate>]| {
+            let times: Option<Vec<f64>> = own.iter().map(|one| Some(one.as_ref()?.value)).collect();
+            geometric_mean(times?)
+        };
+        let mut means =
+            Vec::from_iter(totals.iter().filter_map(|(&name, own)| Some((mean(own)?, name))));
+        sort_by(&mut means, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)));
+        Self { totals, complete: means.into_iter().map(|(_, name)| name).collect() }
+    }
+
+    /// The geometric mean of `a`'s time over `b`'s, on the cases that both finished.
+    fn ratio(&self, a: &str, b: &str) -> Option<Ratio> {
+        if a == b {
+            return Some(Ratio::exact(1.0, 1.0));
+        }
+        let both = self.totals.get(a)?.iter().zip(self.totals.get(b)?);
+        let ratios = both.filter_map(|(a, b)| Some(Ratio::paired(a.as_ref()?, b.as_ref()?)));
+        Ratio::mean(&Vec::from_iter(ratios))
+    }
+
+    fn over_the_leader(&self, algorithm: &str) -> Option<Ratio> {
+        self.ratio(algorithm, self.complete.first()?)
+    }
+
+    fn contest(&self) -> Contest<&'r str> {
+        let slowness = |a: &str, b: &str| self.ratio(a, b).expect("both are complete");
+        Contest::new(&self.complete, slowness, Margin::default())
+    }
+}
+
+/// Sorts the places. One that is equal to the first of a rank shares that rank.
+fn number_ranks<'r>(places: &mut [Place<'r>], times: &Times) {
+    let time = |place: &Place| {
+        place.relative.map(|ratio| ratio.value).or(place.on_common).unwrap_or(f64::INFINITY)
+    };
     sort_by(places, |a, b| {
         b.rank.cmp(&a.rank).then(time(a).total_cmp(&time(b))).then(a.algorithm.cmp(b.algorithm))
     });
-    let (mut rank, mut its_time) = (1, 1.0);
+    let Some(leader) = places.first() else { return };
+    let (mut rank, mut its_first) = (1, leader.algorithm);
     for (index, place) in places.iter_mut().enumerate().filter(|(_, place)| place.rank.is_some()) {
-        if time(place) > its_time * TIE {
-            (rank, its_time) = (index + 1, time(place));
+        let ratio = times.ratio(place.algorithm, its_first);
+        let verdict = ratio.map(|ratio| ratio.verdict(Margin::default()));
+        place.undecided_against = (verdict == Some(Verdict::Undecided)).then_some(its_first);
+        if verdict != Some(Verdict::Equal) {
+            (rank, its_first) = (index + 1, place.algorithm);
         }
         place.rank = Some(rank);
     }

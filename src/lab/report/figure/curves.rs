@@ -18,7 +18,7 @@ const MAX_MEASURED_TICKS: usize = 16;
 pub fn figure(grid: &Grid, look: &Look) -> Result<Figure> {
     let (dimension, measure) = (&grid.axes[0], &grid.measure);
     let (x, places) = x_axis(dimension, look)?;
-    let has_positive = grid.points().any(|point| point.amount.is_ok_and(|own| own.value > 0.0));
+    let has_positive = grid.points().any(|point| point.value().is_ok_and(|own| own > 0.0));
     let y = look.y(has_positive && (measure.is_ratio || !measure.more_is_better))?;
     let leaders = leaders(grid, look, HashSet::new());
 
@@ -27,7 +27,7 @@ pub fn figure(grid: &Grid, look: &Look) -> Result<Figure> {
         for series in &block.series {
             let has_tips = block.series.len() <= MAX_WITH_TIPS || leaders.contains(&&*series.name);
             let mark = |(cell, point): (&Vec<usize>, &Point)| {
-                let (amount, place) = (point.amount?, places[cell[0]]);
+                let (amount, place) = (point.amount.clone()?, places[cell[0]]);
                 if !y.shows(amount.value) || x.is_log && place <= 0.0 {
                     return Err("zero");
                 }
@@ -37,8 +37,8 @@ pub fn figure(grid: &Grid, look: &Look) -> Result<Figure> {
                 Ok(Mark {
                     x: place,
                     y: amount.value,
-                    band: amount.band.filter(|band| y.shows(band.0)),
-                    bound: amount.bound.filter(|&bound| y.shows(bound)),
+                    band: amount.interval.filter(|band| y.shows(band.0)),
+                    bound: point.bound.filter(|&bound| y.shows(bound)),
                     label: point.mark.clone(),
                     is_hollow: point.is_estimate,
                     tip: if has_tips { tip } else { String::new() },

@@ -44,8 +44,8 @@ pub fn leaders<'g>(grid: &'g Grid, look: &Look, mut favoured: HashSet<&'g str>) 
     let mut nearness: HashMap<&str, f64> = HashMap::new();
     for block in &grid.blocks {
         for cell in cells(block) {
-            let value = |series: &Series| Some(series.points.get(cell)?.amount.ok()?.value);
-            let Some(&best) = block.winners(cell, &grid.measure).0.first() else { continue };
+            let value = |series: &Series| series.points.get(cell)?.value().ok();
+            let Some(&best) = block.contest(cell, grid).best.first() else { continue };
             favoured.insert(&block.series[best].name);
             for series in &block.series {
                 if let (Some(own), Some(best)) = (value(series), value(&block.series[best])) {

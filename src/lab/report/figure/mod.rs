@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 pub use self::look::{Look, length};
 use super::plot::Figure;
 use super::query::{Data, Query};
+use crate::lab::formats::quoted;
 
 const MAX_PANELS: usize = 48;
 
@@ -95,16 +96,5 @@ impl Request {
             command += &format!(" {}", quoted(&word));
         }
         format!("{command} --out {}", quoted(file))
-    }
-}
-
-/// Quotes `word`, if need be, so that a shell reads it as one argument.
-pub fn quoted(word: &str) -> String {
-    let is_plain =
-        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "=-_./".contains(c));
-    if is_plain {
-        word.into()
-    } else {
-        shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
     }
 }

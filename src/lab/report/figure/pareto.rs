@@ -15,8 +15,8 @@ const FRONT_NAME: &str = "Pareto front";
 pub fn figure(across: &Grid, grid: &Grid, look: &Look) -> Result<Figure> {
     let (x_look, y_look) = (look.x(true)?, look.y(!grid.measure.more_is_better)?);
     let mark = |name: &str, x: &Point, y: &Point| {
-        let (is_hollow, y) = (y.is_estimate, y.amount?.value);
-        let x = if y_look.shows(y) { x.amount?.value } else { return Err("zero") };
+        let (is_hollow, y) = (y.is_estimate, y.value()?);
+        let x = if y_look.shows(y) { x.value()? } else { return Err("zero") };
         let tip = format!("{name}: {}, {}", across.measure.show(x), grid.measure.show(y));
         Ok(Mark { x, y, is_hollow, tip, ..Mark::default() })
     };

@@ -18,22 +18,24 @@ pub fn figure(grid: &Grid, look: &Look) -> Figure {
         (Axis::of_names(&columns.label, &columns.names), Axis::of_names(&rows.label, &names));
     let mut figure = look.figure(grid, &format!("the winner by {}", grid.measure.label), x, y);
 
-    let mut have_won = HashSet::new();
+    let (mut have_won, mut has_undecided) = (HashSet::new(), false);
     for block in &grid.blocks {
         let mut tiles = Vec::new();
         for cell in cells(block) {
-            let (numbers, lead) = block.winners(cell, &grid.measure);
+            let contest = block.contest(cell, grid);
+            has_undecided |= !contest.undecided.is_empty();
             let mut winners = Vec::new();
-            for series in numbers.iter().map(|&number| &block.series[number]) {
+            for series in contest.candidates().into_iter().map(|number| &block.series[number]) {
                 have_won.insert(&*series.name);
                 winners.push(match &series.points[cell].mark {
                     Some(mark) => Key { name: format!("{} [{mark}]", series.name), ..key(series) },
                     None => key(series),
                 });
             }
-            let remark = match (winners.len(), lead) {
+            let remark = match (winners.len(), contest.lead) {
+                _ if !contest.undecided.is_empty() => "?".into(),
                 (0, _) => "none".into(),
-                (1, Some(lead)) if lead.is_finite() => significant(lead) + "×",
+                (1, Some(lead)) if lead < f64::from(u32::MAX) => significant(lead) + "×",
                 (1, _) => "alone".into(),
                 _ => "tie".into(),
             };
@@ -44,5 +46,8 @@ pub fn figure(grid: &Grid, look: &Look) -> Figure {
     figure.legend = all_series(grid).into_iter().map(key).collect();
     figure.legend.retain(|key| have_won.contains(&*key.name));
     figure.footnote = "Each figure is the winner's lead over the next.".into();
+    if has_undecided {
+        figure.footnote += " ? marks a cell that is undecided between those shown.";
+    }
     figure
 }

@@ -6,7 +6,6 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::cautions::cautions;
 use super::charts::{Chart, Charts, Group, View};
-use super::figure::quoted;
 use super::findings::findings;
 use super::plot::Style;
 use super::query::Data;
@@ -14,6 +13,7 @@ use super::summary::provenance;
 use super::table::{Cell, Table};
 use super::tables::Section;
 use super::units::slug;
+use crate::lab::formats::quoted;
 use crate::lab::results::Run;
 
 /// The most lines of a table that the page shows, as more would make it slow. Its files have them all.

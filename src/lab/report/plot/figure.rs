@@ -55,7 +55,7 @@ pub struct Mark {
 pub struct Tile {
     pub column: usize,
     pub row: usize,
-    /// More than one is a tie.
+    /// If there are several, the remark says whether they tie or are undecided.
     pub winners: Vec<Key>,
     pub remark: String,
 }

@@ -11,6 +11,7 @@ use super::{Block, CHOICES, Dimension, Grid, Measure, Point, Query, Series};
 use crate::lab::registry::values::combinations;
 use crate::lab::report::plot::Style;
 use crate::lab::report::units::{listed, plural};
+use crate::lab::results::ratio::Estimate;
 
 /// Several cases fall in one cell.
 #[derive(Debug, thiserror::Error)]
@@ -68,7 +69,11 @@ impl Query {
                     continue;
                 }
                 if baseline.is_some() {
-                    divide(&mut points, &base.map_or(Points::new(), |base| in_run(base, run)));
+                    divide(
+                        &mut points,
+                        &base.map_or(Points::new(), |base| in_run(base, run)),
+                        &measure,
+                    );
                 }
                 let mut name = self.renamed(&lineup.name).unwrap_or(lineup.name.clone());
                 if let Some(label) = run {
@@ -89,7 +94,15 @@ impl Query {
             Some(facet) => blocks(all, facet),
             None => vec![Block { title: None, series: all }],
         };
-        Ok(Grid { measure, axes, facet, blocks, context: context(data, &columns), notes })
+        Ok(Grid {
+            measure,
+            margin: self.margin,
+            axes,
+            facet,
+            blocks,
+            context: context(data, &columns),
+            notes,
+        })
     }
 
     fn dimension(&self, data: &Data, column: &str) -> Dimension {
@@ -182,6 +195,9 @@ fn points(
         let row = record.row;
         let point = Point {
             amount: measure.of(record),
+            bound: measure.bound(record),
+            run: record.run_label.into(),
+            algorithm: row.algorithm.clone(),
             mark: lineup.is_group.then(|| lineup.mark(&row.algorithm)),
             is_estimate: row.is_estimate(),
             is_process: row.is_whole_process(),
@@ -196,16 +212,23 @@ fn points(
     points
 }
 
-fn divide(points: &mut Points, baseline: &Points) {
+/// Each point's interval becomes that of its ratio to the baseline.
+fn divide(points: &mut Points, baseline: &Points, measure: &Measure) {
     for (cell, point) in points {
-        let Ok(own) = point.amount else { continue };
-        let base = baseline.get(cell);
-        let divisor = base.and_then(|base| base.amount.ok()).map_or(0.0, |amount| amount.value);
-        point.is_estimate |= base.is_some_and(|base| base.is_estimate);
-        point.amount = match base {
-            _ if divisor == 0.0 => Err("no baseline"),
-            Some(base) if base.is_process != point.is_process => Err("timed unlike the baseline"),
-            _ => Ok(own.map(|value| value / divisor)),
+        let Ok(own) = point.amount.clone() else { continue };
+        let base = baseline.get(cell).filter(|base| base.value().is_ok_and(|value| value > 0.0));
+        let Some(base @ Point { amount: Ok(divisor), .. }) = base else {
+            point.amount = Err("no baseline");
+            continue;
+        };
+        let have_intervals = own.interval.is_some() && divisor.interval.is_some();
+        let ratio = point.over(base, measure).filter(|_| have_intervals);
+        let interval = ratio.map(|ratio| (ratio.low, ratio.high));
+        point.is_estimate |= base.is_estimate;
+        point.bound = point.bound.map(|bound| bound / divisor.value);
+        point.amount = match base.is_process == point.is_process {
+            true => Ok(Estimate { interval, ..own.map(|value| value / divisor.value) }),
+            false => Err("timed unlike the baseline"),
         };
     }
 }

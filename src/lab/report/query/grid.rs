@@ -6,13 +6,15 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::{Result, ensure};
 
 use super::{CHOICES, Measure};
-use crate::lab::report::analysis::amount::{self, Amount};
+use crate::lab::report::analysis::contest::Contest;
 use crate::lab::report::plot::Style;
 use crate::lab::report::units::listed;
+use crate::lab::results::ratio::{Estimate, Margin, Ratio};
 use crate::lab::sorting::sort_by;
 
 pub struct Grid {
     pub measure: Measure,
+    pub margin: Margin,
     pub axes: Vec<Dimension>,
     pub facet: Option<Dimension>,
     /// One for each value of the facet, the column that splits the result into panels. Without it, one.
@@ -52,7 +54,12 @@ pub struct Series {
 #[derive(Clone)]
 pub struct Point {
     /// The value, or the reason why there is none.
-    pub amount: Result<Amount, &'static str>,
+    pub amount: Result<Estimate, &'static str>,
+    /// What the algorithm's declared bound allows.
+    pub bound: Option<f64>,
+    /// The label of the run that it is from, and its algorithm there.
+    pub run: String,
+    pub algorithm: String,
     /// If the series is the best of a group, the label of the member that was best here.
     pub mark: Option<String>,
     pub is_estimate: bool,
@@ -67,7 +74,7 @@ impl Grid {
     }
 
     pub fn require_values(&self) -> Result<()> {
-        let reasons = listed(self.points().filter_map(|point| point.amount.err()), CHOICES);
+        let reasons = listed(self.points().filter_map(|point| point.value().err()), CHOICES);
         let has_any = self.points().any(|point| point.amount.is_ok());
         ensure!(has_any, "no selected row has a value of `{}`: {reasons}", self.measure.name);
         Ok(())
@@ -84,23 +91,40 @@ impl Dimension {
 }
 
 impl Point {
+    pub fn value(&self) -> Result<f64, &'static str> {
+        self.amount.as_ref().map(|amount| amount.value).map_err(|&reason| reason)
+    }
+
+    /// Its value over that of another point of the same cell, if both have one.
+    pub(super) fn over(&self, other: &Self, measure: &Measure) -> Option<Ratio> {
+        let (a, b) = (self.amount.as_ref().ok()?, other.amount.as_ref().ok()?);
+        Some(
+            if !measure.is_noisy || (&self.run, &self.algorithm) == (&other.run, &other.algorithm) {
+                Ratio::exact(a.value, b.value)
+            } else if self.run == other.run {
+                Ratio::paired(a, b)
+            } else {
+                Ratio::unpaired(a, b)
+            },
+        )
+    }
+
     /// Less for the better point. Whole processes come after the rest, then failed algorithms, and last
     /// the points that have no value.
     pub(super) fn compare(&self, other: &Self, measure: &Measure) -> Ordering {
-        let (Ok(a), Ok(b)) = (self.amount, other.amount) else {
+        let (Ok(a), Ok(b)) = (self.value(), other.value()) else {
             return self.amount.is_err().cmp(&other.amount.is_err());
         };
         let by_class =
             (self.has_failed, self.is_process).cmp(&(other.has_failed, other.is_process));
-        let by_value = a.value.total_cmp(&b.value);
+        let by_value = a.total_cmp(&b);
         by_class.then(if measure.more_is_better { by_value.reverse() } else { by_value })
     }
 }
 
 impl Block {
-    /// The indices of the best series in a cell and of those that tie with it, and the factor by which
-    /// the best beats the first that does not tie.
-    pub fn winners(&self, cell: &[usize], measure: &Measure) -> (Vec<usize>, Option<f64>) {
+    /// The contest in one cell, between the indices of the series.
+    pub fn contest(&self, cell: &[usize], Grid { measure, margin, .. }: &Grid) -> Contest<usize> {
         let mut points = Vec::new();
         for (index, series) in self.series.iter().enumerate() {
             if let Some(point) = series.points.get(cell).filter(|point| !point.has_failed) {
@@ -109,7 +133,13 @@ impl Block {
         }
         sort_by(&mut points, |a, b| a.1.compare(b.1, measure));
         let alike = points.iter().filter(|(_, point)| point.is_process == points[0].1.is_process);
-        let field = Vec::from_iter(alike.filter_map(|&(at, point)| Some((at, point.amount.ok()?))));
-        amount::winners(&field, measure.is_noisy)
+        let field =
+            Vec::from_iter(alike.filter(|(_, point)| point.amount.is_ok()).map(|&(at, _)| at));
+        let cost_over = |a: usize, b: usize| {
+            let [a, b] = if measure.more_is_better { [b, a] } else { [a, b] };
+            let [a, b] = [a, b].map(|index| &self.series[index].points[cell]);
+            a.over(b, measure).expect("both have values")
+        };
+        Contest::new(&field, cost_over, if measure.is_noisy { *margin } else { Margin::NONE })
     }
 }

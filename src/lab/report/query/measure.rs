@@ -3,11 +3,10 @@
 use anyhow::{Context, Result};
 
 use super::data::{Data, Record};
-use crate::lab::report::analysis::amount::Amount;
 use crate::lab::report::analysis::{operations, per_symbol};
 use crate::lab::report::units::{listed, short};
-use crate::lab::results::statistics::median_interval;
-use crate::lab::results::{Column, PATTERNS_MEASURED, Row, Status, Unit};
+use crate::lab::results::ratio::Estimate;
+use crate::lab::results::{Column, PATTERNS_MEASURED, Status, Unit};
 
 #[derive(Clone)]
 pub struct Measure {
@@ -15,7 +14,7 @@ pub struct Measure {
     pub label: String,
     pub unit: Unit,
     pub more_is_better: bool,
-    /// It varies from run to run, so near values tie.
+    /// It varies from run to run, so values are compared by their intervals.
     pub is_noisy: bool,
     pub is_ratio: bool,
 }
@@ -68,7 +67,7 @@ impl Measure {
     }
 
     /// The row's value of this measure, or the reason why it has none.
-    pub(super) fn of(&self, record: &Record) -> Result<Amount, &'static str> {
+    pub(super) fn of(&self, record: &Record) -> Result<Estimate, &'static str> {
         match record.row.status {
             Status::Ok => self.read(record).ok_or("not measured"),
             Status::Unsupported => Err("declined"),
@@ -76,33 +75,25 @@ impl Measure {
         }
     }
 
-    fn read(&self, Record { row, run, .. }: &Record) -> Option<Amount> {
+    /// What the algorithm's declared bound allows, if this measure is the count that it limits.
+    pub(super) fn bound(&self, Record { row, .. }: &Record) -> Option<f64> {
+        row.number("bound")
+            .filter(|_| self.name == "operations")
+            .map(|bound| per_symbol(row, bound))
+    }
+
+    fn read(&self, Record { row, run, .. }: &Record) -> Option<Estimate> {
         let (n, patterns) = (row.size("n") as f64, row.patterns());
-        let time =
-            |ns: f64, band: Option<_>| Amount::new(ns, band.filter(|_| !row.has_few_samples()));
         Some(match self.name.as_str() {
-            "total" => time(row.time()?, row.interval()).map(|ns| ns / patterns),
-            "throughput" => time(row.time()?, row.interval()).map(|ns| n * patterns / ns),
-            phase @ ("search" | "prepare") => {
-                let ns = row.number(&format!("{phase}_ns"))? as f64;
-                let band = interval(row, phase).map(|(low, high)| (low.min(ns), high.max(ns)));
-                time(ns, band).map(|ns| ns / patterns)
-            }
-            "operations" => {
-                let bound = row.number("bound").map(|bound| per_symbol(row, bound));
-                Amount { value: per_symbol(row, operations(run, row)?), band: None, bound }
-            }
-            "memory" => Amount::new(row.number("peak_bytes")? as f64, None),
+            "total" => row.total()?.map(|ns| ns / patterns),
+            "throughput" => row.total()?.map(|ns| n * patterns / ns.max(1.0)),
+            phase @ ("search" | "prepare") => row.phase(phase)?.map(|ns| ns / patterns),
+            "operations" => Estimate::bare(per_symbol(row, operations(run, row)?)),
+            "memory" => Estimate::bare(row.number("peak_bytes")? as f64),
             count if self.unit == Unit::Plain => {
-                Amount::new(per_symbol(row, row.number(count)?), None)
+                Estimate::bare(per_symbol(row, row.number(count)?))
             }
-            metric => Amount::new(row.number(metric)? as f64, None),
+            metric => Estimate::bare(row.number(metric)? as f64),
         })
     }
-}
-
-fn interval(row: &Row, phase: &str) -> Option<(f64, f64)> {
-    let words = row.get(&format!("{phase}_samples_ns")).split_whitespace();
-    let samples = words.filter_map(|word| word.parse().ok()).filter(|ns: &f64| ns.is_finite());
-    median_interval(&Vec::from_iter(samples))
 }

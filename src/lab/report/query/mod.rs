@@ -18,6 +18,7 @@ pub use self::grid::{Block, Dimension, Grid, Point, Series};
 pub use self::measure::Measure;
 use super::units::{distinct, listed};
 use crate::lab::registry::values;
+use crate::lab::results::ratio::Margin;
 
 /// How many choices an error lists.
 const CHOICES: usize = 40;
@@ -43,13 +44,16 @@ pub struct Query {
     /// Replace the matching algorithms by one series: the best of them in each cell
     #[arg(long, value_name = "NAME=GLOB", value_parser = pair)]
     pub best: Vec<(String, String)>,
+    /// Times within this count as equal
+    #[arg(long, value_name = "PERCENT", default_value_t)]
+    pub margin: Margin,
     /// Show a series, a panel or a value under another name
     #[arg(long, value_name = "OLD=NEW", value_parser = pair)]
     pub rename: Vec<(String, String)>,
 }
 
 /// Splits at the first `=` that is outside brackets.
-fn pair(text: &str) -> Result<(String, String), &'static str> {
+pub fn pair(text: &str) -> Result<(String, String), &'static str> {
     let is_closed = |start: &str| start.matches('(').count() == start.matches(')').count();
     let mut signs = text.match_indices('=').map(|(at, _)| at);
     let at = signs.find(|&at| is_closed(&text[..at])).ok_or("it lacks its `=`")?;
@@ -98,7 +102,7 @@ impl Query {
     }
 
     /// The rows that meet the conditions.
-    fn select<'r>(&self, data: &Data<'r>) -> Result<Vec<Record<'r>>> {
+    pub fn select<'r>(&self, data: &Data<'r>) -> Result<Vec<Record<'r>>> {
         let mut records = data.records.clone();
         ensure!(!records.is_empty(), "there are no results yet");
         for column in distinct(self.conditions.iter().map(|(column, _)| &**column).collect()) {
@@ -116,6 +120,17 @@ impl Query {
             records.retain(|record| allowed.contains(record.get(column)));
         }
         Ok(records)
+    }
+
+    /// The records of the one algorithm that `wanted` stands for.
+    pub fn one<'r>(records: &[Record<'r>], wanted: &str) -> Result<Vec<Record<'r>>> {
+        let names = matching("the name", wanted, &values(records.iter().copied(), "algorithm"))?;
+        ensure!(
+            names.len() == 1,
+            "`{wanted}` is several algorithms; give one of {}",
+            listed(names, CHOICES)
+        );
+        Ok(records.iter().copied().filter(|record| record.row.algorithm == names[0]).collect())
     }
 
     fn renamed(&self, name: &str) -> Option<String> {

@@ -3,28 +3,52 @@
 use std::collections::HashMap;
 
 use super::Table;
-use crate::lab::report::units::whole;
+use crate::lab::report::units::{span, whole};
+use crate::lab::results::ratio::{Margin, Ratio, Verdict, WORST_NOISE};
 use crate::lab::results::{Row, Run, Status, Unit};
+use crate::lab::sorting::sort_by;
 
-/// The factor by which losing half a core can slow a search.
-const MAX_NOISE: f64 = 2.5;
+/// How many of the undecided cells are listed. They are those whose times moved most.
+const UNDECIDED_LISTED: usize = 10;
 
 #[derive(Default)]
 pub struct Comparison {
-    pub changes: Table,
+    /// The changes, and then some undecided cells.
+    pub table: Table,
+    pub changes: usize,
     pub has_regressed: bool,
     /// The number of cells that both runs have.
     pub shared: usize,
-    /// The number of cells whose time changed, but by no more than the machine or a lack of samples explains.
-    pub unjudged: usize,
+    /// The number of cells whose time is shown neither to have changed nor to be the same.
+    pub undecided: usize,
+    /// The geometric mean of the new times over the old.
+    pub overall: Option<Ratio>,
+}
+
+/// A cell that has a time in both runs.
+struct Timed<'r> {
+    old: &'r Row,
+    new: &'r Row,
+    /// The new time over the old.
+    ratio: Ratio,
+    /// How much longer a busier machine may have made the old time, and the new.
+    machine_shares: [f64; 2],
+}
+
+impl Timed<'_> {
+    /// The ratio's interval, made to hold for `cells` cells at once and to allow for the machine.
+    fn ratio_among(&self, cells: usize) -> Ratio {
+        let (Ratio { value, low, high }, [on_old, on_new]) =
+            (self.ratio.among(cells), self.machine_shares);
+        Ratio { value, low: low / on_new, high: high * on_old }
+    }
 }
 
 impl Comparison {
-    /// `least` is the least factor that counts. Counts are compared only if the inputs are the same.
-    pub fn new(old: &Run, new: &Run, least: f64) -> Self {
-        let changes =
-            Table::new("", "", "", &["case", "algorithm", "what", "old", "new", "change"]);
-        let mut all = Self { changes, ..Self::default() };
+    /// Counts are compared only if the inputs are the same.
+    pub fn new(old: &Run, new: &Run, margin: Margin) -> Self {
+        let table = Table::new("", "", "", &["case", "algorithm", "what", "old", "new", "change"]);
+        let (mut all, mut timed) = (Self { table, ..Self::default() }, Vec::new());
         let before: HashMap<_, _> = old.rows.iter().map(|row| (row.key(), row)).collect();
         let disturbed = [old.disturbed(), new.disturbed()];
         let steady = new.manifest.metrics.iter().filter(|metric| !metric.varies);
@@ -42,47 +66,69 @@ impl Comparison {
                 all.note(new, change, is_loss || new.status.is_fault());
                 continue;
             }
-            let disturbances = disturbed.each_ref().map(|rows| rows.get(&new.key()).copied());
-            all.compare_times(old, new, disturbances, least);
+            if let Some((then, now)) = old.total().zip(new.total()) {
+                let [in_old, in_new] =
+                    disturbed.each_ref().map(|rows| rows.get(&new.key()).copied());
+                let machine_shares =
+                    [machine_share(old, new, in_old), machine_share(new, old, in_new)];
+                timed.push(Timed { old, new, ratio: Ratio::unpaired(&now, &then), machine_shares });
+            }
             for &column in counts.iter().filter(|_| has_same_inputs) {
                 if let (Some(then), Some(now)) = (old.number(column), new.number(column))
                     && then != now
                 {
-                    let is_regression = column == "matches" || now as f64 > least * then as f64;
+                    let has_risen =
+                        Ratio::exact(now as f64, then as f64).verdict(margin) == Verdict::Slower;
+                    let is_regression = column == "matches" || has_risen;
                     all.note(new, [column, &whole(then), &whole(now), ""], is_regression);
                 }
             }
         }
+        all.compare_times(timed, margin);
         all
     }
 
-    fn compare_times(&mut self, old: &Row, new: &Row, disturbances: [Option<f64>; 2], least: f64) {
-        let Some((then, (old_low, old_high))) = old.time().zip(old.interval()) else { return };
-        let Some((now, (low, high))) = new.time().zip(new.interval()) else { return };
-        let (factor, is_slower) = (now.max(then) / now.min(then), now > then);
-        let allowance = match is_slower {
-            // Too few samples give no interval, so only a change that no noise explains counts.
-            _ if old.has_few_samples() || new.has_few_samples() => MAX_NOISE,
-            true => machine_share(new, old, disturbances[1]),
-            false => machine_share(old, new, disturbances[0]),
-        };
-        let are_apart = low > old_high || high < old_low;
-        if are_apart && factor > least * allowance {
-            let way = if is_slower { "slower" } else { "faster" };
-            let change = format!("{:+.0}% {way}", 100.0 * (now / then - 1.0));
-            let [then, now] = [then, now].map(|ns| Unit::Nanoseconds.show(ns));
-            self.note(new, ["time", &then, &now, &change], is_slower);
-        } else if are_apart && factor > least {
-            self.unjudged += 1;
+    fn compare_times(&mut self, timed: Vec<Timed>, margin: Margin) {
+        // Whatever differs between two runs, such as the CPU's clock, may move all their cells alike.
+        self.overall =
+            Ratio::mean_of_dependent(&Vec::from_iter(timed.iter().map(|one| one.ratio_among(1))));
+        self.has_regressed |=
+            self.overall.is_some_and(|ratio| ratio.verdict(margin) == Verdict::Slower);
+
+        let mut undecided = Vec::new();
+        for cell @ Timed { old, new, .. } in &timed {
+            let ratio = cell.ratio_among(timed.len());
+            let (verdict, percent) = (ratio.verdict(margin), 100.0 * (ratio.value - 1.0));
+            let [then, now] =
+                [old, new].map(|row| Unit::Nanoseconds.show(row.time().unwrap_or_default()));
+            let change =
+                format!("{percent:+.0}% {} ({}×)", verdict.name(), span(ratio.low, ratio.high));
+            match verdict {
+                Verdict::Equal => {}
+                Verdict::Undecided => {
+                    undecided.push((ratio.value.ln().abs(), new, [then, now, change]))
+                }
+                _ => self.note(new, ["time", &then, &now, &change], verdict == Verdict::Slower),
+            }
+        }
+        self.undecided = undecided.len();
+        sort_by(&mut undecided, |a, b| b.0.total_cmp(&a.0));
+        for (_, row, [then, now, change]) in undecided.iter().take(UNDECIDED_LISTED) {
+            self.table.push_labelled(
+                None,
+                &[&row.case, &row.algorithm, "time", then, now, change],
+                &[],
+            );
         }
     }
 
     fn note(&mut self, row: &Row, [what, old, new, change]: [&str; 4], is_regression: bool) {
         self.has_regressed |= is_regression;
+        self.changes += 1;
         let mut parts = vec![change, if is_regression { "regression" } else { "" }];
         parts.retain(|part| !part.is_empty());
         let labels = [&row.case, &row.algorithm, what, old, new, &parts.join(": ")];
-        self.changes.push_labelled(None, &labels, &[]);
+        self.table.push_labelled(None, &labels, &[]);
     }
 }
 
@@ -95,5 +141,5 @@ fn machine_share(slower: &Row, faster: &Row, disturbance: Option<f64>) -> f64 {
     let readings = slower.number("calm_ns").zip(faster.number("calm_ns"));
     let between = readings.map_or(1.0, |(slower, faster)| slower as f64 / faster.max(1) as f64);
     let shift = between.max(disturbance.unwrap_or(1.0));
-    if shift > 1.05 { (shift * shift).min(MAX_NOISE) } else { 1.0 }
+    (shift * shift).min(WORST_NOISE)
 }

@@ -55,6 +55,10 @@ impl Cell {
     pub fn bold_if(self, bold: bool) -> Self {
         Self { bold, ..self }
     }
+
+    pub fn undecided_if(self, is_undecided: bool) -> Self {
+        Self { text: self.text + if is_undecided { "?" } else { "" }, ..self }
+    }
 }
 
 impl Table {
@@ -95,6 +99,11 @@ impl Table {
         };
         let padded = |line: &[Cell]| Vec::from_iter(line.iter().enumerate().map(pad)).join("  ");
         lines.iter().map(|line| format!("{}\n", padded(line).trim_end())).collect()
+    }
+
+    /// The same without the header.
+    pub fn body_as_text(&self) -> String {
+        self.to_text().split_inclusive('\n').skip(1).collect()
     }
 
     pub fn to_markdown(&self) -> String {

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::{Cell, Table};
-use crate::lab::report::query::{Grid, Point};
-use crate::lab::report::units::{significant, whole};
+use crate::lab::report::query::{Grid, Measure, Point};
+use crate::lab::report::units::{significant, span, whole};
 use crate::lab::results::statistics::median;
 use crate::lab::results::{Unit, guard};
 
@@ -14,8 +14,8 @@ const NOT_RUN: &str = "not run";
 /// One table for each block, all in one unit. The first has the caption.
 pub fn tables(grid: &Grid) -> Vec<Table> {
     let (axis, measure) = (&grid.axes[0], &grid.measure);
-    let amounts = grid.points().filter_map(|point| point.amount.ok());
-    let values = Vec::from_iter(amounts.map(|amount| amount.value).filter(|&value| value > 0.0));
+    let values = grid.points().filter_map(|point| point.value().ok());
+    let values = Vec::from_iter(values.filter(|&value| value > 0.0));
     let typical = median(&values).filter(|_| measure.unit != Unit::Plain).unwrap_or(1.0);
     let (in_unit, unit) = measure.unit.scaled(typical);
     let divisor = (typical / in_unit).round();
@@ -26,14 +26,15 @@ pub fn tables(grid: &Grid) -> Vec<Table> {
         table.heading = block.title.clone();
         table.columns.extend(axis.names.iter().cloned());
         let indices = 0..axis.names.len();
-        let winners = Vec::from_iter(indices.map(|index| block.winners(&[index], measure).0));
+        let contests = Vec::from_iter(indices.map(|index| block.contest(&[index], grid)));
         for (number, series) in block.series.iter().enumerate() {
             let has_failed = series.points.values().any(|point| point.has_failed);
             let mut cells =
                 vec![Cell::text(series.name.clone() + if has_failed { " †" } else { "" })];
-            for (index, winners) in winners.iter().enumerate() {
-                let point = series.points.get(&vec![index]);
-                cells.push(cell(point, divisor).bold_if(winners.contains(&number)));
+            for (index, contest) in contests.iter().enumerate() {
+                let cell = cell(series.points.get(&vec![index]), measure, divisor);
+                let cell = cell.undecided_if(contest.undecided.contains(&number));
+                cells.push(cell.bold_if(contest.best.contains(&number)));
             }
             table.push(None, cells);
         }
@@ -43,14 +44,17 @@ pub fn tables(grid: &Grid) -> Vec<Table> {
     tables
 }
 
-fn cell(point: Option<&Point>, divisor: f64) -> Cell {
+fn cell(point: Option<&Point>, measure: &Measure, divisor: f64) -> Cell {
     let Some(point) = point else { return Cell::text(NOT_RUN) };
-    let value = match point.amount {
-        Ok(amount) => amount.value / divisor,
+    let (value, interval) = match &point.amount {
+        Ok(amount) => (amount.value / divisor, amount.interval),
         Err(reason) => return Cell::text(reason),
     };
     let digits = if value < 999.5 { significant(value) } else { whole(value.round() as u64) };
-    let text = if point.is_estimate { format!("≈{digits}") } else { digits };
+    let mut text = if point.is_estimate { format!("≈{digits}") } else { digits };
+    if let Some((low, high)) = interval.filter(|(low, high)| measure.is_ratio && low < high) {
+        text += &format!(" ({})", span(low, high));
+    }
     let superscript = point.mark.clone().unwrap_or_default();
     Cell { text, number: Some(value), superscript, ..Cell::default() }
 }
@@ -63,9 +67,15 @@ fn caption(grid: &Grid, unit: &str) -> String {
     }
     text += " The best in each column is bold";
     if grid.measure.is_noisy {
-        text += ", with any that are within 5% or whose intervals overlap";
+        text += &format!(
+            ", with any that are shown to be within {} of it; ? marks those that are undecided against it",
+            grid.margin
+        );
     }
     text += ".";
+    if grid.measure.is_ratio && grid.measure.is_noisy {
+        text += " Brackets hold the 95% interval of a ratio.";
+    }
     if grid.points().any(|point| point.mark.is_some()) {
         text += " A superscript says which of a group was best.";
     }
@@ -78,7 +88,7 @@ fn caption(grid: &Grid, unit: &str) -> String {
     text
 }
 
-/// Plain numbers in the stored units, and a note for each series that has empty cells.
+/// Plain numbers in the stored units, and a note for each series that has empty cells or is a group.
 pub fn csv(grid: &Grid) -> Result<(Vec<u8>, Vec<String>)> {
     let (axis, mut notes) = (&grid.axes[0], Vec::new());
     let mut file = csv::Writer::from_writer(Vec::new());
@@ -89,21 +99,27 @@ pub fn csv(grid: &Grid) -> Result<(Vec<u8>, Vec<String>)> {
     file.write_record(axis.values.iter().map(|value| guard(value)))?;
     for (number, block) in grid.blocks.iter().enumerate() {
         for series in &block.series {
-            let (mut name, mut reasons) = (series.name.clone(), Vec::new());
+            let (mut name, mut reasons, mut members) =
+                (series.name.clone(), Vec::new(), Vec::new());
             let mut record = vec![guard(&name)];
             if let Some(facet) = &grid.facet {
                 record.insert(0, guard(&facet.values[number]));
                 name += &format!(" in {}", facet.describe(number));
             }
             for index in 0..axis.values.len() {
-                let amount =
-                    series.points.get(&vec![index]).map_or(Err(NOT_RUN), |point| point.amount);
-                record.push(amount.map_or(String::new(), |amount| amount.value.to_string()));
-                if let Err(reason) = amount {
-                    reasons.push(format!("{reason} at {}", axis.describe(index)));
+                let (point, place) = (series.points.get(&vec![index]), axis.describe(index));
+                let value = point.map_or(Err(NOT_RUN), Point::value);
+                record.push(value.map_or(String::new(), |value| value.to_string()));
+                if let Err(reason) = value {
+                    reasons.push(format!("{reason} at {place}"));
+                } else if let Some(point) = point.filter(|point| point.mark.is_some()) {
+                    members.push(format!("{} at {place}", point.algorithm));
                 }
             }
             file.write_record(record)?;
+            if !members.is_empty() {
+                notes.push(format!("{name} is {}", members.join("; ")));
+            }
             if !reasons.is_empty() {
                 notes.push(format!("{name} has empty cells: {}", reasons.join("; ")));
             }

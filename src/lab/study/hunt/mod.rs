@@ -4,7 +4,7 @@
 mod score;
 mod terrain;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
@@ -17,6 +17,8 @@ use crate::lab::measure::Outcome;
 use crate::lab::measure::worker::Worker;
 use crate::lab::random::Random;
 use crate::lab::registry::Registry;
+use crate::lab::results::ratio::{Estimate, Ratio};
+use crate::lab::results::statistics::MIN_SAMPLES;
 use crate::lab::task::Candidate;
 use crate::matcher::Unsupported;
 
@@ -31,11 +33,16 @@ const COOLING_STEPS: u64 = 300;
 /// accepted with probability 1/e.
 const TEMPERATURES: (f64, f64) = (0.08, 0.004);
 
+/// A race of two inputs by time has up to this many rounds, and beyond the fewest, takes up to this long.
+const RACE: (usize, Duration) = (20, Duration::from_secs(2));
+
 pub struct Worst {
     pub candidate: Candidate,
     /// The score on the final text, or the crash or timeout that the input caused.
     pub score: Result<Score, Outcome>,
     pub best_family: Option<(&'static str, f64)>,
+    /// In a hunt by time, the candidate's time over that family's.
+    pub over_family: Option<Ratio>,
     /// A wrong answer or a broken bound on the final text.
     pub fault: Option<CheckError>,
 }
@@ -77,7 +84,13 @@ impl<'a> Hunter<'a> {
     pub fn hunt(&mut self, wanted: Option<Objective>, seed: u64, goes_on: GoesOn) -> Result<Worst> {
         self.find_worst(wanted, seed, goes_on).or_else(|error| {
             let Fatal(candidate, failure) = error.downcast()?;
-            Ok(Worst { candidate, score: Err(failure), best_family: None, fault: None })
+            Ok(Worst {
+                candidate,
+                score: Err(failure),
+                best_family: None,
+                over_family: None,
+                fault: None,
+            })
         })
     }
 
@@ -90,11 +103,22 @@ impl<'a> Hunter<'a> {
         self.choose_objective(wanted)?;
         let candidate = self.anneal(&mut Random::new(seed, "hunt"), goes_on)?;
         let score = self.score(&candidate, Length::Final)?;
-        let score = score.context("the algorithm declines its worst input")?;
-        let best_family = self.best_family()?;
+        let mut score = score.context("the algorithm declines its worst input")?;
+        let (mut best_family, mut over_family) = (None, None);
+        if let Some((name, known)) = self.best_family()? {
+            // It is printed beside the hunt's own score, so it is taken on a text of the same length.
+            best_family = self.score(&known, Length::Final)?.map(|score| (name, score.cost));
+            if let Some((_, cost)) =
+                best_family.as_mut().filter(|_| self.objective == Objective::Time)
+            {
+                let [own, other] = self.race([&candidate, &known])?;
+                (score.cost, *cost, over_family) =
+                    (own.value, other.value, Some(Ratio::paired(&own, &other)));
+            }
+        }
         let example = self.terrain.example(&candidate, self.terrain.n(Length::Final));
         let fault = check_one(self.entry, &example)?;
-        Ok(Worst { candidate, score: Ok(score), best_family, fault })
+        Ok(Worst { candidate, score: Ok(score), best_family, over_family, fault })
     }
 
     fn scores(&mut self, candidates: &[Candidate], length: Length) -> Result<Vec<Option<Score>>> {
@@ -199,7 +223,7 @@ impl<'a> Hunter<'a> {
     }
 
     /// The costliest of the built-in worst cases. It is only for comparison: the hunt never uses them.
-    fn best_family(&mut self) -> Result<Option<(&'static str, f64)>> {
+    fn best_family(&mut self) -> Result<Option<(&'static str, Candidate)>> {
         let mut best: Option<(&'static str, f64, Candidate)> = None;
         for (name, candidate) in self.terrain.known() {
             if let Some(Score { cost, .. }) = self.score(&candidate, Length::Confirming)?
@@ -208,8 +232,24 @@ impl<'a> Hunter<'a> {
                 best = Some((name, cost, candidate));
             }
         }
-        // It is printed beside the hunt's own score, so it is taken on a text of the same length.
-        let Some((name, _, candidate)) = best else { return Ok(None) };
-        Ok(self.score(&candidate, Length::Final)?.map(|score| (name, score.cost)))
+        Ok(best.map(|(name, _, candidate)| (name, candidate)))
+    }
+
+    /// Times both on their final texts, in turns and in a new process each round. The search keeps the
+    /// input whose time was longest, which is partly luck, so its own figures cannot be trusted.
+    fn race(&mut self, candidates: [&Candidate; 2]) -> Result<[Estimate; 2]> {
+        let (mut samples, started) = ([Vec::new(), Vec::new()], Instant::now());
+        for round in 0..RACE.0 {
+            if round >= MIN_SAMPLES && started.elapsed() > RACE.1 {
+                break;
+            }
+            self.worker = Worker::new(SERVICE, self.entry, None);
+            for which in [round % 2, 1 - round % 2] {
+                let score = self.score(candidates[which], Length::Final)?;
+                samples[which]
+                    .push(score.context("the algorithm declines an input only sometimes")?.cost);
+            }
+        }
+        Ok(samples.map(Estimate::of))
     }
 }

@@ -1,0 +1,97 @@
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::io::say;
+use crate::lab::report::cautions::{about_cells, about_the_run};
+use crate::lab::report::query::{Data, Query, Record, pair};
+use crate::lab::report::table::Table;
+use crate::lab::report::units::{decimal, listed, plural, ratio_lines};
+use crate::lab::results::ratio::{Margin, Ratio};
+use crate::lab::results::{Row, Run, Status};
+
+/// Say whether A is faster than B in stored results, with a 95% interval
+#[derive(clap::Args)]
+#[command(after_help = "\
+It prints A's time over B's for each case, and then for the geometric mean. The verdict is faster or
+slower if the interval lies wholly on that side of 1 and the ratio is beyond the margin, equal if it lies
+wholly within the margin, and else undecided.
+
+Example:
+  needlework compare reports/quick z kmp --where family=Staircase")]
+pub struct Args {
+    dir: PathBuf,
+    a: String,
+    b: String,
+    /// Keep the cases with this value, glob, list or range
+    #[arg(long = "where", value_name = "COLUMN=VALUE", value_parser = pair)]
+    conditions: Vec<(String, String)>,
+    /// Times within this count as equal
+    #[arg(long, value_name = "PERCENT", default_value_t)]
+    margin: Margin,
+}
+
+pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
+    let run = Run::load(&args.dir)?;
+    let query = Query { conditions: args.conditions.clone(), ..Query::default() };
+    let records = query.select(&Data::new(&[("", &run)]))?;
+    let (of_a, of_b) = (Query::one(&records, &args.a)?, Query::one(&records, &args.b)?);
+    let by_case: HashMap<&str, &Row> = of_b.iter().map(|b| (&*b.row.case, b.row)).collect();
+
+    let mut lines = Table::new("", "", "", &["case", "ratio", "interval", "verdict"]);
+    let (mut ratios, mut compared, mut obstacles) = (Vec::new(), Vec::new(), Vec::new());
+    for Record { row: a, .. } in &of_a {
+        let Some(b) = by_case.get(&*a.case) else { continue };
+        match ratio(a, b) {
+            Ok(ratio) => {
+                let interval = format!("{} to {}", decimal(ratio.low), decimal(ratio.high));
+                let verdict = ratio.verdict(args.margin).name();
+                lines.push_labelled(
+                    None,
+                    &[&a.case, &decimal(ratio.value), &interval, verdict],
+                    &[],
+                );
+                ratios.push(ratio);
+                compared.extend([*a, *b]);
+            }
+            Err(obstacle) => {
+                lines.push_labelled(
+                    None,
+                    &[&a.case, "-", "-", &format!("not compared: {obstacle}")],
+                    &[],
+                );
+                obstacles.push(obstacle);
+            }
+        }
+    }
+    let (both, obstacles_met) = (format!("{} and {}", args.a, args.b), listed(&obstacles, 4));
+    ensure!(!lines.lines.is_empty(), "{both} have no case in common");
+    let mean = Ratio::mean(&ratios)
+        .with_context(|| format!("{both} cannot be compared on any case: {obstacles_met}"))?;
+    write!(out, "{}{}", lines.body_as_text(), ratio_lines(mean, args.margin))?;
+
+    // This only keeps the output before the messages. A failure to write is reported by the last flush.
+    let _ = out.flush();
+    if !obstacles.is_empty() {
+        let cases = plural(obstacles.len(), "case");
+        say(format_args!("warning: the verdict leaves out {cases}: {obstacles_met}"));
+    }
+    for failed in [of_a[0], of_b[0]].iter().filter(|record| record.has_failed) {
+        say(format_args!("warning: {} was wrong or crashed in this run", failed.row.algorithm));
+    }
+    about_the_run(&run).iter().chain(&about_cells(&run, &compared)).for_each(say);
+    Ok(())
+}
+
+/// The error says why the two times cannot be compared.
+fn ratio(a: &Row, b: &Row) -> Result<Ratio, String> {
+    let total = |row: &Row| {
+        let status = if row.status == Status::Ok { "not timed" } else { row.status.name() };
+        row.total().ok_or(format!("{} is `{status}`", row.algorithm))
+    };
+    let ratio = Ratio::paired(&total(a)?, &total(b)?);
+    let are_alike = a.is_whole_process() == b.is_whole_process();
+    are_alike.then_some(ratio).ok_or("only one is timed as a whole process".into())
+}

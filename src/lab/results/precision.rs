@@ -1,0 +1,25 @@
+//! When to stop sampling, for an experiment that asks for a `precision`.
+//!
+//! Stopping at the first narrow interval would favour those that are narrow by luck, which are also the
+//! ones that miss. So the interval is looked at only after 20, 40, 80 and so on samples.
+
+use super::statistics::{MAX_SAMPLES, median, median_interval};
+
+const FIRST_LOOK: usize = 20;
+
+/// Whether both ends of the interval are within this share of the median.
+pub fn is_reached(samples: &[f64], precision: f64) -> bool {
+    let Some((median, (low, high))) = median(samples).zip(median_interval(samples)) else {
+        return false;
+    };
+    (median - low).max(high - median) <= precision * median
+}
+
+/// How many samples to have before the next look. If that is no more than there are, they are enough.
+pub fn samples_wanted(samples: &[f64], precision: f64) -> usize {
+    match samples.len() {
+        ..FIRST_LOOK => FIRST_LOOK,
+        count if is_reached(samples, precision) => count,
+        count => (2 * count).min(MAX_SAMPLES),
+    }
+}
