@@ -54,6 +54,7 @@ fn readers_folder(page: &str) -> Sandbox {
     {
         sandbox.write(name, &plugin);
     }
+    sandbox.write("mine.c", &plugin);
     let letters = String::from_iter((0..2000usize).map(|i| ['A', 'C', 'G', 'T'][i * i / 7 % 4]));
     for name in ["genome.fa.gz", "data/ecoli.fa.gz"] {
         sandbox.write(name, format!(">a\n{letters}\n"));
@@ -136,7 +137,7 @@ fn follow(page: &str) -> usize {
             }
             let is_cut_short = command.contains("--steps 5000");
             // Noise alone can make one of two real runs slower, so no change in time may count.
-            let untimed = command.replace("needlework diff", "needlework diff --threshold inf");
+            let untimed = command.replace("needlework diff", "needlework diff --margin inf");
             let output = run(&untimed.replace("--steps 5000", "--steps 3"), &sandbox);
             assert_eq!(output.code, 0, "{command}\n{output:#?}");
             assert!(

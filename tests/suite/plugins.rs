@@ -8,7 +8,7 @@ use crate::support::{Output, Sandbox, fixture};
 
 const SMALL: &str = r#"algorithms: ["kmp"], workloads: [(family: Random(sigma: 2), n: [300], m: [3], patterns: [2])]"#;
 
-fn counting(before: &str, after: &str) -> String {
+pub fn counting(before: &str, after: &str) -> String {
     format!(
         "#include <string.h>
         int search(unsigned char *x, int m, unsigned char *y, int n) {{

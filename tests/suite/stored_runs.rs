@@ -21,6 +21,10 @@ pub fn copy(sandbox: &Sandbox, dir: &str, edit: impl FnMut(&mut Row)) {
 /// A time that is known to within 1%.
 pub fn set_time(row: &mut Row, ns: f64) {
     row.insert("calm_ns".into(), "2000".into());
+    if row.contains_key("sampled_over") {
+        row.insert("prepare_samples_ns".into(), ["0"; 6].join(" "));
+        row.insert("search_samples_ns".into(), vec![format!("{ns:.0}"); 6].join(" "));
+    }
     for (column, factor) in
         [("total_ns", 1.0), ("search_ns", 1.0), ("total_ns_low", 0.99), ("total_ns_high", 1.01)]
     {
@@ -91,7 +95,9 @@ fn diff_tells_changes_from_noise() {
     diff(&scaled("algorithm", "kmp", 1.3)).exits(1).says(&["kmp", "+30% slower"]);
     diff(&scaled("status", "ok", 1.3)).exits(1);
     diff(&scaled("algorithm", "kmp", 0.5)).exits(0).says(&["-50% faster"]);
-    diff(&scaled("algorithm", "kmp", 1.08)).exits(0).says(&["0 changes"]);
+    diff(&scaled("algorithm", "kmp", 1.02)).exits(0).says(&["0 changes"]);
+    diff(&scaled("algorithm", "kmp", 1.08)).exits(1).says(&["+8% slower", "one process"]);
+    sandbox.run("diff old new --threshold 20").exits(0).says(&["0 changes", "0 undecided"]);
     // Shared code slows all the algorithms of a case alike.
     diff(&scaled("family", "Staircase", 1.3)).exits(1).says(&["4 changes"]);
     diff(&|row| drop(row.insert("peak_bytes".into(), "999999999".into())))
@@ -143,7 +149,7 @@ fn diff_does_not_judge_a_cell_that_was_disturbed_in_both_runs() {
 fn ties_are_ties_and_the_wrong_do_not_win() {
     let sandbox = Sandbox::new();
     copy(&sandbox, "run", |row| {
-        let ns = [("rolling-hash-unchecked", 1.0), ("kmp", 3000.0), ("naive", 3050.0)]
+        let ns = [("rolling-hash-unchecked", 1.0), ("kmp", 3000.0), ("naive", 3030.0)]
             .iter()
             .find(|(name, _)| row["algorithm"] == *name)
             .map_or(8000.0, |time| time.1);
@@ -154,7 +160,7 @@ fn ties_are_ties_and_the_wrong_do_not_win() {
         (sandbox.read("run/tables/winners.md"), sandbox.read("run/tables/ranking-bytes.md"));
     assert!(winners.contains("tie: kmp, naive") && !winners.contains("unchecked"), "{winners}");
     assert!(
-        ranking.contains("| 1 | **naive** | **1.02×** |")
+        ranking.contains("| 1 | **naive** | **1.01×** |")
             && ranking.contains("| 3 | suffix-array | 2.67× |"),
         "{ranking}"
     );

@@ -12,7 +12,7 @@ use crate::lab::measure::clock::LONG_PASS;
 use crate::lab::measure::reading::Reading;
 use crate::lab::measure::sample::{Sample, TOO_LONG_TO_JUDGE};
 use crate::lab::measure::worker::FirstFailure;
-use crate::lab::results::statistics::{MIN_SAMPLES, median, median_interval};
+use crate::lab::results::statistics::{MIN_SAMPLES, median, time_interval};
 use crate::lab::results::{
     CARRIES_WORK_OVER, MISSES_PRECISION, PATTERNS_MEASURED, Row, SAMPLED_OVER, Status, TIMING,
     Timing, precision,
@@ -191,7 +191,7 @@ impl<'a> Cell<'a> {
         let stores = Vec::from_iter(self.samples.iter().map(|sample| sample.reading.stores_ns));
         let branches = Vec::from_iter(self.samples.iter().map(|sample| sample.reading.branches_ns));
         let has_phases = self.samples.iter().any(|sample| sample.pass.prepare_ns.is_some());
-        let (low, high) = median_interval(&total).unzip();
+        let (low, high) = time_interval(&total).unzip();
         let unlearned =
             median(&total).zip(self.unlearned_ns).map(|(total, more)| total + scale * more);
         for (column, values) in [

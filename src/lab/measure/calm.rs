@@ -12,8 +12,11 @@ use std::time::{Duration, Instant};
 use super::cores::move_to_next_core;
 use super::reading::Reading;
 
-/// A reading this many times the usual calm one means a disturbance.
-const TOLERANCE: f64 = 1.1;
+/// A reading this many times one of the best means a disturbance. The CPU's clock and the search before it
+/// move a reading by less. Waiting those out would hide a variation that a rerun has.
+const TOLERANCE: f64 = 1.3;
+/// The room over a reading that is known to be calm.
+const SLACK: f64 = 1.1;
 /// The number of readings that are kept. A machine that stays slower for this many counts as calm
 /// again.
 const REMEMBERED: usize = 2000;
@@ -59,7 +62,7 @@ impl Calm {
 
     /// Insists on the `usual` calm reading of earlier samples, and waits longer for it.
     pub fn insist_on(&mut self, usual: Reading) {
-        self.ceiling = Reading::summarise(&[usual], |times| TOLERANCE * times[0]);
+        self.ceiling = Reading::summarise(&[usual], |times| SLACK * times[0]);
         self.budget *= PATIENCE;
     }
 
@@ -87,7 +90,7 @@ impl Calm {
     /// The highest reading of a sample that is worth keeping. It is over the limit, so that a sample
     /// that was calm is not lost when the limit falls a little.
     pub fn limit_to_keep(&self) -> Reading {
-        Reading::summarise(&[self.limit()], |times| TOLERANCE * times[0])
+        Reading::summarise(&[self.limit()], |times| SLACK * times[0])
     }
 
     /// The highest reading that counts as calm: for each loop, `TOLERANCE` times the 5th percentile of
@@ -122,7 +125,7 @@ mod tests {
     #[test]
     fn the_limit_ignores_spells_and_follows_lasting_changes() {
         let limit = |disturbed| after(&[(200, 100.0), (disturbed, 170.0)], Duration::ZERO).limit();
-        assert!((100.0..120.0).contains(&limit(REMEMBERED - 200).stores_ns));
+        assert!((100.0..140.0).contains(&limit(REMEMBERED - 200).stores_ns));
         assert!(both(170.0).is_within(limit(REMEMBERED)));
     }
 
@@ -144,14 +147,14 @@ mod tests {
         assert!(both(105.0).is_within(calm.limit()) && calm.limit().is_within(both(120.0)));
         assert_eq!(calm.longest_wait(), LONGEST_SPELL);
         calm.note(both(50.0), Duration::ZERO);
-        assert!(calm.limit().is_within(both(60.0)));
+        assert!(calm.limit().is_within(both(70.0)));
     }
 
     #[test]
     fn a_spell_that_does_not_end_is_waited_for_only_once() {
         let mut calm = after(&[(200, 100.0)], 10 * LONGEST_SPELL);
         calm.note(both(100.0), LONGEST_SPELL);
-        assert!(calm.limit().is_within(both(120.0)));
+        assert!(calm.limit().is_within(both(140.0)));
         calm.note(both(170.0), calm.longest_wait());
         assert!(both(170.0).is_within(calm.limit()));
     }

@@ -3,13 +3,13 @@
 //! Stopping at the first narrow interval would favour those that are narrow by luck, which are also the
 //! ones that miss. So the interval is looked at only after 20, 40, 80 and so on samples.
 
-use super::statistics::{MAX_SAMPLES, median, median_interval};
+use super::statistics::{MAX_SAMPLES, median, time_interval};
 
 const FIRST_LOOK: usize = 20;
 
 /// Whether both ends of the interval are within this share of the median.
 pub fn is_reached(samples: &[f64], precision: f64) -> bool {
-    let Some((median, (low, high))) = median(samples).zip(median_interval(samples)) else {
+    let Some((median, (low, high))) = median(samples).zip(time_interval(samples)) else {
         return false;
     };
     (median - low).max(high - median) <= precision * median

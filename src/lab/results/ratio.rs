@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::statistics::{geometric_mean, median, median_interval};
+use super::statistics::{geometric_mean, median, median_interval, time_interval};
 
 /// The factor by which losing half a core can slow a search. A value that has no interval is taken to be
 /// known to within that.
@@ -27,7 +27,7 @@ impl Estimate {
     /// The median of samples, of which there must be some.
     pub fn of(samples: Vec<f64>) -> Self {
         let value = median(&samples).expect("there are samples");
-        Self { value, interval: median_interval(&samples), samples }
+        Self { value, interval: time_interval(&samples), samples }
     }
 
     /// The same in other units. `convert` may reverse the order of values.

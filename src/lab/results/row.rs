@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::ratio::Estimate;
-use super::statistics::{MAX_SAMPLES, MIN_SAMPLES, median_interval};
+use super::statistics::{MAX_SAMPLES, MIN_SAMPLES, median_interval, time_interval};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
@@ -155,7 +155,8 @@ impl Row {
     /// The same for `prepare` or `search`.
     pub fn phase(&self, name: &str) -> Option<Estimate> {
         let (ns, samples) = (self.number(&format!("{name}_ns"))? as f64, self.samples_of(name));
-        let interval = self.interval().and(median_interval(&samples));
+        let interval_of = if self.is_from_one_process() { median_interval } else { time_interval };
+        let interval = self.interval().and(interval_of(&samples));
         Some(self.estimate(ns, interval.map(|(low, high)| (low.min(ns), high.max(ns))), samples))
     }
 

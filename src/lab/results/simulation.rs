@@ -4,10 +4,11 @@ use std::f64::consts::TAU;
 
 use super::precision;
 use super::ratio::{Estimate, Margin, Ratio, Verdict};
-use super::statistics::{median, median_interval};
+use super::statistics::{median, time_interval};
 use crate::lab::random::Random;
 
 const TRIALS: usize = 2000;
+const MEMORY: f64 = 0.5;
 
 /// A simulated machine. The spreads are standard deviations of a time's logarithm.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +17,7 @@ struct Noise {
     pass: f64,
     /// Between processes, for each algorithm by itself.
     process: f64,
-    /// Between rounds, for all algorithms alike.
+    /// Between rounds, for all algorithms alike. Each of 20 rounds keeps `MEMORY` of the last one's.
     round: f64,
     /// The chance that a process takes up to five times as long.
     outliers: f64,
@@ -36,9 +37,15 @@ const MACHINES: [Noise; 4] = [
 struct Simulation {
     noise: Noise,
     random: Random,
+    drift: f64,
+    memory: f64,
 }
 
 impl Simulation {
+    fn new(noise: Noise) -> Self {
+        Self { noise, random: Random::new(1, "simulation"), drift: 0.0, memory: MEMORY }
+    }
+
     fn normal(&mut self, spread: f64) -> f64 {
         let (radius, angle) = (1.0 - self.random.fraction(), TAU * self.random.fraction());
         spread * (-2.0 * radius.ln()).sqrt() * angle.cos()
@@ -47,9 +54,11 @@ impl Simulation {
     /// One process's sample of each of two algorithms that take 1 and `ratio`.
     fn round(&mut self, ratio: f64) -> [f64; 2] {
         let Noise { pass, process, round, outliers, bad_address } = self.noise;
-        let shared = self.normal(round);
+        self.drift =
+            self.memory * self.drift + self.normal(round * (1.0 - self.memory.powi(2)).sqrt());
         [1.0, ratio].map(|time| {
-            let mut log = shared + self.normal(process) + bad_address * self.random.below(2) as f64;
+            let mut log =
+                self.drift + self.normal(process) + bad_address * self.random.below(2) as f64;
             if self.random.fraction() < outliers {
                 log += 1.6 * self.random.fraction();
             }
@@ -58,6 +67,9 @@ impl Simulation {
     }
 
     fn case(&mut self, ratio: f64, rounds: usize) -> [Estimate; 2] {
+        self.drift = self.normal(self.noise.round);
+        // Fewer samples are spread over the same time.
+        self.memory = MEMORY.powf((20.0 / rounds as f64).max(1.0));
         let rounds = Vec::from_iter((0..rounds).map(|_| self.round(ratio)));
         [0, 1].map(|which| Estimate::of(rounds.iter().map(|round| round[which]).collect()))
     }
@@ -69,7 +81,7 @@ impl Simulation {
 
 fn on_each_machine(test: impl Fn(&mut Simulation)) {
     for noise in MACHINES {
-        test(&mut Simulation { noise, random: Random::new(1, "simulation") });
+        test(&mut Simulation::new(noise));
     }
 }
 
@@ -89,7 +101,7 @@ fn holds(ratio: Ratio, truth: f64) -> bool {
 fn a_times_interval_holds_the_true_median() {
     on_each_machine(|machine| {
         let truth = machine.true_median();
-        for rounds in [2, 3, 5, 6, 9, 12, 17, 20] {
+        for rounds in [2, 3, 5, 6, 9, 12, 15, 20] {
             mostly(machine, &format!("time, {rounds} rounds"), |machine| {
                 let (low, high) = machine.case(1.0, rounds)[0].interval.unwrap();
                 (low..=high).contains(&truth)
@@ -161,7 +173,7 @@ fn stopping_at_a_precision_keeps_the_interval_honest() {
                     samples.resize_with(wanted, || machine.round(1.0)[0]);
                 }
                 assert!(precision::is_reached(&samples, goal));
-                let (low, high) = median_interval(&samples).unwrap();
+                let (low, high) = time_interval(&samples).unwrap();
                 (low..=high).contains(&truth)
             });
         }
@@ -171,8 +183,7 @@ fn stopping_at_a_precision_keeps_the_interval_honest() {
 /// An interval that always held would be of no use.
 #[test]
 fn pairing_sees_five_percent_through_a_drift_of_more() {
-    let noise = Noise { round: 0.1, ..QUIET };
-    let machine = &mut Simulation { noise, random: Random::new(1, "simulation") };
+    let machine = &mut Simulation::new(Noise { round: 0.1, ..QUIET });
     for (ratio, verdict) in [(1.05, Verdict::Slower), (1.0, Verdict::Equal)] {
         mostly(machine, verdict.name(), |machine| {
             let cases = [(); 4].map(|()| machine.case(ratio, 20));

@@ -136,9 +136,11 @@ fn first_error(messages: &str) -> &str {
     line.unwrap_or("the compiler gives no reason")
 }
 
-/// The files that a source includes. They are read from the `make` rule that the compiler wrote, which
-/// escapes names as a shell does.
+/// The files that a source includes, from the `make` rule that the compiler wrote.
 fn included_files(rule: &Path) -> Vec<PathBuf> {
-    let words = fs::read_to_string(rule).ok().and_then(|rule| shlex::split(&rule));
-    words.into_iter().flatten().map(PathBuf::from).filter(|path| path.is_file()).collect()
+    // An escaped space becomes a zero byte, which no name has, until the names are apart.
+    let rule = fs::read_to_string(rule).unwrap_or_default().replace("\\ ", "\0");
+    let unescaped = |name: &str| name.replace('\0', " ").replace("\\#", "#").replace("$$", "$");
+    let paths = rule.split_ascii_whitespace().map(unescaped).map(PathBuf::from);
+    paths.filter(|path| path.is_file()).collect()
 }

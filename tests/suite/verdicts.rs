@@ -1,0 +1,136 @@
+//! The one rule for verdicts, in every command that gives one. The samples are made up, so nothing is timed.
+
+use crate::stored_runs::copy;
+use crate::support::{Row, Sandbox};
+
+/// Six processes' samples, with their median and their range.
+fn set_samples(row: &mut Row, samples: [f64; 6]) {
+    let mut sorted = samples;
+    sorted.sort_by(f64::total_cmp);
+    let median = (sorted[2] + sorted[3]) / 2.0;
+    for (column, value) in [
+        ("total_ns", format!("{median:.0}")),
+        ("search_ns", format!("{median:.0}")),
+        ("total_ns_low", format!("{:.0}", sorted[0])),
+        ("total_ns_high", format!("{:.0}", sorted[5])),
+        ("prepare_samples_ns", "0 0 0 0 0 0".into()),
+        ("search_samples_ns", samples.map(|ns| format!("{ns:.0}")).join(" ")),
+        ("samples", "6".into()),
+        ("calm_ns", "2000".into()),
+        ("sampled_over", "processes".into()),
+    ] {
+        row.insert(column.into(), value);
+    }
+}
+
+/// The machine's speed halves during the run, which only pairing can see through.
+const DRIFT: [f64; 6] = [1e6, 1.2e6, 1.4e6, 1.6e6, 1.8e6, 2e6];
+
+/// `kmp` takes `DRIFT`, `naive` takes these multiples of it, and the others are far behind.
+fn stored(naive: [f64; 6]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    copy(&sandbox, "run", |row| {
+        let factors = match &*row["algorithm"] {
+            "kmp" => [1.0; 6],
+            "naive" => naive,
+            _ => [50.0; 6],
+        };
+        set_samples(row, std::array::from_fn(|round| factors[round] * DRIFT[round]));
+    });
+    sandbox
+}
+
+const SLOWER: [f64; 6] = [1.07, 1.08, 1.08, 1.08, 1.08, 1.09];
+const EQUAL: [f64; 6] = [0.99, 1.0, 1.01, 1.01, 1.02, 1.0];
+const WILD: [f64; 6] = [0.01, 14.0, 14.0, 14.0, 14.0, 14.0];
+const TABLE: &str = "table run --columns n --where family=Staircase";
+
+#[test]
+fn compare_prints_a_line_for_each_case_and_then_the_mean() {
+    let sandbox = stored(SLOWER);
+    let all = sandbox.run("compare run naive kmp").ok();
+    assert_eq!(all.lines().count(), sandbox.rows("run").len() / 4 + 3);
+    assert!(all.ends_with("ratio: 1.080\ninterval: 1.076 1.084\nverdict: slower\n"), "{all}");
+    let one = "--where family=LastDiffers --where m=64";
+    let lines = sandbox.run(&format!("compare run kmp naive {one}")).ok();
+    assert!(
+        lines.ends_with("faster\nratio: 0.926\ninterval: 0.917 0.935\nverdict: faster\n"),
+        "{lines}"
+    );
+    sandbox.run("compare run naive kmp --margin 10").says(&["verdict: equal"]).ok();
+    sandbox.run("compare run naive kmp --margin 8.2%").says(&["verdict: undecided"]).ok();
+    stored(EQUAL).run("compare run naive kmp").says(&["verdict: equal"]).ok();
+
+    sandbox.run("compare run naive kpm").refuses(&["kpm", "choose from"]);
+    sandbox.run("compare run * kmp").refuses(&["several algorithms"]);
+    sandbox.run("compare run naive kmp --margin=-1").refuses(&["at least 0"]);
+}
+
+#[test]
+fn compare_says_what_its_verdict_leaves_out() {
+    let sandbox = stored(SLOWER);
+    let compare = sandbox.run("compare run rolling-hash-unchecked kmp").exits(0);
+    compare.says(&["not compared", "leaves out 1 case", "was wrong or crashed"]);
+    copy(&sandbox, "old", |_| ());
+    sandbox.run("compare old naive kmp").says(&["One process: in 10 of 10"]).ok();
+    sandbox.run("report old").says(&["One process"]).ok();
+    assert!(!sandbox.run("compare run naive kmp").stderr.contains("One process"));
+}
+
+#[test]
+fn what_is_undecided_is_never_a_tie() {
+    let sandbox = stored(WILD);
+    sandbox.run("compare run naive kmp").says(&["verdict: undecided"]).ok();
+    let table = sandbox.run(TABLE).ok();
+    assert!(table.contains("| naive | 21.0? |") && table.contains("| kmp | **1.50** |"), "{table}");
+    sandbox.run("report run").ok();
+    let read = |name: &str| sandbox.read(&format!("run/{name}.md"));
+    assert!(read("tables/winners").contains("undecided: kmp, naive"));
+    assert!(!read("tables/winners").contains("tie:"));
+    assert!(read("tables/ranking-bytes").contains("| 2? | naive | 14.0× | 0 |"));
+    assert!(read("summary").contains("it is undecided which of kmp and naive is fastest"));
+    assert!(read("summary").contains("The winner is undecided in 5 of 5 cases"));
+}
+
+#[test]
+fn tables_and_the_report_agree_with_compare() {
+    for (naive, cell, winner, rank) in [
+        (SLOWER, "| naive | 1.08 (1.07–1.09) |", "kmp (1.08×)", "| 2 | naive | 1.08× |"),
+        (
+            EQUAL,
+            "| naive | **1.01 (0.990–1.02)** |",
+            "tie: kmp, naive",
+            "| 1 | **naive** | **1.01×** |",
+        ),
+    ] {
+        let sandbox = stored(naive);
+        sandbox.run(&format!("{TABLE} --relative-to kmp")).says(&[cell, "| kmp | **1.00** |"]).ok();
+        sandbox.run("report run").ok();
+        assert!(sandbox.read("run/tables/winners.md").contains(winner));
+        assert!(sandbox.read("run/tables/ranking-bytes.md").contains(rank));
+    }
+    let sandbox = stored(SLOWER);
+    sandbox.run(&format!("{TABLE} --margin 10")).says(&["| naive | **1.62** |", "within 10%"]).ok();
+    let throughput = format!("{TABLE} --value throughput --relative-to kmp");
+    sandbox.run(&throughput).says(&["| naive | 0.926 (0.917–0.935) |"]).ok();
+    let best = sandbox.run(&format!("{TABLE} --best B=naive,kmp --format csv"));
+    assert!(best.stderr.contains("B is kmp at n = "), "{best:?}");
+}
+
+#[test]
+fn diff_gives_an_overall_ratio_and_lists_what_it_could_not_judge() {
+    let sandbox = Sandbox::new();
+    let steady = [0.998e6, 1e6, 1e6, 1e6, 1e6, 1.002e6];
+    let with_kmp = |dir: &str, kmp: [f64; 6]| {
+        copy(&sandbox, dir, |row| {
+            set_samples(row, if row["algorithm"] == "kmp" { kmp } else { steady })
+        })
+    };
+    with_kmp("old", steady);
+    sandbox.run("diff old old").exits(0).says(&["0 undecided\nratio: 1.000\n", "verdict: equal"]);
+    with_kmp("slow", steady.map(|ns| 1.6 * ns));
+    sandbox.run("diff old slow").exits(1).says(&["5 changes", "ratio: 1.132", "verdict: slower"]);
+    with_kmp("noisy", [0.9e6, 1.6e6, 1.6e6, 1.6e6, 1.6e6, 3e6]);
+    let noisy = sandbox.run("diff old noisy").exits(0);
+    noisy.says(&["+60% undecided", "5 cells could not be judged", "verdict: undecided"]);
+}
