@@ -116,6 +116,15 @@ fn a_hunt_for_a_wrong_answer_keeps_to_m() {
 }
 
 #[test]
+fn a_hunt_by_time_ends_in_a_verdict_against_the_family() {
+    let sandbox = Sandbox::new();
+    let hunt = sandbox
+        .write("mine.c", counting("", ""))
+        .run("hunt --plugin mine.c -a mine -m 4 --steps 2 --out out");
+    hunt.says(&["over that on the family's:\nratio: ", "\nverdict: "]).ok();
+}
+
+#[test]
 fn a_fault_sets_the_exit_code_though_nobody_reads_of_it() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.c", counting("", "count++")).experiment(SMALL);

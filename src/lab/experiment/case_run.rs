@@ -12,7 +12,7 @@ use super::cell::{Calls, Cell};
 use super::examination::{examine, examine_again};
 use super::service::{Purpose, Step};
 use super::workers::Workers;
-use super::{Experiment, Plan};
+use super::{Experiment, Plan, disturbed};
 use crate::lab::competitor::program::TIMES_ITSELF_SOMETIMES;
 use crate::lab::competitor::{Entry, Repeats};
 use crate::lab::family::{Case, Random};
@@ -95,33 +95,11 @@ impl<'a> CaseRun<'a> {
             self.plan_rounds(starting_share);
         }
         if experiment.seeds.is_none() {
-            self.replace_disturbed_samples(calm);
+            let (limit, may_wait) = (calm.limit_to_keep(), !calm.longest_wait().is_zero());
+            disturbed::replace(&mut self.cells, limit, may_wait);
         }
         self.ask_for_precision();
         Ok(())
-    }
-
-    /// A median of calm and disturbed samples could land on either kind. So the disturbed ones are dropped
-    /// at the end, if every algorithm has enough without them. Else all keep theirs, as one algorithm's
-    /// calm time must not be set against another's disturbed time.
-    fn replace_disturbed_samples(&mut self, calm: &Calm) {
-        let (limit, may_wait) = (calm.limit_to_keep(), !calm.longest_wait().is_zero());
-        let is_judged = |cell: &Cell| cell.can_be_judged() && cell.samples.len() >= MIN_SAMPLES;
-        let mut all_have_enough = true;
-        for cell in self.cells.iter_mut().filter(|cell| is_judged(cell)) {
-            if !cell.has_enough_samples_within(limit) {
-                all_have_enough = false;
-                if may_wait && cell.samples.len() < 2 * ROUNDS {
-                    cell.wanted_samples = cell.wanted_samples.max(cell.samples.len() + 1);
-                }
-            }
-        }
-        if all_have_enough && self.is_done() {
-            for cell in self.cells.iter_mut().filter(|cell| is_judged(cell)) {
-                cell.samples.retain(|sample| sample.reading.is_within(limit));
-                cell.wanted_samples = cell.samples.len();
-            }
-        }
     }
 
     /// Sets the number of samples, given each one's share of the time that starting processes takes. That

@@ -7,6 +7,7 @@
 pub mod bundled;
 mod case_run;
 mod cell;
+mod disturbed;
 mod examination;
 mod file;
 mod machine;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::statistics::{geometric_mean, median, median_interval, time_interval};
+use super::statistics::{geometric_mean, median, ratio_interval, time_interval};
 
 /// The factor by which losing half a core can slow a search. A value that has no interval is taken to be
 /// known to within that.
@@ -78,7 +78,7 @@ impl Ratio {
         let pairs = a.samples.len().min(b.samples.len());
         let nth = |samples: &[f64], pair: usize| positive(samples[pair * samples.len() / pairs]);
         let ratios = (0..pairs).map(|pair| nth(&a.samples, pair) / nth(&b.samples, pair));
-        match median_interval(&Vec::from_iter(ratios)) {
+        match ratio_interval(&Vec::from_iter(ratios)) {
             Some(interval) => Self::new(Self::exact(a.value, b.value).value, interval),
             None => Self::unpaired(a, b),
         }

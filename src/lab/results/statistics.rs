@@ -26,6 +26,12 @@ pub fn time_interval(times: &[f64]) -> Option<(f64, f64)> {
     interval_by_ranks(times, 0.0005)
 }
 
+/// The same for the ratios of two such series. Pairing takes out most of the drift, but a neighbour slows
+/// algorithms unequally, so about two ratios tell as much as an independent one.
+pub fn ratio_interval(ratios: &[f64]) -> Option<(f64, f64)> {
+    interval_by_ranks(ratios, 0.005)
+}
+
 /// `chance` is the most that the median of independent values may have of lying beyond each end. If there
 /// are too few values for that, it is their range.
 fn interval_by_ranks(values: &[f64], chance: f64) -> Option<(f64, f64)> {
