@@ -10,8 +10,7 @@ use crate::lab::competitor::{Entry, Job, Repeats};
 use crate::lab::family::{Case, Unmeasurable};
 use crate::lab::measure::cache::Cache;
 use crate::lab::measure::carry_over::carries_work_over;
-use crate::lab::measure::reading::Reading;
-use crate::lab::measure::sample::{Sample, Sampling, sample};
+use crate::lab::measure::sample::{Before, Sample, Sampling, sample};
 use crate::lab::measure::worker::{self, set_deadline};
 use crate::lab::measure::{Answer, Outcome, Trial, clock, layout, limits, metric, sequence};
 use crate::lab::registry::Registry;
@@ -182,9 +181,9 @@ impl Loaded {
                 };
                 let (outcome, elapsed) =
                     sequence::examine(trial, right, metrics, Some(time_limit))?;
-                let (checksum, before) = (right.checksum(), Reading::now());
+                let (checksum, before) = (right.checksum(), Before::now());
                 let (repeats, pass) = clock::calibrate(trial)?;
-                let first = Sample::of(pass, before, Some(checksum))?;
+                let first = Sample::of(trial, pass, before, Some(checksum))?;
                 to_value((outcome, Calibration { repeats, first, elapsed, has_metrics }))?
             }
             Step::Sample(sampling) => {

@@ -62,7 +62,7 @@ impl Calm {
 
     /// Insists on the `usual` calm reading of earlier samples, and waits longer for it.
     pub fn insist_on(&mut self, usual: Reading) {
-        self.ceiling = Reading::summarise(&[usual], |times| SLACK * times[0]);
+        self.ceiling = usual.times(SLACK);
         self.budget *= PATIENCE;
     }
 
@@ -90,7 +90,7 @@ impl Calm {
     /// The highest reading of a sample that is worth keeping. It is over the limit, so that a sample
     /// that was calm is not lost when the limit falls a little.
     pub fn limit_to_keep(&self) -> Reading {
-        Reading::summarise(&[self.limit()], |times| SLACK * times[0])
+        self.limit().times(SLACK)
     }
 
     /// The highest reading that counts as calm: for each loop, `TOLERANCE` times the 5th percentile of

@@ -15,6 +15,7 @@ pub mod layout;
 pub mod limits;
 pub mod metric;
 pub mod other_work;
+pub mod preemption;
 pub mod reading;
 pub mod sample;
 pub mod sequence;

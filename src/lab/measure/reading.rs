@@ -44,6 +44,10 @@ impl Reading {
         }
     }
 
+    pub fn times(self, factor: f64) -> Self {
+        Self { stores_ns: factor * self.stores_ns, branches_ns: factor * self.branches_ns }
+    }
+
     pub fn is_within(self, limit: Self) -> bool {
         self.stores_ns <= limit.stores_ns && self.branches_ns <= limit.branches_ns
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::{self, LONG_PASS, Pass};
 use super::cores::move_to_next_core;
+use super::preemption::Usage;
 use super::reading::Reading;
 use super::{Outcome, Trial};
 use crate::lab::competitor::{Checksum, Repeats, Unmetered};
@@ -19,6 +20,8 @@ const ENOUGH_PASSES: usize = 3;
 /// A pass this long is not repeated for being disturbed, as the calm readings before and after it say
 /// too little about the time between them.
 pub const TOO_LONG_TO_JUDGE: Duration = Duration::from_millis(100);
+/// If a pass shared its core, its reading is made this many times as long, as longer loops would have been.
+const SHARED_CORE: f64 = 2.0;
 /// The thread moves to another core once its own has been disturbed for this long.
 const TIME_TO_MOVE: Duration = Duration::from_millis(5);
 
@@ -54,10 +57,27 @@ pub struct Sample {
     pub waited: Duration,
 }
 
+/// The state of the machine just before a pass.
+#[derive(Clone, Copy)]
+pub struct Before {
+    reading: Reading,
+    usage: Usage,
+}
+
+impl Before {
+    pub fn now() -> Self {
+        Self { reading: Reading::now(), usage: Usage::now() }
+    }
+}
+
 impl Sample {
     /// Takes the reading after the pass. Fails if the pass's checksum is not `right`.
-    pub fn of(pass: Pass, reading_before: Reading, right: Option<Checksum>) -> Result<Self> {
-        let reading = reading_before.combine(Reading::now(), f64::max);
+    pub fn of(trial: Trial, pass: Pass, before: Before, right: Option<Checksum>) -> Result<Self> {
+        // A program's worker gives its core to the program.
+        let shared_its_core =
+            trial.entry.abilities.in_process && before.usage.was_preempted_until(Usage::now());
+        let slowdown = if shared_its_core { SHARED_CORE } else { 1.0 };
+        let reading = before.reading.combine(Reading::now(), f64::max).times(slowdown);
         let fault =
             Outcome::new(Status::Wrong, "its first answer was right, but a later one was not");
         ensure!(pass.checksum == right, fault);
@@ -90,8 +110,8 @@ pub fn sample(trial: Trial, sampling: Sampling) -> Result<Sample> {
     let started = Instant::now();
     let mut last_calm = started;
     loop {
-        let before = Reading::now();
-        if is_calm(before) {
+        let before = Before::now();
+        if is_calm(before.reading) {
             last_calm = Instant::now();
         } else if started.elapsed() < sampling.longest() {
             let moves = last_calm.elapsed() > TIME_TO_MOVE;
@@ -104,7 +124,8 @@ pub fn sample(trial: Trial, sampling: Sampling) -> Result<Sample> {
                 continue;
             }
         }
-        let one = Sample::of(clock::time(trial, sampling.repeats)?, before, sampling.checksum)?;
+        let one =
+            Sample::of(trial, clock::time(trial, sampling.repeats)?, before, sampling.checksum)?;
         passes.push(one);
         if is_calm(one.reading) {
             calm_passes += 1;
