@@ -7,7 +7,7 @@ use super::{Row, Run};
 
 const CALM_COLUMNS: [&str; 2] = ["calm_ns", "calm_branches_ns"];
 /// A calm loop that takes over this many times its usual time is disturbed.
-const TOLERANCE: f64 = 1.2;
+pub const TOLERANCE: f64 = 1.2;
 
 impl Run {
     /// The usual time of the loop of stores, and of the loop of branches, while `cpu` was calm. It is the

@@ -1,7 +1,7 @@
 //! The stored form of a run, and statistics over it. `docs/formats.md` is the contract.
 
 mod csv_file;
-mod disturbance;
+pub mod disturbance;
 mod folder;
 pub mod kit;
 mod manifest;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::Table;
 use crate::lab::report::units::{span, whole};
+use crate::lab::results::disturbance::TOLERANCE;
 use crate::lab::results::ratio::{Margin, Ratio, Verdict, WORST_NOISE};
 use crate::lab::results::{Row, Run, Status, Unit};
 use crate::lab::sorting::sort_by;
@@ -136,10 +137,10 @@ impl Comparison {
 ///
 /// The machine's slowdown is the ratio of the rows' `calm_ns`, or the slower row's `disturbance` within
 /// its own run if that is greater: equally disturbed rows need not be slowed equally. It is squared, as
-/// some searches suffer more than the calm loops.
+/// some searches suffer more than the calm loops. One that is too small for a disturbance is the loop's own noise.
 fn machine_share(slower: &Row, faster: &Row, disturbance: Option<f64>) -> f64 {
     let readings = slower.number("calm_ns").zip(faster.number("calm_ns"));
     let between = readings.map_or(1.0, |(slower, faster)| slower as f64 / faster.max(1) as f64);
     let shift = between.max(disturbance.unwrap_or(1.0));
-    (shift * shift).min(WORST_NOISE)
+    if shift > TOLERANCE { (shift * shift).min(WORST_NOISE) } else { 1.0 }
 }
