@@ -20,7 +20,7 @@
 //! |---|---|---|
 //! | `lab` | yes | `Registry`, `family`, `check` and the command line, `cli::main` |
 //! | `heap-meter` | yes | A global allocator that measures peak memory. Turn it off to use your own |
-//! | `peers` | no | StringZilla, rust-bio, libsais, daachorse and the aho-corasick crate as competitors |
+//! | `peers` | no | StringZilla, Sassy, genedex, the aho-corasick crate and other libraries as competitors |
 
 pub mod algorithms;
 pub mod approximate;

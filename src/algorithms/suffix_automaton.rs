@@ -41,6 +41,7 @@ impl Algorithm for SuffixAutomatonIndex {
 
 impl<S: Symbol> TextIndex<S> for SuffixAutomatonIndex {
     type Index = SuffixAutomaton<S>;
+    const NEEDS_TEXT: bool = false;
 
     fn build(&self, text: &[S], probe: &mut impl Probe) -> Result<Self::Index, Unsupported> {
         Ok(SuffixAutomaton::with_probe(text, probe)?)

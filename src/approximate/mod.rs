@@ -115,10 +115,15 @@ pub(crate) fn prepare<S: Symbol, M: ApproximateMatcher<S>>(
     pattern: &[S],
     k: usize,
 ) -> Result<M::Tables, Unsupported> {
-    match pattern.len() {
-        m if k < m => matcher.prepare(pattern, k),
-        m => Err(Unsupported::new(format!("k = {k} must be less than the pattern's length, {m}"))),
+    refuse_too_many_errors(pattern.len(), k)?;
+    matcher.prepare(pattern, k)
+}
+
+pub(crate) fn refuse_too_many_errors(m: usize, k: usize) -> Result<(), Unsupported> {
+    if k < m {
+        return Ok(());
     }
+    Err(Unsupported::new(format!("k = {k} must be less than the pattern's length, {m}")))
 }
 
 /// Searches any text.

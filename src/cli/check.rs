@@ -39,7 +39,8 @@ pub struct Args {
 
 pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Result<Exit> {
     let scope = Scope { task: args.task.as_deref(), max_m: args.max_m.map(|m| m as usize) };
-    let registry = args.rivals.add_to(registry, scope.task.or(Some(task::DEFAULT.name)))?;
+    let only = super::names(&args.algorithm);
+    let registry = args.rivals.add_to(registry, &only, scope.task.or(Some(task::DEFAULT.name)))?;
     let mut entries = super::entries(&args.algorithm, &registry)?;
     if entries.is_empty() {
         let is_wanted = |entry: &&Entry| match args.rivals.is_empty() {
@@ -50,15 +51,14 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
     }
     ensure!(!entries.is_empty(), "there is no algorithm to check");
     let mut faulty = false;
-    let check =
-        |entry: &Entry| entry.why_unusable().is_none().then(|| check_in_worker(entry, scope));
+    let check = |entry: &Entry| entry.unusable.is_none().then(|| check_in_worker(entry, scope));
     for_each_in_order(&entries, check, |entry, verdict| {
         let name = &entry.name;
         match verdict.transpose()? {
             None => writeln!(
                 out,
                 "{name}: not checked, as {}",
-                one_line(entry.why_unusable().unwrap_or(""))
+                one_line(entry.unusable.as_deref().unwrap_or(""))
             )?,
             Some(Ok(passed)) => writeln!(out, "{name}: {}", describe(passed, entry))?,
             Some(Err(failure)) => {
@@ -85,15 +85,13 @@ fn describe(passed: Passed, entry: &Entry) -> String {
                 ", so it got more patterns of lengths that it takes, from m = {least} to {most}"
             )
         });
-        format!(
-            ", but it declined {}% of the suite{}",
-            narrow.declined_percent,
-            tried.unwrap_or_default()
-        )
+        format!("declined {}% of the suite{}", narrow.declined_percent, tried.unwrap_or_default())
     });
+    let remarks = Vec::from_iter(narrow.into_iter().chain(passed.memory.sentences()));
+    let but = if remarks.is_empty() { "" } else { ", but it " };
     format!(
-        "pass ({searches} searches{by_count}; {declined} declined){}",
-        narrow.unwrap_or_default()
+        "pass ({searches} searches{by_count}; {declined} declined){but}{}",
+        remarks.join(", and ")
     )
 }
 

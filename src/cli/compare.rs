@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::io::say;
+use crate::lab::names::pair;
 use crate::lab::report::cautions::{about_cells, about_the_run};
-use crate::lab::report::query::{Data, Query, Record, pair};
+use crate::lab::report::query::{Data, Query, Record};
 use crate::lab::report::table::Table;
 use crate::lab::report::units::{decimal, listed, plural, ratio_lines};
-use crate::lab::results::ratio::{Margin, Ratio};
+use crate::lab::results::ratio::{Estimate, Margin, Ratio};
 use crate::lab::results::{Row, Run, Status};
 
 /// Say whether A is faster than B in stored results, with a 95% interval
@@ -19,8 +20,9 @@ It prints A's time over B's for each case, and then for the geometric mean. The 
 slower if the interval lies wholly on that side of 1 and the ratio is beyond the margin, equal if it lies
 wholly within the margin, and else undecided.
 
-Example:
-  needlework compare reports/quick z kmp --where family=Staircase")]
+Examples:
+  needlework compare reports/quick z kmp --where family=Staircase
+  needlework compare reports/quick auto rivals --best 'rivals=kmp,z' --value search")]
 pub struct Args {
     dir: PathBuf,
     a: String,
@@ -28,6 +30,12 @@ pub struct Args {
     /// Keep the cases with this value, glob, list or range
     #[arg(long = "where", value_name = "COLUMN=VALUE", value_parser = pair)]
     conditions: Vec<(String, String)>,
+    /// Let A or B be this name, for the fastest of the matching algorithms on each case
+    #[arg(long, value_name = "NAME=GLOB", value_parser = pair)]
+    best: Vec<(String, String)>,
+    /// The time to compare
+    #[arg(long, value_name = "MEASURE", default_value = "total", value_parser = ["total", "search", "prepare"])]
+    value: String,
     /// Times within this count as equal
     #[arg(long, value_name = "PERCENT", default_value_t)]
     margin: Margin,
@@ -35,16 +43,18 @@ pub struct Args {
 
 pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
     let run = Run::load(&args.dir)?;
-    let query = Query { conditions: args.conditions.clone(), ..Query::default() };
+    let query = Query { conditions: args.conditions, best: args.best, ..Query::default() };
     let records = query.select(&Data::new(&[("", &run)]))?;
-    let (of_a, of_b) = (Query::one(&records, &args.a)?, Query::one(&records, &args.b)?);
+    let time = |row: &Row| if args.value == "total" { row.total() } else { row.phase(&args.value) };
+    let time = |row: &Row| time(row).filter(|_| row.status == Status::Ok);
+    let (of_a, of_b) = (query.one(&records, &args.a, &time)?, query.one(&records, &args.b, &time)?);
     let by_case: HashMap<&str, &Row> = of_b.iter().map(|b| (&*b.row.case, b.row)).collect();
 
     let mut lines = Table::new("", "", "", &["case", "ratio", "interval", "verdict"]);
     let (mut ratios, mut compared, mut obstacles) = (Vec::new(), Vec::new(), Vec::new());
     for Record { row: a, .. } in &of_a {
         let Some(b) = by_case.get(&*a.case) else { continue };
-        match ratio(a, b) {
+        match ratio(a, b, &time) {
             Ok(ratio) => {
                 let interval = format!("{} to {}", decimal(ratio.low), decimal(ratio.high));
                 let verdict = ratio.verdict(args.margin).name();
@@ -86,10 +96,10 @@ pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
 }
 
 /// The error says why the two times cannot be compared.
-fn ratio(a: &Row, b: &Row) -> Result<Ratio, String> {
+fn ratio(a: &Row, b: &Row, time: &dyn Fn(&Row) -> Option<Estimate>) -> Result<Ratio, String> {
     let total = |row: &Row| {
         let status = if row.status == Status::Ok { "not timed" } else { row.status.name() };
-        row.total().ok_or(format!("{} is `{status}`", row.algorithm))
+        time(row).ok_or(format!("{} is `{status}`", row.algorithm))
     };
     let ratio = Ratio::paired(&total(a)?, &total(b)?);
     let are_alike = a.is_whole_process() == b.is_whole_process();

@@ -84,9 +84,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> Result<Exit> {
     let name = args.task.as_deref();
-    let entry =
-        args.rivals.add_to(registry, name.or(Some(task::DEFAULT.name)))?.get(&args.algorithm)?;
-    if let Some(cause) = entry.why_unusable() {
+    let (only, for_programs) = ([args.algorithm.clone()], name.or(Some(task::DEFAULT.name)));
+    let entry = args.rivals.add_to(registry, &only, for_programs)?.get(&args.algorithm)?;
+    if let Some(cause) = &entry.unusable {
         bail!("{}: {cause}", entry.name);
     }
     let task = entry.tasks(name)?[0];

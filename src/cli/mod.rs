@@ -36,8 +36,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::lab::competitor::Entry;
 use crate::lab::measure::limits;
+use crate::lab::names::values::split_list;
 use crate::lab::registry::Registry;
-use crate::lab::registry::values::split_list;
 use crate::lab::task;
 use crate::matcher::Unsupported;
 

@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use indicatif::HumanDuration;
 
 use super::Exit;
@@ -12,6 +12,7 @@ use super::rivals::Rivals;
 use crate::lab::experiment::{self, Experiment, Plan, Shard, bundled, repeat};
 use crate::lab::formats::{contents, one_line};
 use crate::lab::registry::{Registry, nearest};
+use crate::lab::report::units::listed;
 use crate::lab::results::{Folder, Row, Run, Status, merge};
 
 const MAX_FILE_BYTES: usize = 16 << 20;
@@ -36,7 +37,7 @@ pub struct Args {
     /// Where the experiment's data files are [default: beside it]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// Run these algorithms instead of the experiment's
+    /// Run these algorithms instead of the experiment's. A name may be a glob
     #[arg(short = 'a', long, visible_alias = "algorithm", value_name = "A,B")]
     only: Vec<String>,
     /// Use this seed instead of the experiment's
@@ -56,13 +57,14 @@ pub struct Args {
     dry_run: bool,
     #[command(flatten)]
     rivals: Rivals,
-    /// Give the programs only the cases of this problem [default: all]
+    /// Give the programs only the cases of this problem [default: all that have no model]
     #[arg(long, value_parser = super::task_names(), requires = "programs")]
     task: Option<String>,
 }
 
 pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Result<Exit> {
-    let registry = args.rivals.add_to(registry, args.task.as_deref())?;
+    let only = super::names(&args.only);
+    let registry = args.rivals.add_to(registry, &only, args.task.as_deref())?;
     let path = &args.experiment;
     let stem = path.file_stem().filter(|_| !is_stdin(Some(path))).unwrap_or("experiment".as_ref());
     let mut experiment = load(path, &registry)?;
@@ -70,25 +72,29 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
         experiment.title = stem.to_string_lossy().into_owned();
     }
     experiment.seed = args.seed.unwrap_or(experiment.seed);
-    let only = super::names(&args.only);
     let as_run = experiment.to_ron(&only);
     let beside = path.parent().filter(|parent| !parent.as_os_str().is_empty());
     let data = args.data.as_deref().or(beside).unwrap_or(Path::new("."));
     let shard = args.shard.unwrap_or(Shard::WHOLE);
-    let plan = Plan::new(experiment, &registry, data, &only, shard)?;
+    let mut dir = Path::new("reports").join(stem);
+    dir.extend(args.shard.map(|Shard { index, count }| format!("shard-{index}-of-{count}")));
+    let (dir, resumes) = (args.out.unwrap_or(dir), args.resume || args.repeat_disturbed);
+    // If it cannot be read, resuming says why.
+    let earlier = resumes.then(|| Run::load(&dir).ok()).flatten().map(|run| run.manifest);
+    let plan = Plan::new(experiment, &registry, data, &only, shard, earlier.as_ref())?;
     plan.notes.iter().for_each(|note| say(format_args!("note: {note}")));
     if args.dry_run {
         for (_, case, entries) in plan.own_cases() {
             let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
             writeln!(out, "{}\t{}", case.id(), names.join(" "))?;
         }
+        let unusable = listed(plan.unusable_plugins(), usize::MAX);
+        ensure!(unusable.is_empty(), "these plugins do not compile or load: {unusable}");
         return Ok(Exit::Fine);
     }
 
-    let mut dir = Path::new("reports").join(stem);
-    dir.extend(args.shard.map(|Shard { index, count }| format!("shard-{index}-of-{count}")));
-    let folder = Folder::lock(&args.out.unwrap_or(dir))?;
-    let mut run = if (args.resume || args.repeat_disturbed) && folder.holds_a_run() {
+    let folder = Folder::lock(&dir)?;
+    let mut run = if resumes && folder.holds_a_run() {
         experiment::resume(&plan, &folder, args.repeat_disturbed)?
     } else {
         let run = Run::empty(plan.manifest.clone());

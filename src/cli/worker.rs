@@ -14,6 +14,8 @@ pub struct Args {
     #[arg(long, default_value = "")]
     name: String,
     #[arg(long)]
+    options: Option<String>,
+    #[arg(long)]
     program: Option<String>,
     #[arg(long)]
     task: Option<String>,
@@ -21,7 +23,7 @@ pub struct Args {
 
 pub fn run(args: Args, mut registry: Registry) -> anyhow::Result<()> {
     if let Some(library) = &args.library {
-        registry.add(plugin::of_library(&args.name, library))?;
+        registry.add(plugin::load(&args.name, library, args.options.as_deref())?)?;
     }
     if let Some(argument) = &args.program {
         registry.add(program::entry(argument, args.task.as_deref())?)?;
@@ -30,6 +32,7 @@ pub fn run(args: Args, mut registry: Registry) -> anyhow::Result<()> {
         service::NAME => service::serve(&registry),
         check::SERVICE => check::serve(&registry),
         check::fuzz::SERVICE => check::fuzz::serve(&registry),
+        check::survey::SERVICE => check::survey::serve(&registry),
         hunt::SERVICE => hunt::serve(&registry),
         unknown => anyhow::bail!("there is no service `{unknown}`"),
     }

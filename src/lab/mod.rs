@@ -6,6 +6,8 @@
 //! |---|---|
 //! | [`random`] | Random numbers that are the same everywhere |
 //! | [`sorting`] | One sort for all that is not timed |
+//! | [`names`] | Names with parameters, and globs and ranges over them |
+//! | [`heap`] | Counting the bytes that Rust allocates |
 //! | [`formats`] | Reading and writing the judge's formats, shape files and streams |
 //! | [`results`] | The stored form of a run, and merging runs |
 //! | [`searcher`] | Algorithms on words, with their types erased |
@@ -22,7 +24,9 @@ pub mod competitor;
 pub mod experiment;
 pub mod family;
 pub mod formats;
+pub mod heap;
 pub mod measure;
+pub mod names;
 pub mod random;
 pub mod registry;
 pub mod report;

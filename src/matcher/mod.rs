@@ -104,6 +104,8 @@ pub trait Matcher<S: Symbol> {
 pub trait TextIndex<S: Symbol> {
     /// What is computed from the text alone.
     type Index;
+    /// Whether queries read the text. If they do, a run counts it as part of the index's size.
+    const NEEDS_TEXT: bool = true;
 
     /// Indexes a text, which may be empty.
     fn build(&self, text: &[S], probe: &mut impl Probe) -> Result<Self::Index, Unsupported>;

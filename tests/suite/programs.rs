@@ -47,6 +47,31 @@ fn programs_solve_every_task_and_are_ranked_apart() {
 }
 
 #[test]
+fn a_program_solves_the_model_that_it_is_named_for() {
+    let find = r#"needlework find --raw --count --TASK "$3" --pattern-file "$1" "$2""#;
+    for (task, script, model) in [
+        ("edits", find, "Random(sigma: 2), model: Edits, errors: [2]"),
+        ("mismatches", find, "Random(sigma: 2), model: Mismatches, errors: [1]"),
+        ("scaled", "needlework snake --scale", "Zoom, model: Scaled"),
+        (
+            "tolerant",
+            r#"needlework snake --tolerance "$1""#,
+            "Jitter, model: Tolerant, tolerance: [2]",
+        ),
+    ] {
+        let sandbox = with_script(&script.replace("TASK", task));
+        let workload = format!("(family: {model}, n: [90], m: [5], patterns: [2])");
+        sandbox.experiment(&format!("algorithms: [], workloads: [{workload}]"));
+        sandbox.run(&format!("run e.ron --out out {PROGRAM} --task {task}")).ok();
+        assert_eq!(sandbox.column("out", "status"), ["ok"]);
+        sandbox.run(&format!("run e.ron {PROGRAM}")).refuses(&["name it with --task"]);
+    }
+    let sandbox = with_script(&find.replace("--TASK", "--mismatches"));
+    let check = sandbox.run(&format!("check --task edits --max-m 2 {PROGRAM}"));
+    check.exits(1).says(&["p: wrong", "edits: at most 1"]);
+}
+
+#[test]
 fn a_program_may_time_itself() {
     let (row, sandbox) = row_of("printf 'time_ns: 700\\r\\n\\r\\n'; needlework snake", SNAKE);
     assert_eq!((&*row["total_ns"], &*row["timing"]), ("1400", "own clock"));

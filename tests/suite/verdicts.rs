@@ -67,6 +67,22 @@ fn compare_prints_a_line_for_each_case_and_then_the_mean() {
 }
 
 #[test]
+fn compare_takes_the_best_of_a_group_and_one_phase() {
+    let sandbox = stored(SLOWER);
+    let against_kmp = sandbox.run("compare run naive kmp").ok();
+    assert_eq!(sandbox.run("compare run naive best --best best=roll*,kmp").ok(), against_kmp);
+    assert_eq!(sandbox.run("compare run naive kmp --value search").ok(), against_kmp);
+
+    copy(&sandbox, "phases", |row| {
+        let is_naive = row["algorithm"] == "naive";
+        set_samples(row, DRIFT);
+        row.insert("prepare_ns".into(), if is_naive { "300" } else { "100" }.into());
+        row.insert("prepare_samples_ns".into(), format!("{} ", row["prepare_ns"]).repeat(6));
+    });
+    sandbox.run("compare phases naive kmp --value prepare").says(&["ratio: 3.000"]).ok();
+}
+
+#[test]
 fn compare_says_what_its_verdict_leaves_out() {
     let sandbox = stored(SLOWER);
     let compare = sandbox.run("compare run rolling-hash-unchecked kmp").exits(0);

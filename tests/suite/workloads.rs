@@ -199,6 +199,16 @@ fn raw_bytes_that_look_like_a_mistake_get_a_note() {
 }
 
 #[test]
+fn keywords_have_four_letters_or_more() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t", gzip("a cat, some cats, and a kitten or a caterpillar"));
+    sandbox.run(r#"generate Keywords("t") -m 6 --patterns 3 --out g"#).ok();
+    let mut words = ["", "-2", "-3"].map(|number| sandbox.read(&format!("g/pattern{number}.bin")));
+    words.sort();
+    assert_eq!(words, ["cats", "kitten", "some"]);
+}
+
+#[test]
 fn a_corpus_is_read_as_find_reads_it() {
     let sandbox = Sandbox::new();
     let text = |family: &str, file: &[u8]| {

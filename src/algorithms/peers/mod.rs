@@ -15,6 +15,8 @@ mod libsais;
 mod memchr;
 #[cfg(feature = "peers")]
 mod stringzilla;
+#[cfg(feature = "peers")]
+mod teddy;
 
 #[cfg(unix)]
 pub use self::libc_memmem::LibcMemmem;
@@ -27,10 +29,11 @@ pub use self::{
     daachorse::Daachorse,
     libsais::Libsais,
     stringzilla::StringZilla,
+    teddy::Teddy,
 };
 use super::prelude::*;
 
-const fn peer(name: &'static str) -> About {
+pub const fn peer(name: &'static str) -> About {
     About::new(name).family("peer").uncounted()
 }
 

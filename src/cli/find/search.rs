@@ -4,7 +4,7 @@ use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::bases::BaseDoubts;
 use super::listing::Listing;
@@ -80,10 +80,16 @@ impl<'a, T: Spelling> Search<'a, T> {
         let algorithm = &*entry.name;
         let searchers =
             entry.searchers.as_ref().context("only an algorithm in Rust can search files")?;
-        anyhow::ensure!(
+        ensure!(
             searchers.has_width(size_of::<T::Symbol>()),
             "{algorithm} searches only bytes, and the pattern has more kinds of character than a \
              byte holds; --raw counts errors in bytes"
+        );
+        let is_in_order = searchers.kind.errors.is_none() || entry.abilities.in_order;
+        ensure!(
+            is_in_order,
+            "{} gives matches with errors in no order, so it cannot search files",
+            entry.name
         );
         let lengths = patterns.iter().map(|pattern| match searchers.kind.errors {
             Some(kind) => kind.lengths(pattern.len(), errors),

@@ -5,18 +5,23 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 
+use super::plugin::sources::Source;
 use super::{Competitor, Job, in_process};
+use crate::lab::names::with_parameters;
 use crate::lab::results::Prepares;
-use crate::lab::searcher::{Kind, Searchers};
+use crate::lab::searcher::Searchers;
 use crate::lab::task::{self, Specialist, Task};
 use crate::matcher::{About, BadParameter};
 
 /// What a competitor can report. Whether it counts its steps is stated in its [`About`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Abilities {
     /// It gives positions, and not only their number.
     pub positions: bool,
+    /// It gives each pattern's positions in ascending order.
+    pub in_order: bool,
     /// It runs inside the worker, and not as a process of its own.
     pub in_process: bool,
     /// All its memory comes from Rust's allocator.
@@ -41,16 +46,16 @@ pub enum Origin {
 pub struct Foreign {
     /// The command-line arguments that add it to a worker's registry.
     pub arguments: Vec<OsString>,
-    /// The file to give `--plugin` for it.
-    pub source: Option<PathBuf>,
+    /// What to give `--plugin` for it.
+    pub source: Option<Source>,
     /// The files that it is made of. A run can be resumed only while they are unchanged.
     pub files: Vec<PathBuf>,
     /// The command that compiled the plugin, without its files, or that starts the program.
     pub command: Option<String>,
     /// The first line that the plugin's compiler prints for `--version`.
     pub compiler: Option<String>,
-    /// Why it cannot run at all.
-    pub unusable: Option<String>,
+    /// It has SMART's interface, and so may use the memory around its input.
+    pub has_padding: bool,
 }
 
 /// An algorithm's competitors, one for each task that it takes.
@@ -69,6 +74,10 @@ pub struct Entry {
     pub prepares: Prepares,
     pub abilities: Abilities,
     pub origin: Origin,
+    /// Why it cannot run at all.
+    pub unusable: Option<String>,
+    /// What a reader of its times must know.
+    pub caution: Option<&'static str>,
     pub competitors: Competitors,
     /// Only an algorithm on words in Rust has them.
     pub searchers: Option<Searchers>,
@@ -84,24 +93,21 @@ impl Entry {
             about,
             kind,
             prepares: Prepares::EachPattern,
-            abilities: Abilities { positions: true, in_process: true, heap: true },
+            abilities: Abilities { positions: true, in_order: true, in_process: true, heap: true },
             origin: Origin::User,
+            unusable: None,
+            caution: None,
             competitors,
             searchers: None,
             tune: Arc::new(|_| Err(BadParameter::new("it has no parameters"))),
         }
     }
 
-    pub fn of_searchers(about: About, searchers: Searchers, tune: Arc<Tuner>) -> Self {
-        let Kind { prepares, errors } = searchers.kind;
-        let kind = match (errors, prepares) {
-            (Some(errors), _) => errors.name(),
-            (None, Prepares::EachPattern) => "pattern",
-            (None, Prepares::AllPatterns) => "set",
-            (None, Prepares::Text) => "index",
-        };
-        let entry = Self::new(about, kind, in_process::of_searchers(&searchers));
-        Self { prepares, searchers: Some(searchers), tune, ..entry }
+    pub fn of_searchers(about: About, searchers: Searchers) -> Self {
+        let (kind, prepares) = (searchers.kind.name(), searchers.kind.prepares);
+        let mut entry = Self::new(about, kind, in_process::of_searchers(&searchers));
+        entry.abilities.in_order = prepares == Prepares::EachPattern;
+        Self { prepares, searchers: Some(searchers), ..entry }
     }
 
     pub fn of_specialist(task: &'static Task, specialist: &'static Specialist) -> Self {
@@ -113,10 +119,9 @@ impl Entry {
         if parameters.is_empty() {
             return Ok(self.clone());
         }
-        let settings = parameters.iter().map(|(name, value)| format!("{name}={value}"));
         let searchers = (self.tune)(parameters)?;
         Ok(Self {
-            name: format!("{}({})", self.name, Vec::from_iter(settings).join(",")),
+            name: with_parameters(&self.name, parameters),
             parameters: parameters.iter().map(|&(name, value)| (name.into(), value)).collect(),
             competitors: in_process::of_searchers(&searchers),
             searchers: Some(searchers),
@@ -157,16 +162,16 @@ impl Entry {
         if let Origin::CommandLine(foreign) = &self.origin { Some(foreign) } else { None }
     }
 
-    pub fn why_unusable(&self) -> Option<&str> {
-        self.foreign()?.unusable.as_deref()
-    }
-
     pub fn is_from_command_line(&self) -> bool {
         self.foreign().is_some()
     }
 
     pub fn is_plugin(&self) -> bool {
         self.is_from_command_line() && self.abilities.in_process
+    }
+
+    pub fn has_padding(&self) -> bool {
+        self.foreign().is_some_and(|foreign| foreign.has_padding)
     }
 
     pub fn worker_arguments(&self) -> &[OsString] {

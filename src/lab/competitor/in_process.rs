@@ -1,4 +1,4 @@
-//! Algorithms in Rust: a searcher on each task that comes down to its words, and the tasks' specialists.
+//! A searcher on each task that comes down to its words, and the tasks' specialists.
 
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
@@ -91,6 +91,12 @@ impl Competitor for InProcess {
         let watch = &mut Watch { recorder: Some(recorder), begin: &mut |_| () };
         search(&*prepared, input.pattern_count(), job, watch, found);
         Ok(prepared.searched().unwrap_or_else(|| input.lengths()))
+    }
+
+    fn index_bytes(&self, input: &dyn Input) -> Result<Option<u64>> {
+        let mut recorder = Recorder::default();
+        self.prepare(input, Some(&mut recorder))?;
+        Ok(recorder.index_bytes)
     }
 
     fn repeat(

@@ -22,11 +22,6 @@ use crate::matcher::Unsupported;
 pub trait Competitor: Send + Sync {
     fn takes(&self, task: &Task) -> bool;
 
-    /// Fails if it cannot run at all.
-    fn open(&self) -> Result<()> {
-        Ok(())
-    }
-
     /// Tells it that every later call has these same texts, and no pattern longer than the longest
     /// here. A plugin can then copy its texts once.
     fn keep_texts(&self, _: &dyn Input) {}
@@ -54,6 +49,11 @@ pub trait Competitor: Send + Sync {
     /// algorithm's declared bound applies to.
     fn observe(&self, _: &dyn Input, _: Job, _: &mut Recorder, _: Sink) -> Result<Lengths> {
         Err(Unsupported::new("it does not report its steps").into())
+    }
+
+    /// Builds its index, and returns the size if that is known.
+    fn index_bytes(&self, _: &dyn Input) -> Result<Option<u64>> {
+        Ok(None)
     }
 
     /// Prepares and searches at full speed, and tells `meter` what it is doing. Returns the

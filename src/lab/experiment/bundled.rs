@@ -33,8 +33,11 @@ pub const ALL: &[(&str, &str)] = bundle![
     "sets" in "with-data",
     "word-lists" in "with-data",
     "indexes" in "with-data",
+    "index-queries" in "with-data",
     "authors-code" in "with-data",
     "approximate" in "with-data",
+    "long-edits" in "with-data",
+    "barcodes" in "with-data",
     "rust-bio" in "with-data",
 ];
 

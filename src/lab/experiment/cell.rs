@@ -14,8 +14,8 @@ use crate::lab::measure::sample::{Sample, TOO_LONG_TO_JUDGE};
 use crate::lab::measure::worker::FirstFailure;
 use crate::lab::results::statistics::{MIN_SAMPLES, median, time_interval};
 use crate::lab::results::{
-    CARRIES_WORK_OVER, MISSES_PRECISION, PATTERNS_MEASURED, Row, SAMPLED_OVER, Status, TIMING,
-    Timing, precision,
+    CARRIES_WORK_OVER, INDEX_BYTES, MISSES_PRECISION, PATTERNS_MEASURED, Row, SAMPLED_OVER, Status,
+    TIMING, Timing, precision,
 };
 
 /// Which of an algorithm's calls may be timed.
@@ -101,7 +101,7 @@ impl<'a> Cell<'a> {
         }
         if self.calls == Calls::FirstAsItKeepsWork {
             // The hardware counters saw later calls.
-            outcome.values.retain(|column, _| column == "matches");
+            outcome.values.retain(|column, _| column == "matches" || column == INDEX_BYTES);
         }
         self.add_remarks(&mut outcome, plan, case);
         let sizes = case.sizes.iter().map(|(axis, &size)| (axis.clone(), size as u64));

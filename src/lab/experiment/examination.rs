@@ -29,7 +29,7 @@ pub fn examine<'a>(
     let (case, mut cell) =
         (&workers.case, Cell::new(entry, plan.experiment.cell_ms, workers.case.seed));
     let mut row = cell.row(plan, case);
-    if let Some(cause) = entry.why_unusable() {
+    if let Some(cause) = &entry.unusable {
         cell.outcome = Outcome::new(Status::Unsupported, cause);
     } else if !entry.takes(case.task) {
         cell.outcome = Outcome::new(Status::Unsupported, "it does not take this alphabet");

@@ -23,12 +23,12 @@ mod workload;
 
 use std::collections::HashSet;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 
 pub use self::file::Experiment;
 pub use self::plan::Plan;
 pub use self::shards::Shard;
-pub use self::workers::try_to_open;
+pub use self::workers::entry_of_plugin;
 pub use self::workload::Workload;
 use crate::lab::measure::calm::Calm;
 use crate::lab::measure::other_work::Ticks;
@@ -40,12 +40,11 @@ use crate::lab::results::{Folder, Row, Run};
 pub fn resume(plan: &Plan, folder: &Folder, repeat_disturbed: bool) -> anyhow::Result<Run> {
     let mut run = Run::load(folder.path())?;
     let (stored, wanted, dir) = (&run.manifest, &plan.manifest, folder.path().display());
-    let have_same_cases =
-        stored.cases.iter().map(|case| &case.id).eq(wanted.cases.iter().map(|case| &case.id));
-    ensure!(
-        stored.fingerprint == wanted.fingerprint && have_same_cases,
-        "{dir}: the experiment, its algorithms or its data have changed since this run; leave out --resume to start anew"
-    );
+    if let Some(difference) = stored.difference(wanted) {
+        bail!(
+            "{dir}: these have changed since this run: {difference}. Leave out --resume to start anew"
+        );
+    }
     ensure!(
         (&stored.shards, stored.shard_count) == (&wanted.shards, wanted.shard_count),
         "{dir}: it holds another share of the experiment: shard {:?} of {}",

@@ -11,8 +11,8 @@ use xxhash_rust::xxh64::Xxh64;
 use super::machine::this_machine;
 use super::pipeline::Work;
 use super::{Experiment, Shard, shards};
-use crate::lab::competitor::plugin::sources::ALIGNMENT_FLAGS;
-use crate::lab::competitor::{Entry, Origin};
+use crate::lab::competitor::plugin::compiler::ALIGNMENT_FLAGS;
+use crate::lab::competitor::{Entry, Foreign, Origin};
 use crate::lab::family::{Case, files_of, is_converted};
 use crate::lab::formats::one_line;
 use crate::lab::measure::{layout, metric};
@@ -21,6 +21,7 @@ use crate::lab::results::{
     AlgorithmInfo, BoundInfo, Column, Domain, FORMAT, Manifest, PATTERNS_MEASURED, PlannedCase,
     Run, Sketch, Unit,
 };
+use crate::lab::sorting::sort_by_key;
 use crate::lab::task::{self, Task};
 
 const UNALIGNED: &str = "This build's linker did not align the functions, so another build can move \
@@ -39,18 +40,23 @@ pub struct Plan<'r> {
 }
 
 impl<'r> Plan<'r> {
-    /// `only`, unless it is empty, replaces the experiment's algorithms.
+    /// `only`, unless it is empty, replaces the experiment's algorithms. They take the order that they have
+    /// in `earlier`, the run that this one resumes.
     pub fn new(
         mut experiment: Experiment,
         registry: &'r Registry,
         data: &Path,
         only: &[String],
         shard: Shard,
+        earlier: Option<&Manifest>,
     ) -> Result<Self> {
         let cases = experiment.cases(registry, &std::path::absolute(data)?)?;
         let of_each_task = distinct(&cases, |case| case.task.alphabet.into());
         let tasks = Vec::from_iter(of_each_task.iter().map(|case| case.task));
-        let entries = choose_algorithms(&experiment, registry, only, &tasks)?;
+        let mut entries = choose_algorithms(&experiment, registry, only, &tasks)?;
+        if let Some(Manifest { algorithms, .. }) = earlier {
+            sort_by_key(&mut entries, |own| algorithms.iter().position(|old| old.name == own.name));
+        }
         let (file, count, shards) = (&experiment.file, cases.len(), shard.count);
         ensure!(shards <= count, "{file}: its {count} cases cannot be split into {shards} shards");
 
@@ -82,9 +88,10 @@ impl<'r> Plan<'r> {
             // Earlier releases compiled without these flags, and their runs can be resumed.
             let alignment = format!(" {}", ALIGNMENT_FLAGS.join(" "));
             hashed.extend(foreign.command.as_ref().map(|own| own.replacen(&alignment, "", 1)));
-            code.extend(foreign.files.iter().map(|path| (path.clone(), u64::MAX)));
+            code.extend(code_of(foreign));
         }
-        let notes = input_notes(&cases, registry)?;
+        let mut notes = input_notes(&cases, registry)?;
+        notes.extend(entries.iter().filter_map(peer_note));
         let unavailable = metric::ALL.iter().filter_map(|metric| (metric.why_unavailable)());
         let unavailable = unavailable.chain((!layout::is_code_aligned()).then(|| UNALIGNED.into()));
         let mut manifest = Manifest {
@@ -98,7 +105,7 @@ impl<'r> Plan<'r> {
             other_machines: Vec::new(),
             shards: vec![shard.index],
             shard_count: shard.count,
-            algorithms: entries.iter().map(describe).collect(),
+            algorithms: entries.iter().map(describe).collect::<Result<_>>()?,
             cases: planned,
             sketches: sketches(&cases, registry),
             domains: tasks.into_iter().map(domain).collect(),
@@ -144,6 +151,12 @@ impl<'r> Plan<'r> {
         parameters
     }
 
+    /// The plugins that do not compile or load.
+    pub fn unusable_plugins(&self) -> impl Iterator<Item = &str> {
+        let unusable = self.entries.iter().filter(|own| own.is_plugin() && own.unusable.is_some());
+        unusable.map(|entry| entry.name.as_str())
+    }
+
     /// This shard's cases.
     pub fn own_cases(&self) -> Vec<Work<'_>> {
         let mut own = Vec::new();
@@ -174,16 +187,17 @@ fn choose_algorithms(
         let place = if only.is_empty() { &experiment.algorithm_places[index] } else { "--only" };
         for entry in registry.get_all(name).context(place.to_owned())? {
             let is_new = entries.iter().all(|known| known.name != entry.name);
-            ensure!(is_new, "{place}: `{}` is listed twice", entry.name);
-            entries.push(entry);
+            let is_glob = name.contains(['*', '?']);
+            ensure!(is_new || is_glob, "{place}: `{}` is listed twice", entry.name);
+            entries.extend(is_new.then_some(entry));
         }
     }
     let applies = |entry: &Entry| tasks.iter().any(|task| entry.takes(task));
     for entry @ Entry { name, .. } in registry.entries() {
         let is_named = entries.iter().any(|known| known.name == *name);
         if entry.is_from_command_line() {
-            ensure!(is_named || only.is_empty(), "--only leaves out `{name}`");
-            ensure!(applies(entry), "{file}: `{name}` applies to none of its cases");
+            let hint = if entry.is_plugin() { "" } else { "; for a model, name it with --task" };
+            ensure!(applies(entry), "{file}: `{name}` applies to none of its cases{hint}");
         }
         if !is_named && applies(entry) && (named.is_none() || entry.is_from_command_line()) {
             entries.push(entry.clone());
@@ -237,9 +251,16 @@ fn fingerprint(text: &str, files: Vec<(PathBuf, u64)>) -> Result<String> {
     Ok(format!("{:016x}", hash.digest()))
 }
 
-fn describe(entry: &Entry) -> AlgorithmInfo {
+/// What this build lacks for a peer.
+fn peer_note(entry: &Entry) -> Option<String> {
+    let lack = entry.unusable.as_deref().or(entry.caution).filter(|_| entry.is_peer())?;
+    Some(format!("{}: {lack}", entry.name))
+}
+
+fn describe(entry: &Entry) -> Result<AlgorithmInfo> {
     let bound = entry.about.bound;
-    AlgorithmInfo {
+    let hash = |own: &Foreign| fingerprint("", code_of(own).collect());
+    Ok(AlgorithmInfo {
         name: one_line(&entry.name),
         kind: entry.kind.into(),
         prepares: entry.prepares,
@@ -251,7 +272,12 @@ fn describe(entry: &Entry) -> AlgorithmInfo {
         compiler: entry.foreign().and_then(|own| own.compiler.as_deref().map(one_line)),
         bound: bound
             .map(|bound| BoundInfo { formula: bound.formula.into(), unit: bound.unit().into() }),
-    }
+        fingerprint: entry.foreign().map(hash).transpose()?,
+    })
+}
+
+fn code_of(foreign: &Foreign) -> impl Iterator<Item = (PathBuf, u64)> {
+    foreign.files.iter().map(|path| (path.clone(), u64::MAX))
 }
 
 /// The first case with each key.

@@ -8,9 +8,10 @@ use anyhow::{Context, Result};
 
 use super::Plan;
 use crate::lab::competitor::Entry;
-use crate::lab::competitor::plugin::sources::COMPILER_VARIABLES;
+use crate::lab::competitor::plugin::compiler::COMPILER_VARIABLES;
 use crate::lab::family::files_of;
 use crate::lab::formats::quoted;
+use crate::lab::names::with_parameters;
 use crate::lab::results::kit::{EXPERIMENT, Kit, SCRIPT, SCRIPT_START, SOURCES};
 
 /// `experiment` is the text of its file.
@@ -36,12 +37,12 @@ impl Sources {
     fn of(entries: &[Entry]) -> Result<Self> {
         let mut sources = Self { files: BTreeMap::new(), root: PathBuf::new() };
         for plugin in entries.iter().filter(|entry| entry.is_plugin()).filter_map(Entry::foreign) {
-            for path in plugin.source.iter().chain(&plugin.files) {
+            for path in plugin.source.iter().map(|own| &own.path).chain(&plugin.files) {
                 sources.files.insert(full_path(path)?, path.clone());
             }
         }
         let in_flags =
-            compiler_flags().iter().filter_map(|word| sources.named_by(word)).collect::<Vec<_>>();
+            Vec::from_iter(words_of("CFLAGS").iter().filter_map(|word| sources.named_by(word)));
         let searched = in_flags.iter().filter(|path| path.is_dir()).map(PathBuf::as_path);
         let folders =
             Vec::from_iter(sources.files.keys().filter_map(|file| file.parent()).chain(searched));
@@ -51,7 +52,7 @@ impl Sources {
         Ok(sources)
     }
 
-    /// The kept file, or the folder with kept files, that a word of `CFLAGS` names.
+    /// The kept file, or the folder with kept files, that a word of `CFLAGS` or `LDLIBS` names.
     fn named_by(&self, word: &str) -> Option<PathBuf> {
         let path = full_path(Path::new(word.strip_prefix("-I").unwrap_or(word))).ok()?;
         self.files.keys().any(|file| file.starts_with(&path)).then_some(path)
@@ -77,8 +78,8 @@ fn full_path(path: &Path) -> Result<PathBuf> {
     Ok(full)
 }
 
-fn compiler_flags() -> Vec<String> {
-    env::var("CFLAGS").ok().and_then(|flags| shlex::split(&flags)).unwrap_or_default()
+fn words_of(variable: &str) -> Vec<String> {
+    env::var(variable).ok().and_then(|flags| shlex::split(&flags)).unwrap_or_default()
 }
 
 fn quoted_path(path: &Path) -> String {
@@ -106,9 +107,10 @@ fn script(plan: &Plan, sources: &Sources) -> Result<String> {
     let mut given = BTreeSet::new();
     for entry in plan.registry.entries().iter().filter(|entry| entry.is_from_command_line()) {
         if let Some(source) = entry.foreign().and_then(|own| own.source.as_ref()) {
-            let is_renamed = source.file_stem() != Some(entry.name.as_ref());
-            let name = if is_renamed { quoted(&entry.name) + "=" } else { String::new() };
-            let place = quoted_path(&sources.place_of(&full_path(source)?));
+            let is_plain = source.path.file_stem() == Some(entry.name.as_ref());
+            let name = if is_plain { String::new() } else { quoted(&source.label) + "=" };
+            let place = sources.place_of(&full_path(&source.path)?);
+            let place = quoted(&with_parameters(&place.to_string_lossy(), &source.settings));
             arguments.push(format!(r#"--plugin={name}"$here"/{place}"#));
         } else if !entry.is_plugin() {
             let words = entry.worker_arguments().iter().filter(|&word| given.insert(word));
@@ -120,10 +122,10 @@ fn script(plan: &Plan, sources: &Sources) -> Result<String> {
     Ok(lines.join("\n") + "\n")
 }
 
-/// A line that gives a variable its present value. Paths in `CFLAGS` lead to the kept headers.
+/// A line that gives a variable its present value. Paths among the flags lead to the kept files.
 fn setting(name: &str, sources: &Sources) -> String {
     let Ok(value) = env::var(name) else { return format!("unset {name}") };
-    if name != "CFLAGS" {
+    if !["CFLAGS", "LDLIBS"].contains(&name) {
         return format!("export {name}={}", quoted(&value));
     }
     // The shell takes off one layer of quotes, and the splitting of the variable into words another.
@@ -134,5 +136,5 @@ fn setting(name: &str, sources: &Sources) -> String {
         }
         None => quoted(&quoted(word)),
     };
-    format!("export CFLAGS={}", Vec::from_iter(compiler_flags().iter().map(flag)).join("\\ "))
+    format!("export {name}={}", Vec::from_iter(words_of(name).iter().map(flag)).join("\\ "))
 }

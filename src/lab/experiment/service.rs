@@ -1,11 +1,13 @@
 //! What a worker does for the runner. It holds one case's input, and takes its algorithms in turn.
 
+use std::ffi::OsString;
 use std::time::Duration;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, to_value};
 
+use crate::lab::competitor::plugin::{self, Description};
 use crate::lab::competitor::{Entry, Job, Repeats};
 use crate::lab::family::{Case, Unmeasurable};
 use crate::lab::measure::cache::Cache;
@@ -24,8 +26,8 @@ const MAX_MATCHES: usize = 1 << 28;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Tests whether this algorithm can run at all.
-    Open(String),
+    /// Loads a plugin, with the options for its index, and replies with its [`Description`].
+    Describe(OsString, Option<String>),
     Load(Setup),
     /// Replies with the right count for each pattern.
     RightCounts,
@@ -107,9 +109,10 @@ pub fn serve(registry: &Registry) -> ! {
     let mut loaded: Result<Loaded, Outcome> = Err(skipped("no case is loaded".into()));
     worker::serve(|request: Request| {
         match request {
-            Request::Open(algorithm) => {
+            Request::Describe(library, options) => {
                 set_deadline(Some(Duration::from_secs(30)));
-                registry.get(&algorithm)?.competitors.iter().try_for_each(|one| one.open())?;
+                let entry = plugin::load("", library.as_ref(), options.as_deref())?;
+                return Ok(to_value(Description::of(&entry))?);
             }
             Request::Load(setup) => match Loaded::new(registry, setup) {
                 Ok(case) => loaded = Ok(case),

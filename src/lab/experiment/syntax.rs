@@ -9,7 +9,7 @@ use ron::value::RawValue;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
 
 use crate::lab::formats::LineIndex;
-use crate::lab::registry::values;
+use crate::lab::names::values;
 
 /// The most cases in one experiment.
 pub const MAX_CASES: usize = 100_000;

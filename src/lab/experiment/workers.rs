@@ -9,7 +9,9 @@ use serde::de::DeserializeOwned;
 use super::Experiment;
 use super::cell::Cell;
 use super::service::{self, Purpose, Request, Setup, Step};
-use crate::lab::competitor::{Entry, Job};
+use crate::lab::competitor::plugin::Description;
+use crate::lab::competitor::plugin::compiler::Built;
+use crate::lab::competitor::{Entry, Foreign, Job};
 use crate::lab::family::Case;
 use crate::lab::measure::Outcome;
 use crate::lab::measure::worker::Worker;
@@ -107,9 +109,12 @@ impl<'a> Workers<'a> {
     }
 }
 
-/// Fails if foreign code cannot run at all.
-pub fn try_to_open(entry: &Entry) -> Result<()> {
-    let request = Request::Open(entry.name.clone());
-    let opened = Worker::new(service::NAME, entry, None).ask::<()>(&request, &mut None)?;
-    opened.map_err(|outcome| anyhow!("while being loaded, it {outcome}"))
+/// Has a worker load the library, and makes its entry of what that finds.
+pub fn entry_of_plugin(name: &str, built: Built) -> Result<Entry> {
+    let request = Request::Describe(built.library.into(), built.options);
+    let unknown = Description::unknown().entry(name, Foreign::default(), None);
+    let reply = Worker::new(service::NAME, &unknown, None).ask(&request, &mut None)?;
+    let description: Description =
+        reply.map_err(|outcome| anyhow!("while being loaded, it {outcome}"))?;
+    Ok(description.entry(name, built.foreign, built.folder))
 }

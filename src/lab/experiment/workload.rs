@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::syntax::Source;
 use crate::lab::family::{Case, FamilySpec, PatternsFrom, choose_task};
+use crate::lab::names::values::combinations;
 use crate::lab::registry::Registry;
-use crate::lab::registry::values::combinations;
 use crate::lab::task::{self, Sizes};
 
 #[derive(Default)]

@@ -12,7 +12,7 @@ use super::survey::Survey;
 use super::{Case, Family, Generated, Result, Unmeasurable};
 use crate::lab::formats::{MAX_SIZE, pattern_list, sequences, shapes};
 
-pub const FAMILIES: &[Builtin] = &[CORPUS, BYTES, GIVEN, VOCABULARY];
+pub const FAMILIES: &[Builtin] = &[CORPUS, BYTES, GIVEN, VOCABULARY, KEYWORDS];
 
 /// A file's contents, or the first n bytes of them, with patterns cut from it. FASTA and FASTQ are read
 /// as [`SEQUENCES`].
@@ -88,16 +88,21 @@ fn given_pattern(case: &Case) -> Result<Vec<u8>> {
 }
 
 const VOCABULARY: Builtin =
-    Builtin { name: "Vocabulary", shortest_pattern: 2, generate: vocabulary, ..TEXT };
+    Builtin { name: "Vocabulary", shortest_pattern: 2, generate: |case| words(case, 2), ..TEXT };
 
-/// The patterns are distinct words of the text, of 2 to m letters, chosen at random.
-fn vocabulary(case: &Case) -> Result<Generated> {
+/// Without the shortest words, which a list of keywords seldom has.
+const KEYWORDS: Builtin =
+    Builtin { name: "Keywords", shortest_pattern: 4, generate: |case| words(case, 4), ..TEXT };
+
+/// The patterns are distinct words of the text, of `shortest` to m letters, chosen at random.
+fn words(case: &Case, shortest: usize) -> Result<Generated> {
     let (text, m) = (text(case, "file")?, case.m());
     let words = text.split(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());
-    let mut words = Vec::from_iter(words.filter(|word| (2..=m).contains(&word.len())));
+    let mut words = Vec::from_iter(words.filter(|word| (shortest..=m).contains(&word.len())));
     words.sort_unstable();
     words.dedup();
-    let few = format!("the text has only {} different words of 2 to {m} letters", words.len());
+    let few =
+        format!("the text has only {} different words of {shortest} to {m} letters", words.len());
     ensure!(words.len() >= case.patterns(), Unmeasurable(few));
     case.random().shuffle(&mut words);
     let longest = words.iter().position(|word| word.len() == m);
@@ -111,7 +116,8 @@ pub fn files_of(case: &Case) -> Vec<(PathBuf, u64)> {
     let mut names = Vec::from_iter(case.family.arguments.iter().filter_map(|own| own.1.as_str()));
     names.extend(case.patterns_from.file());
     // These never read past the longest text. Any other family may read all of its file.
-    let reads_start = [CORPUS.name, BYTES.name, VOCABULARY.name].contains(&&*case.family.name);
+    let reads_start =
+        [CORPUS.name, BYTES.name, VOCABULARY.name, KEYWORDS.name].contains(&&*case.family.name);
     let most_read = if reads_start && !is_converted(case) { MAX_SIZE as u64 } else { u64::MAX };
     names.iter().map(|name| (case.data.join(name), most_read)).collect()
 }
@@ -120,7 +126,7 @@ pub fn files_of(case: &Case) -> Vec<(PathBuf, u64)> {
 pub fn is_converted(case: &Case) -> bool {
     let path = match &*case.family.name {
         name if name == GIVEN.name => case.file("text"),
-        name if name == CORPUS.name || name == VOCABULARY.name => case.file("file"),
+        name if [CORPUS.name, VOCABULARY.name, KEYWORDS.name].contains(&name) => case.file("file"),
         _ => return false,
     };
     has_records(&path).unwrap_or(false)

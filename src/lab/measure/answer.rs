@@ -2,7 +2,6 @@
 
 use super::Trial;
 use crate::lab::competitor::{Checksum, Job};
-use crate::lab::results::Prepares;
 use crate::lab::searcher::Match;
 
 /// Either matches, or a count for each pattern.
@@ -76,8 +75,7 @@ impl Answer {
             }
             (_, Some(missed)) => ("misses", missed),
             (_, None) => {
-                let is_scan = trial.entry.prepares == Prepares::EachPattern;
-                return (is_scan && trial.input.is_ordered())
+                return (trial.entry.abilities.in_order && trial.input.is_ordered())
                     .then(|| "does not report its matches in ascending order".into());
             }
         };

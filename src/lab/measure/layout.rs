@@ -6,7 +6,8 @@
 use std::hash::{BuildHasher, RandomState};
 use std::hint::black_box;
 
-use super::{cache, heap, limits, reading};
+use super::{cache, limits, reading};
+use crate::lab::heap;
 use crate::lab::random::Random;
 
 const CACHE_LINE: usize = 64;

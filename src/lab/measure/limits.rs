@@ -45,7 +45,7 @@ pub fn exit_when_out_of_memory() {
         extern "C" fn on_abort(_: libc::c_int) {
             const MESSAGE: &str =
                 "error: out of memory; this input needs more than the system allows\n";
-            if super::heap::has_run_out() {
+            if crate::lab::heap::has_run_out() {
                 // SAFETY: both calls are safe in a signal handler, and the message is a constant.
                 unsafe {
                     libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());

@@ -10,7 +10,6 @@ pub mod calm;
 pub mod carry_over;
 pub mod clock;
 mod cores;
-pub mod heap;
 pub mod layout;
 pub mod limits;
 pub mod metric;

@@ -87,7 +87,6 @@ impl Sample {
 
 /// Brings a new process's code and memory into place. For a long pass, preparing is enough.
 fn warm_up(trial: Trial, sampling: Sampling) -> Result<()> {
-    trial.competitor.open()?;
     if trial.entry.abilities.in_process && !sampling.repeats.is_first {
         let repeats = Repeats::new(1, u32::from(sampling.pass_time < LONG_PASS));
         trial.competitor.repeat(trial.input, trial.job, repeats, &mut Unmetered)?;

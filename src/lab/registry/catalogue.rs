@@ -3,7 +3,13 @@
 use super::Registry;
 use crate::algorithms::*;
 use crate::lab::competitor::{Entry, Origin};
+#[cfg(feature = "peers")]
+use crate::lab::searcher::{Searchers, peers::*};
 use crate::lab::task;
+
+/// The names that only the feature `peers` gives.
+pub const OPTIONAL_PEERS: &str = "stringzilla bio-kmp bio-horspool bio-bndm bio-bom bio-myers \
+    aho-corasick-crate daachorse teddy libsais sassy sassy-batch genedex";
 
 impl Registry {
     /// All the built-in algorithms, and the peers, which are other libraries' matchers.
@@ -67,7 +73,16 @@ impl Registry {
             let registry = registry.byte_approximate_matcher(peers::BioMyers).peer();
             let registry = registry.byte_set_matcher(peers::AhoCorasickCrate::default()).peer();
             let registry = registry.byte_set_matcher(peers::Daachorse).peer();
-            registry.byte_index(peers::Libsais).peer().in_c()
+            let registry = registry.byte_set_matcher(peers::Teddy).restarted_peer();
+            let registry = registry.byte_index(peers::Libsais).peer().in_c();
+
+            let needs_vectors = |own: &mut Entry| own.unusable = WITHOUT_VECTORS.map(String::from);
+            let registry = registry.algorithm(Sassy::default(), Searchers::on_bytes).peer();
+            let registry = registry.change_last(needs_vectors);
+            let registry = registry.algorithm(SassyBatch, Searchers::on_bytes).peer();
+            let registry = registry.change_last(needs_vectors);
+            let registry = registry.algorithm(Genedex::default(), Searchers::on_bytes).peer();
+            registry.in_c().change_last(|entry| entry.caution = WITHOUT_POPCOUNT)
         };
         registry
     }

@@ -1,9 +1,7 @@
 //! Looking up algorithms and families by name.
 
 mod catalogue;
-pub mod values;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow, ensure};
@@ -11,6 +9,7 @@ use anyhow::{Context, anyhow, ensure};
 use crate::approximate::ApproximateMatcher;
 use crate::lab::competitor::{Entry, Origin};
 use crate::lab::family::{self, Case, Family};
+use crate::lab::names::{self, stem};
 use crate::lab::searcher::{Searchers, WithErrors};
 use crate::lab::sorting::sort_by;
 use crate::lab::task::Input;
@@ -135,7 +134,7 @@ impl Registry {
             }
             Ok(searchers(tuned))
         };
-        self.with(Entry::of_searchers(A::ABOUT, untuned, Arc::new(tune)))
+        self.with(Entry { tune: Arc::new(tune), ..Entry::of_searchers(A::ABOUT, untuned) })
     }
 
     fn with(mut self, entry: Entry) -> Self {
@@ -144,7 +143,12 @@ impl Registry {
     }
 
     pub(crate) fn add(&mut self, entry: Entry) -> anyhow::Result<()> {
-        if let Some(index) = self.entries.iter().position(|known| known.name == entry.name) {
+        // A plugin `wfr(q=3)` takes the name `wfr` over, whose parameters would give its name too.
+        let is_alike = |known: &Entry| {
+            known.name == entry.name
+                || known.name == stem(&entry.name) && !known.is_from_command_line()
+        };
+        if let Some(index) = self.entries.iter().position(is_alike) {
             let old = self.entries.remove(index);
             let is_builtin = matches!(old.origin, Origin::BuiltIn | Origin::Peer { .. });
             ensure!(is_builtin, "two algorithms are named `{}`", old.name);
@@ -169,20 +173,25 @@ impl Registry {
         Ok(entries.remove(0))
     }
 
-    /// The same, but a value may be a range or a list, and each combination is an entry.
+    /// The same, but it may be a glob, and a value may be a range or a list. Each combination is an entry.
     pub(crate) fn get_all(&self, spelling: &str) -> anyhow::Result<Vec<Entry>> {
         let named = |name: &str| self.entries.iter().find(|entry| entry.name == name);
+        let matching = names::matching(spelling.trim(), &Vec::from_iter(self.names()));
+        if !matching.is_empty() {
+            return Ok(matching.into_iter().filter_map(named).cloned().collect());
+        }
         let call = spelling.strip_suffix(')').and_then(|call| call.split_once('('));
-        let (name, settings) = match call.filter(|_| named(spelling).is_none()) {
-            Some((name, settings)) => (name.trim(), settings),
-            None => (spelling, ""),
-        };
-        let entry = named(name).or(named(name.trim())).ok_or_else(|| {
-            anyhow!("unknown algorithm `{name}`; {}", nearest(name, self.names()))
+        let (name, settings) = call.map_or((spelling, ""), |(name, rest)| (name.trim(), rest));
+        let is_optional = catalogue::OPTIONAL_PEERS.split(' ').any(|peer| peer == name);
+        ensure!(
+            cfg!(feature = "peers") || !is_optional || named(name).is_some(),
+            "`{name}` needs a build with `--features peers`; --only chooses other algorithms"
+        );
+        let entry = named(name).ok_or_else(|| {
+            anyhow!("unknown algorithm `{spelling}`; {}", nearest(name, self.names()))
         })?;
-        let tuned = parameter_sweeps(settings).and_then(|sweeps| {
-            values::combinations(sweeps).iter().map(|parameters| entry.tuned(parameters)).collect()
-        });
+        let tuned = names::sweep(settings)
+            .and_then(|sweep| sweep.iter().map(|parameters| entry.tuned(parameters)).collect());
         tuned.with_context(|| format!("`{spelling}`"))
     }
 
@@ -197,25 +206,6 @@ impl Registry {
     pub(crate) fn generate(&self, case: &Case) -> anyhow::Result<Box<dyn Input>> {
         case.generate(self.get_family(&case.family.name)?)
     }
-}
-
-/// For each parameter in `settings`, its name with each of its values.
-fn parameter_sweeps(settings: &str) -> anyhow::Result<Vec<Vec<(&str, u64)>>> {
-    let (mut sweeps, mut names, mut combinations) = (Vec::new(), HashSet::new(), 1);
-    for setting in values::split_list(settings).filter(|setting| !setting.is_empty()) {
-        let example =
-            "write a parameter with a whole number, as in `hash-q(q=4)` or `hash-q(q=[2, 4])`";
-        let (name, values) = setting.split_once(['=', ':']).context(example)?;
-        let (name, values) = (name.trim(), values::parse(values)?);
-        ensure!(
-            names.insert(name),
-            "`{name}` is given twice; for several values, write {name}=[2, 4]"
-        );
-        combinations *= values.len();
-        ensure!(combinations <= values::MAX_VALUES, "it is over {} algorithms", values::MAX_VALUES);
-        sweeps.push(values.into_iter().map(|value| (name, value)).collect());
-    }
-    Ok(sweeps)
 }
 
 /// Suggests the known names that are most like `unknown`.

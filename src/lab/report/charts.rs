@@ -8,7 +8,7 @@ use super::figure::{Kind, Request};
 use super::plot::Scene;
 use super::query::{Ambiguous, Data, Measure, Query, Record};
 use super::units::slug;
-use crate::lab::results::{Row, Run, Sketch};
+use crate::lab::results::{INDEX_BYTES, Row, Run, Sketch};
 use crate::lab::sorting::sort_by_key;
 
 /// How many sweeps along one size are plotted.
@@ -93,10 +93,17 @@ fn curves(x: &str, query: Query) -> Request {
     Request { x: Some(x.into()), query, ..Request::default() }
 }
 
+fn has_several_indexes(data: &Data) -> bool {
+    subset(data, &|record| record.is_index()).values("algorithm").len() > 1
+}
+
 /// One view for each measure that has values, if any has. That of the total time is saved as `file`.
 fn in_each_measure(data: &Data, request: &Request, file: &str) -> Option<Chart> {
     let mut chart = Vec::from_iter(View::new(data, request.clone(), Some(file.into())));
-    for measure in Measure::all(data).into_iter().filter(|own| own.name != request.measure()) {
+    let has_indexes = has_several_indexes(data);
+    let is_offered =
+        |own: &Measure| own.name != request.measure() && (has_indexes || !own.is_for_indexes());
+    for measure in Measure::all(data).into_iter().filter(is_offered) {
         chart.extend(View::new(data, Request { y: Some(measure.name), ..request.clone() }, None));
     }
     (!chart.is_empty()).then_some(chart)
@@ -155,6 +162,7 @@ fn family<'r>(run: &'r Run, data: &Data, stems: &mut HashSet<String>) -> Group<'
         for view in &mut chart {
             let saved_along = match view.request.measure() {
                 "total" | "search" | "prepare" | "throughput" | "comparisons" | "reads" => continue,
+                "build" | "occurrence" | INDEX_BYTES => continue,
                 "operations" => or_first("m"),
                 _ => or_first("n"),
             };
@@ -164,7 +172,9 @@ fn family<'r>(run: &'r Run, data: &Data, stems: &mut HashSet<String>) -> Group<'
         }
         main.push(chart);
     }
-    for (name, x, y) in [("phases", "prepare", "search"), ("trade-off", "memory", "total")] {
+    let mut trade_offs = vec![("phases", "prepare", "search"), ("trade-off", "memory", "total")];
+    trade_offs.extend(has_several_indexes(data).then_some(("space", "bits", "search")));
+    for (name, x, y) in trade_offs {
         let request =
             Request { kind: Kind::Pareto, y: Some(y.into()), ..curves(x, largest.clone()) };
         more.extend(View::new(data, request, Some(format!("{stem}-{name}"))));

@@ -141,6 +141,9 @@ pub struct AlgorithmInfo {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub compiler: Option<String>,
     pub bound: Option<BoundInfo>,
+    /// A hash of the files of a plugin or a program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
 }
 
 /// What an algorithm works on before it searches.

@@ -19,8 +19,9 @@ pub fn merge(dirs: &[PathBuf]) -> anyhow::Result<Run> {
         whole.add_columns_of(&shard);
         let Run { manifest, rows, notes, .. } = shard;
         let both = format!("{} and {}", first.display(), dir.display());
-        let is_same = manifest.fingerprint == whole.manifest.fingerprint;
-        ensure!(is_same, "{both} hold different experiments, algorithms or data");
+        if let Some(difference) = whole.manifest.difference(&manifest) {
+            bail!("{both} hold different experiments: {difference}");
+        }
         let (wanted, count) = (whole.manifest.shard_count, manifest.shard_count);
         ensure!(count == wanted, "{both} are split differently: in {wanted} and in {count}");
         for &shard in &manifest.shards {

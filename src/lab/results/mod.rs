@@ -1,6 +1,7 @@
 //! The stored form of a run, and statistics over it. `docs/formats.md` is the contract.
 
 mod csv_file;
+mod difference;
 pub mod disturbance;
 mod folder;
 pub mod kit;
@@ -22,8 +23,8 @@ pub use folder::Folder;
 pub use kit::Kit;
 pub use manifest::*;
 pub use row::{
-    CARRIES_WORK_OVER, MISSES_PRECISION, PATTERNS_MEASURED, Row, SAMPLED_OVER, Status, TIMING,
-    Timing,
+    CARRIES_WORK_OVER, INDEX_BYTES, MISSES_PRECISION, PATTERNS_MEASURED, Row, SAMPLED_OVER, Status,
+    TIMING, Timing,
 };
 pub use skipping::skip_after_timeout;
 

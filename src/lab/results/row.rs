@@ -52,6 +52,9 @@ pub const SAMPLED_OVER: &str = "sampled_over";
 /// The column that says how many of the patterns `cell_ms` left time for.
 pub const PATTERNS_MEASURED: &str = "patterns_measured";
 
+/// The column that has the size of a finished index.
+pub const INDEX_BYTES: &str = "index_bytes";
+
 /// Two parts of a note, which the report looks for.
 pub const CARRIES_WORK_OVER: &str = "it keeps work for later calls, so only first calls are timed";
 pub const MISSES_PRECISION: &str = "sampling ended before the precision was reached";

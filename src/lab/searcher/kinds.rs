@@ -3,11 +3,11 @@
 //! A set matcher searches each piece for all the patterns at once. The others search all the pieces for
 //! one pattern before they start on the next.
 
-use std::any::Any;
 use std::ops::ControlFlow::{self, Continue};
 
+use super::recorder::build_sized;
 use super::{
-    Haystack, Kind, Lookup, Match, MatchBuffer, Recorder, Searcher, Tables, Watch, with_probe,
+    Haystack, Kind, Lookup, Match, MatchBuffer, Recorder, Searcher, Tables, Watch, own, with_probe,
 };
 use crate::approximate::{self, ApproximateMatcher, Errors};
 use crate::lab::results::Prepares;
@@ -15,10 +15,6 @@ use crate::matcher::{
     AllAtOnce, EachPattern, Engine, Matcher, SetMatcher, TextIndex, ThroughIndex, Unsupported,
 };
 use crate::symbol::Symbol;
-
-fn own<T: 'static>(tables: &dyn Any) -> &T {
-    tables.downcast_ref().expect("this searcher made them")
-}
 
 impl<S: Symbol, M: Matcher<S> + Send + Sync + 'static> Searcher<S> for EachPattern<M> {
     fn kind(&self) -> Kind {
@@ -77,13 +73,16 @@ impl<S: Symbol, I: TextIndex<S> + Send + Sync + 'static> Searcher<S> for Through
     fn index(
         &self,
         text: Haystack<S>,
-        mut recorder: Option<&mut Recorder>,
+        recorder: Option<&mut Recorder>,
     ) -> Result<Tables, Unsupported> {
-        let mut indexes = Vec::with_capacity(text.pieces().len());
-        for (_, piece) in text.pieces() {
-            indexes.push(with_probe!(recorder, |probe| self.0.build(piece, probe))?);
-        }
-        Ok(Box::new(indexes))
+        let text_bytes = if I::NEEDS_TEXT { size_of_val(text.symbols) } else { 0 };
+        build_sized(recorder, text_bytes, &mut |mut recorder| {
+            let mut indexes = Vec::with_capacity(text.pieces().len());
+            for (_, piece) in text.pieces() {
+                indexes.push(with_probe!(recorder, |probe| self.0.build(piece, probe))?);
+            }
+            Ok(Box::new(indexes))
+        })
     }
 
     fn search(

@@ -6,6 +6,8 @@
 
 mod buffer;
 mod kinds;
+#[cfg(feature = "peers")]
+pub mod peers;
 mod recorder;
 
 use std::any::Any;
@@ -22,6 +24,11 @@ use crate::matcher::Unsupported;
 
 /// What a searcher makes of the patterns, or of a text. Only that searcher knows its type.
 pub type Tables = Box<dyn Any>;
+
+/// [`Tables`] as the type that the searcher gave them.
+pub fn own<T: 'static>(tables: &dyn Any) -> &T {
+    tables.downcast_ref().expect("this searcher made them")
+}
 
 /// Finds any patterns in any text of symbols `S`.
 pub trait Searcher<S>: Send + Sync {
@@ -55,6 +62,18 @@ pub struct Kind {
     pub errors: Option<Errors>,
 }
 
+impl Kind {
+    /// What `list` calls it.
+    pub fn name(self) -> &'static str {
+        match (self.errors, self.prepares) {
+            (Some(errors), _) => errors.name(),
+            (None, Prepares::EachPattern) => "pattern",
+            (None, Prepares::AllPatterns) => "set",
+            (None, Prepares::Text) => "index",
+        }
+    }
+}
+
 /// A text in pieces, which are searched separately.
 #[derive(Clone, Copy)]
 pub struct Haystack<'a, S> {
@@ -66,6 +85,23 @@ pub struct Haystack<'a, S> {
 impl<'a, S> Haystack<'a, S> {
     pub fn whole(symbols: &'a [S]) -> Self {
         Self { symbols, breaks: &[] }
+    }
+
+    /// Where the piece with this number starts.
+    #[cfg(feature = "peers")]
+    pub fn offset(self, piece: usize) -> usize {
+        piece.checked_sub(1).map_or(0, |before| self.breaks[before] as usize)
+    }
+
+    /// Reports every place as a match of the empty pattern that has this number.
+    pub fn match_everywhere(self, number: usize, found: &mut MatchBuffer) -> ControlFlow<()> {
+        let mut places = self.pieces().flat_map(|(offset, piece)| offset..=offset + piece.len());
+        places.try_for_each(|start| found.push(Match::new(number, start, 0)))
+    }
+
+    /// The number of those places.
+    pub fn places(self) -> u64 {
+        (self.symbols.len() + self.pieces().len()) as u64
     }
 
     /// Each piece, as its offset in the text and its symbols.
@@ -97,13 +133,17 @@ pub struct Lookup<'a, S> {
 #[derive(Clone)]
 pub struct Searchers {
     pub kind: Kind,
-    /// A `Box<dyn Searcher<S>>` for symbols of 1, 2, 4 and 8 bytes, or only the first of those.
-    by_width: Vec<Arc<dyn Any + Send + Sync>>,
+    /// A `Box<dyn Searcher<S>>` for those of the symbols of 1, 2, 4 and 8 bytes that it takes.
+    by_width: [Option<Arc<dyn Any + Send + Sync>>; 4],
 }
 
 impl Searchers {
+    pub fn on_one_width<S: 'static>(searcher: impl Searcher<S> + 'static) -> Self {
+        Self { kind: searcher.kind(), by_width: Default::default() }.and(Box::new(searcher))
+    }
+
     pub fn on_bytes(searcher: impl Searcher<u8> + 'static) -> Self {
-        Self { kind: searcher.kind(), by_width: Vec::new() }.and::<u8>(Box::new(searcher))
+        Self::on_one_width(searcher)
     }
 
     pub fn on_every_width<E>(searcher: E) -> Self
@@ -117,17 +157,18 @@ impl Searchers {
     }
 
     fn and<S: 'static>(mut self, searcher: Box<dyn Searcher<S>>) -> Self {
-        self.by_width.push(Arc::new(searcher));
+        self.by_width[size_of::<S>().ilog2() as usize] = Some(Arc::new(searcher));
         self
     }
 
     pub fn has_width(&self, bytes: usize) -> bool {
-        (bytes.ilog2() as usize) < self.by_width.len()
+        self.by_width[bytes.ilog2() as usize].is_some()
     }
 
     /// Panics unless it has the width of `S`.
     pub fn on<S: 'static>(&self) -> &dyn Searcher<S> {
-        let any = &self.by_width[size_of::<S>().ilog2() as usize];
+        let any =
+            self.by_width[size_of::<S>().ilog2() as usize].as_ref().expect("it has this width");
         &**any.downcast_ref::<Box<dyn Searcher<S>>>().expect("symbols are unsigned integers")
     }
 }

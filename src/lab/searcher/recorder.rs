@@ -3,6 +3,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::Tables;
+use crate::lab::heap;
+use crate::matcher::Unsupported;
 use crate::probe::{Counts, Event, Note, Probe};
 
 #[derive(Default)]
@@ -17,6 +20,8 @@ pub struct Recorder {
     pub carried: Vec<(usize, usize)>,
     /// The notes, each paired with the number of events before it. `None` if they are not wanted.
     pub notes: Option<Vec<(usize, Note)>>,
+    /// The size of all the indexes that were built, if it is known.
+    pub index_bytes: Option<u64>,
 }
 
 impl Probe for Recorder {
@@ -48,12 +53,34 @@ impl Recorder {
         Self { left_to_keep: events, ..Self::default() }
     }
 
+    pub fn add_index(&mut self, bytes: u64) {
+        *self.index_bytes.get_or_insert(0) += bytes;
+    }
+
     #[cold]
     fn keep(&mut self, event: Event) {
         self.left_to_keep -= 1;
         self.events.push(event);
         self.kept.set(self.events.len());
     }
+}
+
+/// Runs `build`, and tells the recorder, if there is one, the index's size: the heap memory that it
+/// keeps, and `text_bytes`.
+pub fn build_sized(
+    mut recorder: Option<&mut Recorder>,
+    text_bytes: usize,
+    build: &mut dyn FnMut(Option<&mut Recorder>) -> Result<Tables, Unsupported>,
+) -> Result<Tables, Unsupported> {
+    if recorder.is_none() {
+        return build(None);
+    }
+    heap::start();
+    let index = build(recorder.as_deref_mut());
+    if let Some((recorder, usage)) = recorder.zip(heap::stop()) {
+        recorder.add_index(usage.held + text_bytes as u64);
+    }
+    index
 }
 
 /// Who follows a search.

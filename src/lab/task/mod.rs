@@ -88,7 +88,7 @@ pub struct Task {
 impl Task {
     /// What a model starts from: the exact task, less what serves only that.
     const fn base_of_model(self) -> Self {
-        Self { spelling: None, takes_programs: false, specialists: &[], ..self }
+        Self { spelling: None, specialists: &[], ..self }
     }
 
     /// The first task that is solved by finding bytes with these errors.

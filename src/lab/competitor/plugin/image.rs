@@ -1,13 +1,12 @@
 //! A loaded library's file, which says where its parts lie in memory.
 
 use std::ops::Range;
-use std::path::Path;
 
 use anyhow::Result;
 use object::read::elf::ElfFile64;
 use object::{NativeEndian, Object, ObjectSection, ObjectSymbol};
 
-use super::FUNCTION_NAMES;
+use super::library::{Library, Names};
 
 pub struct Image<'a> {
     pub file: ElfFile64<'a, NativeEndian>,
@@ -16,18 +15,20 @@ pub struct Image<'a> {
 }
 
 impl Image<'_> {
-    /// Passes the library at `path`, whose search function is at the address `search`, to `read`. It gives
-    /// `None` if the function is in another library that this one loads.
+    /// Passes the library to `read`. The function `anchor` shows where it was loaded. It gives `None` if
+    /// that function is in another library that this one loads.
     pub fn with<T>(
-        path: &Path,
-        search: usize,
+        library: &Library,
+        anchor: Names,
         read: impl FnOnce(&Image) -> Result<T>,
     ) -> Result<Option<T>> {
-        let bytes = std::fs::read(path)?;
+        let bytes = std::fs::read(&library.path)?;
         let file = ElfFile64::<NativeEndian>::parse(&*bytes)?;
-        let named = |name: &str| file.dynamic_symbols().find(|symbol| symbol.name() == Ok(name));
-        let function = FUNCTION_NAMES.into_iter().find_map(named).filter(|own| own.is_definition());
-        let base = function.map(|function| search - function.address() as usize);
+        let base = anchor.iter().find_map(|&name| {
+            let mut defined = file.dynamic_symbols().filter(|symbol| symbol.is_definition());
+            let in_file = defined.find(|symbol| symbol.name() == Ok(name))?.address();
+            Some(library.address(&[name])? - in_file as usize)
+        });
         base.map(|base| read(&Image { file, base })).transpose()
     }
 

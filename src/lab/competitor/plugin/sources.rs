@@ -1,146 +1,177 @@
-//! From `--plugin [NAME=]PATH` to entries: a library, a source file, or a folder of them.
+//! From `--plugin [NAME=]PATH[(SETTINGS)]` to the files and settings that it stands for.
 
-use std::env::{self, consts::DLL_EXTENSION};
+use std::env::consts::DLL_EXTENSION;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{entry, of_library};
-use crate::lab::competitor::{Entry, Foreign};
-use crate::lab::sorting::sort_by;
+use crate::lab::names::values::combinations;
+use crate::lab::names::{self, parameters, stem, with_parameters};
+use crate::lab::sorting::{sort_by, sort_by_key};
 
-/// A rival gets the best code that the compiler has for this CPU.
-const DEFAULT_FLAGS: &str = "-O3 -march=native";
-/// Functions and loops start at cache lines, so that an edit does not move the loops that it leaves alone.
-/// These go before the user's flags, which can undo them.
-pub const ALIGNMENT_FLAGS: [&str; 2] = ["-falign-functions=64", "-falign-loops=64"];
-/// The variables of the environment that change how a source is compiled.
-pub const COMPILER_VARIABLES: [&str; 3] = ["CC", "CXX", "CFLAGS"];
-/// These make a library's calls and globals as cheap as an executable's, and refuse it if it uses
-/// a function that is nowhere defined.
-#[cfg(target_os = "linux")]
-const LIBRARY_FLAGS: &str = "-shared -fPIC -fno-semantic-interposition -Wl,-Bsymbolic -Wl,-z,defs";
-#[cfg(not(target_os = "linux"))]
-const LIBRARY_FLAGS: &str = "-shared -fPIC";
+/// Each extension, with the variable that names its compiler, and that compiler's default.
+const LANGUAGES: [(&str, (&str, &str)); 4] =
+    [("c", ("CC", "cc")), ("cpp", ("CXX", "c++")), ("cc", ("CXX", "c++")), ("cxx", ("CXX", "c++"))];
+/// Stands for a number while a path is matched. No path has it.
+const NUMBER: &str = "\0";
+const MAX_NUMBERS: usize = 4;
 
-/// One library or source file.
+/// One library or source file, with one value of each setting.
+#[derive(Clone)]
 pub struct Source {
-    pub name: String,
+    /// Its name without the settings.
+    pub label: String,
     pub path: PathBuf,
+    /// Macros for a source, and options for building the index of a library.
+    pub settings: Vec<(String, u64)>,
     /// It is a library that the user named by itself, so without it there is no run.
     pub is_required: bool,
 }
 
-/// The files that one argument stands for. In a folder, each file's name gets NAME as a prefix.
-pub fn list(argument: &Path) -> Result<Vec<Source>> {
-    let named = argument.to_str().and_then(|text| text.split_once('='));
-    let (name, path) = match named.filter(|_| !argument.exists()) {
-        Some((name, path)) => (Some(name.trim()), Path::new(path)),
-        None => (None, argument),
-    };
-    let (is_folder, path) = (path.metadata()?.is_dir(), std::path::absolute(path)?);
-    let source = |path: PathBuf| {
-        let stem = path.file_stem().and_then(OsStr::to_str).context("it has no name")?;
-        let name = match name {
-            Some(prefix) if is_folder => format!("{prefix}-{stem}"),
-            _ => name.unwrap_or(stem).into(),
-        };
-        crate::lab::competitor::check_name(&name)?;
-        ensure!(path.is_file(), "it is not a file");
-        Ok(Source { name, is_required: !is_folder && compiler_variable(&path).is_none(), path })
-    };
-    if !is_folder {
-        return Ok(vec![source(path)?]);
+impl Source {
+    pub fn name(&self) -> String {
+        let number = |(name, value): (&str, &str)| Some((name.into(), value.parse().ok()?));
+        let in_label = Vec::from_iter(parameters(&self.label).filter_map(number));
+        if in_label.is_empty() || self.settings.is_empty() {
+            return with_parameters(&self.label, &self.settings);
+        }
+        with_parameters(stem(&self.label), &[in_label, self.settings.clone()].concat())
     }
-    let mut paths =
-        fs::read_dir(&path)?.map(|file| Ok(file?.path())).collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| {
-        let is_library = path.extension() == Some(DLL_EXTENSION.as_ref());
-        let is_built_here = SOURCES.iter().any(|(own, _)| path.with_extension(own).is_file());
-        let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
-        !is_hidden && (compiler_variable(path).is_some() || is_library && !is_built_here)
-    });
-    ensure!(!paths.is_empty(), "the folder has no .c, .cpp or .{DLL_EXTENSION} file");
-    sort_by(&mut paths, Ord::cmp);
-    paths.into_iter().map(source).collect()
 }
 
-/// Each extension, with the variable that names its compiler, and that compiler's default.
-const SOURCES: [(&str, (&str, &str)); 4] =
-    [("c", ("CC", "cc")), ("cpp", ("CXX", "c++")), ("cc", ("CXX", "c++")), ("cxx", ("CXX", "c++"))];
-
-fn compiler_variable(path: &Path) -> Option<(&'static str, &'static str)> {
-    let known = SOURCES.iter().find(|(extension, _)| path.extension() == Some(extension.as_ref()));
+/// The variable that names the file's compiler, and its default. A library has none.
+pub fn compiler_variable(path: &Path) -> Option<(&'static str, &'static str)> {
+    let known = LANGUAGES.iter().find(|(own, _)| path.extension() == Some(own.as_ref()));
     known.map(|&(_, variable)| variable)
 }
 
-fn words_of(variable: &str, default: &str) -> Result<Vec<String>> {
-    let value = env::var(variable).ok().filter(|value| !value.trim().is_empty());
-    shlex::split(value.as_deref().unwrap_or(default))
-        .with_context(|| format!("{variable} has a quote that is not closed"))
+/// What one argument stands for.
+pub fn list(argument: &Path) -> Result<Vec<Source>> {
+    let (name, path, settings) = split(argument);
+    let (name, mut files) = (name.as_deref(), Vec::new());
+    let is_one_file = path.exists() && !path.is_dir();
+    if is_one_file {
+        ensure!(path.is_file(), "it is not a file");
+        files.push((name.unwrap_or(&file_stem(&path)?).to_owned(), path));
+    } else if path.is_dir() {
+        let paths = fs::read_dir(&path)?.map(|file| Ok(file?.path())).collect::<Result<_>>()?;
+        for path in plugins_among(paths) {
+            files.push((prefixed(name, &file_stem(&path)?), path));
+        }
+        ensure!(!files.is_empty(), "the folder has no .c, .cpp or .{DLL_EXTENSION} file");
+    } else {
+        files = matching(&path.to_string_lossy(), name)?;
+    }
+    let (sweep, mut sources) = (names::sweep(settings)?, Vec::new());
+    for (name, _) in &sweep[0] {
+        ensure!(is_identifier(name), "`{name}` is not the name of a macro or an option");
+    }
+    for (label, path) in files {
+        crate::lab::competitor::check_name(&label)?;
+        let is_required = is_one_file && compiler_variable(&path).is_none();
+        let path = std::path::absolute(path)?;
+        sources.extend(sweep.iter().map(|settings| Source {
+            label: label.clone(),
+            path: path.clone(),
+            settings: settings.iter().map(|&(name, value)| (name.into(), value)).collect(),
+            is_required,
+        }));
+    }
+    Ok(sources)
 }
 
-impl Source {
-    /// The entry of a file that cannot be compiled or loaded. Its rows say why.
-    pub fn unusable(&self, cause: String) -> Entry {
-        let source = compiler_variable(&self.path).map(|_| self.path.clone());
-        let foreign = Foreign { source, unusable: Some(cause), ..Foreign::default() };
-        entry(&self.name, &self.path, foreign, None)
-    }
-
-    /// Compiles it, unless it is a library.
-    pub fn build(&self) -> Result<Entry> {
-        let Some((variable, default)) = compiler_variable(&self.path) else {
-            return Ok(of_library(&self.name, &self.path));
-        };
-        let compiler = words_of(variable, default)?;
-        let alignment = ALIGNMENT_FLAGS.map(String::from).into();
-        let mut words = [compiler.clone(), alignment, words_of("CFLAGS", DEFAULT_FLAGS)?].concat();
-        words.extend(LIBRARY_FLAGS.split(' ').map(String::from));
-        let folder = tempfile::Builder::new().prefix("needlework-").tempdir()?;
-        let library = folder.path().join("plugin").with_extension(DLL_EXTENSION);
-        let includes = folder.path().join("includes");
-        let run = |words: &[String], more: &[&OsStr]| -> Result<Output> {
-            let mut command = Command::new(&words[0]);
-            let output = command.args(&words[1..]).args(more).stdin(Stdio::null()).output();
-            output.with_context(|| {
-                format!("cannot start `{}`; {variable} names the compiler", words[0])
-            })
-        };
-        let flag = OsStr::new;
-        let output = [self.path.as_ref(), flag("-o"), library.as_ref(), flag("-lm")];
-        let files = [&output[..], &[flag("-MMD"), flag("-MF"), includes.as_ref()]].concat();
-        let compiled = run(&words, &files)?;
-        let messages = String::from_utf8_lossy(&compiled.stderr);
-        ensure!(compiled.status.success(), "it does not compile: {}", first_error(&messages));
-        let version = run(&compiler, &["--version".as_ref()])?.stdout;
-        let foreign = Foreign {
-            source: Some(self.path.clone()),
-            files: [vec![self.path.clone()], included_files(&includes)].concat(),
-            command: Some(words.join(" ")),
-            compiler: String::from_utf8_lossy(&version).lines().next().map(String::from),
-            ..Foreign::default()
-        };
-        Ok(entry(&self.name, &library, foreign, Some(Arc::new(folder))))
+/// The name, the path and the settings. What exists as a path is not split further.
+fn split(argument: &Path) -> (Option<String>, PathBuf, &str) {
+    let Some(text) = argument.to_str().filter(|_| !argument.exists()) else {
+        return (None, argument.into(), "");
+    };
+    let call = text.strip_suffix(')').and_then(|call| call.rsplit_once('('));
+    let (text, settings) = call.filter(|(_, inside)| inside.contains('=')).unwrap_or((text, ""));
+    match names::pair(text).ok().filter(|_| !Path::new(text).exists()) {
+        Some((name, path)) => (Some(name), path.into(), settings),
+        None => (None, text.into(), settings),
     }
 }
 
-fn first_error(messages: &str) -> &str {
-    let is_error =
-        |line: &&str| ["error", "undefined", "multiple def"].iter().any(|word| line.contains(word));
-    let line = messages.lines().find(is_error).or(messages.lines().next());
-    line.unwrap_or("the compiler gives no reason")
+fn file_stem(path: &Path) -> Result<String> {
+    Ok(path.file_stem().and_then(OsStr::to_str).context("it has no name")?.into())
 }
 
-/// The files that a source includes, from the `make` rule that the compiler wrote.
-fn included_files(rule: &Path) -> Vec<PathBuf> {
-    // An escaped space becomes a zero byte, which no name has, until the names are apart.
-    let rule = fs::read_to_string(rule).unwrap_or_default().replace("\\ ", "\0");
-    let unescaped = |name: &str| name.replace('\0', " ").replace("\\#", "#").replace("$$", "$");
-    let paths = rule.split_ascii_whitespace().map(unescaped).map(PathBuf::from);
-    paths.filter(|path| path.is_file()).collect()
+fn prefixed(name: Option<&str>, stem: &str) -> String {
+    name.map_or(stem.into(), |prefix| format!("{prefix}-{stem}"))
+}
+
+fn is_identifier(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// The sources and libraries, in order. A library beside its source is left out.
+fn plugins_among(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    let sources = Vec::from_iter(paths.iter().filter(|own| compiler_variable(own).is_some()));
+    let built_here = Vec::from_iter(sources.iter().map(|own| own.with_extension(DLL_EXTENSION)));
+    paths.retain(|path| {
+        let is_library = path.extension() == Some(DLL_EXTENSION.as_ref());
+        let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
+        let is_plugin =
+            compiler_variable(path).is_some() || is_library && !built_here.contains(path);
+        is_plugin && !is_hidden && path.is_file()
+    });
+    sort_by(&mut paths, Ord::cmp);
+    paths
+}
+
+/// The label and the path of each file that matches a glob. `{q}` there matches a number, which becomes
+/// the parameter q.
+fn matching(template: &str, name: Option<&str>) -> Result<Vec<(String, PathBuf)>> {
+    // The paths that are found have no `.` in them, so the template must have none.
+    let template = PathBuf::from_iter(Path::new(template.trim_start_matches("./")).components());
+    let mut marked = template.to_string_lossy().into_owned();
+    let in_braces = marked.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+    let keys = Vec::from_iter(in_braces.filter(|key| is_identifier(key)).map(String::from));
+    for key in &keys {
+        marked = marked.replace(&format!("{{{key}}}"), NUMBER);
+    }
+    ensure!(keys.len() <= MAX_NUMBERS, "it may have at most {MAX_NUMBERS} names in braces");
+    let has_wildcards = marked.contains(['*', '?', '[']);
+    ensure!(has_wildcards || !keys.is_empty(), "No such file or directory");
+    let (pattern, mut files) = (glob::Pattern::new(&marked)?, Vec::new());
+    let paths = glob::glob(&marked.replace(NUMBER, "[0-9]*").replace("]**", "]*"))?;
+    for path in plugins_among(paths.collect::<Result<_, _>>()?) {
+        let Some((rest, numbers)) = take_numbers(&path.to_string_lossy(), keys.len(), &pattern)
+        else {
+            continue;
+        };
+        let own = file_stem(rest.as_ref()).unwrap_or_default().replace(NUMBER, "");
+        let own = own.trim_matches(['-', '_']);
+        let stem = match name {
+            Some(name) if !has_wildcards => name.into(),
+            _ => prefixed(name, own),
+        };
+        ensure!(!stem.is_empty(), "its name is only a number, so give it one with NAME=");
+        files.push((stem, numbers, path));
+    }
+    ensure!(!files.is_empty(), "no .c, .cpp or .{DLL_EXTENSION} file matches it");
+    sort_by_key(&mut files, |(stem, numbers, _)| (stem.clone(), numbers.clone()));
+    let labelled = files.into_iter().map(|(stem, numbers, path)| {
+        (with_parameters(&stem, &Vec::from_iter(keys.iter().zip(numbers))), path)
+    });
+    Ok(labelled.collect())
+}
+
+/// Finds `count` numbers in `path` such that it matches the pattern once each is replaced by [`NUMBER`].
+/// Returns that path and the numbers.
+fn take_numbers(path: &str, count: usize, pattern: &glob::Pattern) -> Option<(String, Vec<u64>)> {
+    let runs = path.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let runs = Vec::from_iter(runs.map(String::from_utf8_lossy));
+    let numbers = runs.iter().enumerate().filter_map(|(at, run)| Some((at, run.parse().ok()?)));
+    let choices: Vec<Vec<(usize, u64)>> = combinations(vec![Vec::from_iter(numbers); count]);
+    choices.into_iter().filter(|own| own.is_sorted_by(|a, b| a.0 < b.0)).find_map(|choice| {
+        let mut marked = runs.clone();
+        choice.iter().for_each(|&(at, _)| marked[at] = NUMBER.into());
+        let marked = marked.concat();
+        pattern.matches(&marked).then(|| (marked, choice.iter().map(|own| own.1).collect()))
+    })
 }

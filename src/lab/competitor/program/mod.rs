@@ -17,7 +17,7 @@ use super::{
 };
 use crate::lab::formats::excerpt;
 use crate::lab::results::Status;
-use crate::lab::task::{Input, Task, save_files};
+use crate::lab::task::{self, Input, Task, save_files};
 use crate::matcher::{About, Unsupported};
 
 pub const TIMES_ITSELF_SOMETIMES: &str = "prints `time_ns` only sometimes";
@@ -29,6 +29,7 @@ pub fn entry(argument: &str, task: Option<&str>) -> Result<Entry> {
     super::check_name(name)?;
     let words = shlex::split(command).context("its command has a quote that is not closed")?;
     ensure!(!words.is_empty(), "its command is empty");
+    require_executable(words[0].as_ref())?;
     let mut arguments = vec![format!("--program={argument}").into()];
     arguments.extend(task.map(|task| format!("--task={task}").into()));
     let foreign = Foreign {
@@ -41,7 +42,7 @@ pub fn entry(argument: &str, task: Option<&str>) -> Result<Entry> {
     let about = About::new("program").family("program").source("a whole program").uncounted();
     Ok(Entry {
         name: name.into(),
-        abilities: Abilities { positions: false, in_process: false, heap: false },
+        abilities: Abilities { positions: false, in_order: false, in_process: false, heap: false },
         origin: Origin::CommandLine(foreign),
         ..Entry::new(about, "program", vec![Arc::new(program)])
     })
@@ -64,7 +65,11 @@ impl Program {
         counted: &mut dyn FnMut(i64, Option<f64>) -> Result<()>,
     ) -> Result<()> {
         let folder = child::Scratch::new()?;
-        let files = save_files(input.files(), folder.path())?;
+        let mut files = input.files();
+        // A model's slack is its last file, but a program gets it as an argument.
+        let has_slack = task::all().any(|own| self.takes(own) && own.slack_axis().is_some());
+        let slack = files.pop_if(|_| has_slack).map(|_| input.slack().to_string());
+        let files = save_files(files, folder.path())?;
         // Words are saved as the text's file and then one file for each pattern. Any other input is one
         // file in the judge format for each pattern, which goes to standard input.
         let all_are =
@@ -81,6 +86,7 @@ impl Program {
                 Some(text) => command.args([file, text]).stdin(Stdio::null()),
                 None => command.stdin(File::open(file)?),
             };
+            command.args(&slack);
             on_search();
             let (output, process_ns) = child::run(command, &folder, meter)?;
             let (count, own_ns) = read_output(&output)?;
@@ -126,24 +132,25 @@ fn is_executable(path: &Path) -> bool {
     return path.is_file() || path.with_extension("exe").is_file();
 }
 
+fn require_executable(program: &Path) -> Result<()> {
+    let is_bare = program.components().count() == 1;
+    let folders = std::env::var_os("PATH").filter(|_| is_bare).unwrap_or_default();
+    let is_on_path = std::env::split_paths(&folders)
+        .any(|folder| folder != Path::new("") && is_executable(&folder.join(program)));
+    let shown = program.display();
+    match (is_bare, program.exists()) {
+        _ if is_on_path || !is_bare && is_executable(program) => Ok(()),
+        (true, true) => bail!("cannot start `{shown}`: it is not on the PATH; write ./{shown}"),
+        (false, true) => bail!("cannot start `{shown}`: it is not executable"),
+        (_, false) => bail!("cannot start `{shown}`: no such program"),
+    }
+}
+
 impl Competitor for Program {
     fn takes(&self, task: &Task) -> bool {
-        task.takes_programs && self.task.as_ref().is_none_or(|own| own == task.name)
-    }
-
-    fn open(&self) -> Result<()> {
-        let program = Path::new(&self.words[0]);
-        let is_bare = program.components().count() == 1;
-        let folders = std::env::var_os("PATH").filter(|_| is_bare).unwrap_or_default();
-        let is_on_path = std::env::split_paths(&folders)
-            .any(|folder| folder != Path::new("") && is_executable(&folder.join(program)));
-        let shown = program.display();
-        match (is_bare, program.exists()) {
-            _ if is_on_path || !is_bare && is_executable(program) => Ok(()),
-            (true, true) => bail!("cannot start `{shown}`: it is not on the PATH; write ./{shown}"),
-            (false, true) => bail!("cannot start `{shown}`: it is not executable"),
-            (_, false) => bail!("cannot start `{shown}`: no such program"),
-        }
+        // Nothing in its input tells a program of a model, so it must be named.
+        task.takes_programs
+            && self.task.as_ref().map_or(task.model.is_none(), |own| own == task.name)
     }
 
     fn answer(

@@ -2,7 +2,7 @@
 
 use super::Metric;
 use crate::lab::competitor::{Repeats, Unmetered};
-use crate::lab::measure::heap::peak_bytes;
+use crate::lab::heap;
 use crate::lab::results::{Column, Unit};
 
 pub const METRIC: Metric = Metric {
@@ -10,11 +10,11 @@ pub const METRIC: Metric = Metric {
     why_unavailable: || None,
     measure: |trial, outcome| {
         if trial.entry.abilities.heap {
-            let (result, peak) = peak_bytes(|| {
-                trial.competitor.repeat(trial.input, trial.job, Repeats::ONCE, &mut Unmetered)
-            });
+            heap::start();
+            let result =
+                trial.competitor.repeat(trial.input, trial.job, Repeats::ONCE, &mut Unmetered);
+            outcome.set("peak_bytes", heap::stop().map(|usage| usage.peak));
             result?;
-            outcome.set("peak_bytes", peak);
         }
         Ok(())
     },

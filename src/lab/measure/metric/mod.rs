@@ -1,13 +1,15 @@
 //! What is measured besides time. Each metric has a file, and its columns reach the report as data.
 
 mod counters;
+mod index_size;
 mod memory;
 pub mod operations;
 
 use super::{Outcome, Trial};
 use crate::lab::results::Column;
 
-pub const ALL: &[Metric] = &[operations::METRIC, memory::METRIC, counters::METRIC];
+pub const ALL: &[Metric] =
+    &[operations::METRIC, memory::METRIC, index_size::METRIC, counters::METRIC];
 
 pub struct Metric {
     pub columns: fn() -> Vec<Column>,

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::process::{Interference, Process};
+use super::process::{Interference, Process, Variables};
 use crate::lab::competitor::Entry;
 use crate::lab::measure::Outcome;
 use crate::lab::results::Status;
@@ -27,6 +27,7 @@ pub struct Worker {
     entry: Entry,
     /// The request that each new process gets first.
     setup: Option<Value>,
+    variables: Variables,
     process: Option<Process>,
 }
 
@@ -34,7 +35,16 @@ impl Worker {
     /// `service` names the kind of requests that it will get. Its process is started with the arguments
     /// that it needs to run `entry`.
     pub fn new(service: &'static str, entry: &Entry, setup: Option<Value>) -> Self {
-        Self { service, entry: entry.clone(), setup, process: None }
+        Self { service, entry: entry.clone(), setup, variables: &[], process: None }
+    }
+
+    pub fn with_variables(self, variables: Variables) -> Self {
+        Self { variables, ..self }
+    }
+
+    /// The next request gets a new process.
+    pub fn end_process(&mut self) {
+        self.process = None;
     }
 
     /// Starts it unless it is running, so that the next request takes only its own time.
@@ -82,8 +92,10 @@ impl Worker {
         if let Some(process) = self.process.take() {
             return Ok(process);
         }
-        let Some(setup) = &self.setup else { return Process::spawn(self.service, &self.entry) };
-        let mut bare = Self::new(self.service, &self.entry, None);
+        let Some(setup) = &self.setup else {
+            return Process::spawn(self.service, &self.entry, self.variables);
+        };
+        let mut bare = Self::new(self.service, &self.entry, None).with_variables(self.variables);
         let reply = bare.exchange(&setup.to_string(), &mut None)?;
         reply.map_err(|outcome| anyhow!("cannot make the input: the worker {outcome}"))?;
         bare.take_process()

@@ -9,13 +9,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
+use tempfile::TempDir;
 
 use super::{MARK, Message};
 use crate::lab::competitor::Entry;
 use crate::lab::competitor::outcome::{crash, last_error_line, lines};
 use crate::lab::competitor::program::Leftovers;
 use crate::lab::measure::Outcome;
-use crate::lab::results::Status;
+use crate::lab::results::{Prepares, Status};
 
 /// The runner waits for a deadline in steps this long. If the run is suspended, only one step is taken
 /// off the time that is left.
@@ -29,16 +30,21 @@ pub enum Interference {
     Killed,
 }
 
+/// Variables of the environment, with their values.
+pub type Variables = &'static [(&'static str, &'static str)];
+
 /// It is killed when dropped.
 pub struct Process {
     child: Child,
     messages: Receiver<Message>,
     last_error_line: Receiver<String>,
     leftovers: Leftovers,
+    /// Where it runs, if its algorithm may write files.
+    _folder: Option<TempDir>,
 }
 
 impl Process {
-    pub fn spawn(service: &str, entry: &Entry) -> Result<Self> {
+    pub fn spawn(service: &str, entry: &Entry, variables: Variables) -> Result<Self> {
         let mut command = Command::new(own_executable()?);
         #[cfg(unix)]
         {
@@ -52,6 +58,14 @@ impl Process {
             }
         }
         command.args(["worker", service]).args(entry.worker_arguments()).env("RUST_BACKTRACE", "0");
+        command.envs(variables.iter().copied());
+        // Published indexes build themselves in files, and leave those in the current folder.
+        let writes_files = entry.is_plugin() && entry.prepares == Prepares::Text;
+        let temporary = || tempfile::Builder::new().prefix("needlework-").tempdir();
+        let folder = writes_files.then(temporary).transpose()?;
+        if let Some(folder) = &folder {
+            command.current_dir(folder);
+        }
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().context("cannot start a worker process")?;
         let (stdout, stderr) =
@@ -65,7 +79,8 @@ impl Process {
         });
         let (sender, last_error) = mpsc::channel();
         thread::spawn(move || last_error_line(stderr).map(|line| sender.send(line)));
-        Ok(Self { child, messages, last_error_line: last_error, leftovers: Leftovers::NONE })
+        let leftovers = Leftovers::NONE;
+        Ok(Self { child, messages, last_error_line: last_error, leftovers, _folder: folder })
     }
 
     pub fn ask(&mut self, request: &str) -> Result<(Result<Value, Outcome>, Option<Interference>)> {

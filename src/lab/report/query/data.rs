@@ -4,11 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, ensure};
 
+use crate::lab::names::parameters;
 use crate::lab::report::analysis::ranking::failed_algorithms;
 use crate::lab::report::analysis::{by_case, group_by};
 use crate::lab::report::plot::Style;
 use crate::lab::report::units::{distinct, listed};
-use crate::lab::results::{Row, Run};
+use crate::lab::results::{Prepares, Row, Run};
 use crate::lab::sorting::sort_by;
 
 /// The column that says which folder a row is from.
@@ -25,20 +26,6 @@ pub struct Record<'r> {
     pub style: usize,
 }
 
-/// A name without its brackets.
-pub fn stem(name: &str) -> &str {
-    name.split_once('(').map_or(name, |(stem, _)| stem)
-}
-
-/// The numeric parameters in a name such as `hash-q(q=4)` or `Random(sigma: 4)`.
-pub fn parameters(name: &str) -> impl Iterator<Item = (&str, &str)> {
-    let inside = name.split_once('(').and_then(|(_, rest)| rest.split(')').next());
-    let settings = inside.filter(|inside| !inside.starts_with('"')).unwrap_or_default().split(',');
-    let pairs = settings.filter_map(|setting| setting.split_once(['=', ':']));
-    let trimmed = pairs.map(|(key, value)| (key.trim(), value.trim()));
-    trimmed.filter(|(_, value)| value.parse::<u64>().is_ok())
-}
-
 impl<'r> Record<'r> {
     /// Empty if the row has none. The first release stored parameters only within the names.
     pub fn get(&self, column: &str) -> &'r str {
@@ -48,6 +35,17 @@ impl<'r> Record<'r> {
         }
         let mut in_names = parameters(&self.row.family).chain(parameters(&self.row.algorithm));
         in_names.find(|&(key, _)| key == column).map_or("", |(_, value)| value)
+    }
+
+    pub fn is_index(&self) -> bool {
+        let info = self.run.manifest.algorithm(&self.row.algorithm);
+        info.is_some_and(|info| info.prepares == Prepares::Text)
+    }
+
+    /// Whether it was timed on reporting each match, and not on counting.
+    pub fn has_positions(&self) -> bool {
+        let info = self.run.manifest.algorithm(&self.row.algorithm);
+        !self.run.manifest.only_counts() && info.is_some_and(|info| !info.plugin)
     }
 
     /// The name of the algorithm's parameter that this column holds, if it holds one.

@@ -8,7 +8,7 @@ use super::captions::{context, readable};
 use super::data::{Data, RUN, Record};
 use super::lineup::{Lineup, styles};
 use super::{Block, CHOICES, Dimension, Grid, Measure, Point, Query, Series};
-use crate::lab::registry::values::combinations;
+use crate::lab::names::values::combinations;
 use crate::lab::report::plot::Style;
 use crate::lab::report::units::{listed, plural};
 use crate::lab::results::ratio::Estimate;

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
 
-use super::data::{Record, parameters, stem, values};
+use super::data::{Record, values};
 use super::{Query, matching};
-use crate::lab::registry::values::split_list;
+use crate::lab::names::values::split_list;
+use crate::lab::names::{parameters, stem};
 use crate::lab::report::plot::Style;
 use crate::lab::report::units::distinct;
 
@@ -174,7 +175,7 @@ impl Query {
 }
 
 /// All the names that the items of a list with commas stand for.
-fn all_matching<'n>(option: &str, list: &str, names: &[&'n str]) -> Result<Vec<&'n str>> {
+pub fn all_matching<'n>(option: &str, list: &str, names: &[&'n str]) -> Result<Vec<&'n str>> {
     let found: Result<Vec<_>> = split_list(list).map(|one| matching(option, one, names)).collect();
     Ok(found?.concat())
 }

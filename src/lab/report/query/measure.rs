@@ -6,7 +6,7 @@ use super::data::{Data, Record};
 use crate::lab::report::analysis::{operations, per_symbol};
 use crate::lab::report::units::{listed, short};
 use crate::lab::results::ratio::Estimate;
-use crate::lab::results::{Column, PATTERNS_MEASURED, Status, Unit};
+use crate::lab::results::{Column, INDEX_BYTES, PATTERNS_MEASURED, Status, Unit};
 
 #[derive(Clone)]
 pub struct Measure {
@@ -29,12 +29,20 @@ impl Measure {
         let on_bytes =
             data.values("alphabet").iter().all(|name| name.split('+').next() == Some("U8"));
         let throughput = if on_bytes { "throughput (GB/s)" } else { "throughput (symbols per ns)" };
+        let preparation = match data.records.iter().filter(|record| record.is_index()).count() {
+            0 => "preparation per pattern",
+            all if all == data.records.len() => "preparation per index",
+            _ => "preparation per pattern or index",
+        };
         let mut all = vec![
             Self::new("total", "time per pattern", Unit::Nanoseconds, true),
             Self::new("search", "search time per pattern", Unit::Nanoseconds, true),
-            Self::new("prepare", "preparation per pattern", Unit::Nanoseconds, true),
+            Self::new("prepare", preparation, Unit::Nanoseconds, true),
             Self::new("throughput", throughput, Unit::Plain, true),
             Self::new("operations", "bounded count per symbol", Unit::Plain, false),
+            Self::new("bits", "bits per symbol", Unit::Plain, false),
+            Self::new("build", "building time per symbol", Unit::Nanoseconds, true),
+            Self::new("occurrence", "search time per occurrence", Unit::Nanoseconds, true),
         ];
         let metrics = data.runs.iter().flat_map(|(_, run)| &run.manifest.metrics);
         for Column { name, label, unit, varies, .. } in metrics {
@@ -45,6 +53,11 @@ impl Measure {
             }
         }
         all
+    }
+
+    /// Whether it serves to compare indexes with each other.
+    pub fn is_for_indexes(&self) -> bool {
+        ["bits", "build", "occurrence", INDEX_BYTES].contains(&&*self.name)
     }
 
     pub(super) fn named(name: &str, data: &Data) -> Result<Self> {
@@ -82,11 +95,21 @@ impl Measure {
             .map(|bound| per_symbol(row, bound))
     }
 
-    fn read(&self, Record { row, run, .. }: &Record) -> Option<Estimate> {
+    fn read(&self, record: &Record) -> Option<Estimate> {
+        let Record { row, run, .. } = record;
         let (n, patterns) = (row.size("n") as f64, row.patterns());
         Some(match self.name.as_str() {
             "total" => row.total()?.map(|ns| ns / patterns),
             "throughput" => row.total()?.map(|ns| n * patterns / ns.max(1.0)),
+            // An index is built once, however many patterns follow.
+            "prepare" if record.is_index() => row.phase("prepare")?,
+            "build" => row.phase("prepare").filter(|_| record.is_index())?.map(|ns| ns / n),
+            "bits" => Estimate::bare(8.0 * row.number(INDEX_BYTES)? as f64 / n),
+            "occurrence" => {
+                let reported =
+                    row.number("matches").filter(|&all| all > 0 && record.has_positions())?;
+                row.phase("search")?.map(|ns| ns / reported as f64)
+            }
             phase @ ("search" | "prepare") => row.phase(phase)?.map(|ns| ns / patterns),
             "operations" => Estimate::bare(per_symbol(row, operations(run, row)?)),
             "memory" => Estimate::bare(row.number("peak_bytes")? as f64),

@@ -9,16 +9,18 @@ mod measure;
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 pub use self::data::{Data, Record, values};
-use self::data::{parameters, stem};
 pub use self::evaluate::Ambiguous;
 pub use self::grid::{Block, Dimension, Grid, Point, Series};
+use self::lineup::all_matching;
 pub use self::measure::Measure;
+use super::analysis::group_by;
 use super::units::{distinct, listed};
-use crate::lab::registry::values;
-use crate::lab::results::ratio::Margin;
+use crate::lab::names::{self, pair};
+use crate::lab::results::Row;
+use crate::lab::results::ratio::{Estimate, Margin};
 
 /// How many choices an error lists.
 const CHOICES: usize = 40;
@@ -52,47 +54,12 @@ pub struct Query {
     pub rename: Vec<(String, String)>,
 }
 
-/// Splits at the first `=` that is outside brackets.
-pub fn pair(text: &str) -> Result<(String, String), &'static str> {
-    let is_closed = |start: &str| start.matches('(').count() == start.matches(')').count();
-    let mut signs = text.match_indices('=').map(|(at, _)| at);
-    let at = signs.find(|&at| is_closed(&text[..at])).ok_or("it lacks its `=`")?;
-    Ok((text[..at].trim().into(), text[at + 1..].trim().into()))
-}
-
-/// Those of the `names` that `wanted` stands for: itself, or else the matches of a glob, of a
-/// range such as `wfr(q=2..4)`, or of a name without its brackets. It is an error if there is none.
+/// Those of the `names` that `wanted` stands for. It is an error if there is none.
 fn matching<'n>(option: &str, wanted: &str, names: &[&'n str]) -> Result<Vec<&'n str>> {
-    let glob = glob::Pattern::new(wanted).ok();
-    let numbers = values::parse(wanted).unwrap_or_default();
-    let tests: [&dyn Fn(&str) -> bool; 6] = [
-        &|name| name == wanted,
-        &|name| name.replace(' ', "") == wanted.replace(' ', ""),
-        &|name| name.parse().is_ok_and(|number| numbers.contains(&number)),
-        &|name| glob.as_ref().is_some_and(|glob| glob.matches(name)),
-        &|name| is_in_ranges(name, wanted),
-        &|name| stem(name) == wanted,
-    ];
-    for test in tests {
-        let found = Vec::from_iter(names.iter().copied().filter(|name| test(name)));
-        if !found.is_empty() {
-            return Ok(found);
-        }
-    }
-    bail!("{option} {wanted} selects nothing; choose from {}", listed(names, CHOICES))
-}
-
-/// As `wfr(q=3)` is in `wfr(q=2..4)`.
-fn is_in_ranges(name: &str, wanted: &str) -> bool {
-    let call = wanted.strip_suffix(')').and_then(|call| call.split_once('('));
-    let Some((wanted_stem, settings)) = call else { return false };
-    let holds = |setting: &str| {
-        let (key, range) = setting.split_once(['=', ':']).unwrap_or_default();
-        let range = values::parse(range).unwrap_or_default();
-        let mut own = parameters(name).filter(|&(own, _)| own == key.trim());
-        own.any(|(_, value)| value.parse().is_ok_and(|value| range.contains(&value)))
-    };
-    stem(name) == wanted_stem && values::split_list(settings).all(holds)
+    let found = names::matching(wanted, names);
+    let choices = || listed(names, CHOICES);
+    ensure!(!found.is_empty(), "{option} {wanted} selects nothing; choose from {}", choices());
+    Ok(found)
 }
 
 impl Query {
@@ -122,9 +89,29 @@ impl Query {
         Ok(records)
     }
 
-    /// The records of the one algorithm that `wanted` stands for.
-    pub fn one<'r>(records: &[Record<'r>], wanted: &str) -> Result<Vec<Record<'r>>> {
-        let names = matching("the name", wanted, &values(records.iter().copied(), "algorithm"))?;
+    /// The records of the one algorithm that `wanted` stands for. For a name that --best gives, they are those
+    /// with the least `time` on each case. An algorithm that has failed, or is a whole process, comes last.
+    pub fn one<'r>(
+        &self,
+        records: &[Record<'r>],
+        wanted: &str,
+        time: &dyn Fn(&Row) -> Option<Estimate>,
+    ) -> Result<Vec<Record<'r>>> {
+        let algorithms = values(records.iter().copied(), "algorithm");
+        if let Some((_, globs)) = self.best.iter().find(|(name, _)| name == wanted) {
+            let members = all_matching("--best", globs, &algorithms)?;
+            let own = records.iter().copied().filter(|own| members.contains(&&*own.row.algorithm));
+            let rank = |Record { row, has_failed, .. }: &Record| {
+                let ns = time(row).map(|time| time.value as u64);
+                (ns.is_none(), *has_failed, row.is_whole_process(), ns)
+            };
+            let cases = group_by(own.collect(), &|record: Record| record.row.case.clone());
+            return Ok(cases
+                .into_iter()
+                .filter_map(|own| own.into_iter().min_by_key(rank))
+                .collect());
+        }
+        let names = matching("the name", wanted, &algorithms)?;
         ensure!(
             names.len() == 1,
             "`{wanted}` is several algorithms; give one of {}",

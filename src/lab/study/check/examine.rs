@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
+use super::reach::Reach;
 use crate::lab::competitor::{Entry, Finding, Job};
 use crate::lab::measure::metric::operations;
 use crate::lab::measure::{Answer, Outcome, Trial, sequence};
@@ -23,6 +24,9 @@ pub fn examine(entry: &Entry, example: &Example) -> Result<Option<Outcome>> {
 }
 
 fn must_pass(trial: Trial, example: &Example) -> Result<()> {
+    if trial.entry.is_plugin() && !trial.entry.has_padding() {
+        must_stay_inside(trial)?;
+    }
     let right = Answer::right(trial);
     let (outcome, _) = sequence::examine(trial, &right, |_| &[operations::METRIC], None)?;
     let reads = outcome.values.get("reads");
@@ -37,6 +41,15 @@ fn must_pass(trial: Trial, example: &Example) -> Result<()> {
         return Ok(());
     };
     bail!(Outcome { answer: Some(right.show(trial)), ..Outcome::new(Status::Wrong, fault) })
+}
+
+/// It comes first, as without fences a write outside the input would damage the worker.
+fn must_stay_inside(trial: Trial) -> Result<()> {
+    let mut reach = Reach::default();
+    let result = reach.extend(trial, 1);
+    let faults = reach.sentences("", false).join(", and ");
+    ensure!(faults.is_empty(), Outcome::new(Status::Wrong, faults));
+    result
 }
 
 /// An algorithm that gives positions must also stop when it is told to, and count.

@@ -3,7 +3,9 @@
 mod examine;
 mod examiner;
 pub mod fuzz;
+mod reach;
 mod shrink;
+pub mod survey;
 mod tally;
 
 use anyhow::ensure;
@@ -37,6 +39,7 @@ pub struct Passed {
     pub declined: usize,
     /// If it declined most of the suite, how much, and which pattern lengths it was given instead.
     pub(crate) narrow: Option<tally::Narrow>,
+    pub(crate) memory: survey::Findings,
 }
 
 /// Why a check did not pass. `Display` and `Debug` both show the full message, so `unwrap` does too.

@@ -25,7 +25,11 @@ impl Counterexample {
         let Self { example, outcome, is_minimal } = self;
         let input = example.input();
         let trial = Trial::new(entry, example.task, &*input)?;
-        let in_its_place = if outcome.status == Status::Crashed { "a crash" } else { "no answer" };
+        let in_its_place = match outcome.status {
+            Status::Crashed => "a crash",
+            Status::Wrong => "no valid answer",
+            _ => "no answer",
+        };
         let mut lines = vec![one_line(&outcome.to_string())];
         lines.extend((example.task.examples.show)(example));
         lines.push(format!("  expected: {}", Answer::right(trial).show(trial)));

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use anyhow::Result;
 
 use super::shrink::{Counterexample, shrink};
+use super::survey::Survey;
 use super::{CheckError, Examiner, Passed, Verdict, is_valid};
 use crate::lab::competitor::Entry;
 use crate::lab::measure::Outcome;
@@ -37,6 +38,8 @@ pub struct Narrow {
 
 pub struct Tally<'a> {
     examiner: Examiner<'a>,
+    /// Only a plugin has one.
+    survey: Option<Survey<'a>>,
     /// The task whose examples of each length are tried.
     main_task: &'static Task,
     max_m: Option<usize>,
@@ -55,6 +58,7 @@ impl<'a> Tally<'a> {
     pub fn new(examiner: Examiner<'a>, main_task: &'static Task, max_m: Option<usize>) -> Self {
         let (passed, failures, fatal_lengths) = Default::default();
         Self {
+            survey: examiner.entry.is_plugin().then(|| Survey::of(examiner.entry)),
             examiner,
             main_task,
             max_m,
@@ -101,6 +105,12 @@ impl<'a> Tally<'a> {
                 Ok(outcomes) => {
                     for untried in batch.drain(outcomes.len()..).rev() {
                         waiting.push_front(untried);
+                    }
+                    if let Some(survey) = &mut self.survey {
+                        let right = batch.iter().zip(&outcomes).filter(|own| own.1.is_none());
+                        let right = Vec::from_iter(right.map(|own| own.0));
+                        survey.take(&right, self.examiner.time_limit(&batch))?;
+                        self.passed.memory = survey.findings;
                     }
                     for (example, outcome) in batch.into_iter().zip(outcomes) {
                         self.take(example, outcome)?;
@@ -221,6 +231,13 @@ impl<'a> Tally<'a> {
                 crash.note
             ))
         }));
+        let memory = self.passed.memory;
+        let remarks = memory.sentences().join(", and ");
+        if errors.is_empty() && memory.has_fault(self.examiner.entry) {
+            return Ok(Err(CheckError::other(format!("its answers are right, but it {remarks}"))));
+        } else if !errors.is_empty() && !remarks.is_empty() {
+            errors.push(CheckError::other(format!("it {remarks}")));
+        }
         let joined = errors.into_iter().reduce(|all, next| CheckError {
             message: format!("{}\n  and also {}", all.message, next.message),
             wrong_answer: all.wrong_answer && next.wrong_answer,

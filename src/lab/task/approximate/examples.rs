@@ -8,15 +8,17 @@ use crate::lab::task::find::examples::random::{
 };
 use crate::lab::task::find::examples::suite::{all_words, on_alphabet, words_of};
 use crate::lab::task::find::examples::{self as exact, multipliers};
-use crate::lab::task::{Example, Examples, Task, Word};
+use crate::lab::task::{Audience, Example, Examples, Task, Word};
 
 pub const EXAMPLES: Examples = Examples {
     is_valid: |example| example.patterns.iter().all(|pattern| pattern.len() > example.slack),
-    suite: |task, _| on_alphabet(task, &SUITE, 5, |one| example(task, one.clone())),
-    random: |task, _, m, random| {
+    suite,
+    random: |task, audience, m, random| {
         let longest = m.min(4 << random.below(9));
         let multiplier = *random.choose(multipliers(task));
-        Example { multiplier, ..example(task, any(random, longest)) }
+        let is_set = audience.prepares_sets && random.below(2) == 0;
+        let input = if is_set { set(random, longest, 12) } else { any(random, longest) };
+        Example { multiplier, ..example(task, input) }
     },
     volume: None,
     ..exact::EXAMPLES
@@ -25,6 +27,35 @@ pub const EXAMPLES: Examples = Examples {
 fn example(task: &'static Task, (words, slack): (TextAndPatterns, usize)) -> Example {
     Example { slack, ..Example::new(task, words) }
 }
+
+fn suite(task: &'static Task, audience: Audience) -> Vec<Example> {
+    let on_task = |inputs| on_alphabet(task, inputs, 5, |one| example(task, Clone::clone(one)));
+    let mut examples = on_task(&SUITE[..]);
+    if audience.prepares_sets {
+        examples.extend(on_task(&SETS[..]));
+    }
+    if audience.is_program {
+        examples = share_for_a_program(examples);
+    }
+    examples
+}
+
+/// A program starts anew for each pattern. So it gets one pattern of each long example, and of some of
+/// the many short ones.
+fn share_for_a_program(mut examples: Vec<Example>) -> Vec<Example> {
+    let random = &mut Random::new(0, "share");
+    examples.retain(|example| example.m() > 41 || random.below(8) == 0);
+    for example in &mut examples {
+        example.patterns = vec![random.choose(&example.patterns).clone()];
+    }
+    examples
+}
+
+static SETS: LazyLock<Vec<(TextAndPatterns, usize)>> = LazyLock::new(|| {
+    let random = &mut Random::new(0, "sets");
+    let small = Vec::from_iter((0..400).map(|index| set(random, 2 + index / 6, 12)));
+    small.into_iter().chain((0..5).map(|_| set(random, 40, 150))).collect()
+});
 
 /// Each with its k.
 static SUITE: LazyLock<Vec<(TextAndPatterns, usize)>> = LazyLock::new(|| {
@@ -69,6 +100,25 @@ fn any(random: &mut Random, longest: usize) -> (TextAndPatterns, usize) {
         _ => damaged_copies(random, m, k),
     };
     (input, k)
+}
+
+/// Up to `most` patterns of mixed lengths up to `longest`, some equal and some alike, in a text of their
+/// damaged copies.
+fn set(random: &mut Random, longest: usize, most: usize) -> (TextAndPatterns, usize) {
+    let (letters, shortest) = ([2, 4, 4, 20][random.below(4)], random.between(1, longest));
+    let k = random.below(shortest) >> random.below(4);
+    let (mut text, mut patterns) = (Vec::new(), Vec::<Word>::new());
+    for _ in 0..random.between(most / 2, most) {
+        let len = random.between(shortest, longest);
+        let mut pattern = random_word(random, letters, len);
+        if !patterns.is_empty() && random.below(3) == 0 {
+            let earlier = random.choose(&patterns);
+            pattern = earlier[..earlier.len().min(len)].to_vec();
+        }
+        text.extend(damaged(&pattern, k, letters, random));
+        patterns.push(pattern);
+    }
+    ((text, patterns), k)
 }
 
 /// The pattern with about k errors. They are all substitutions, or else edits of any kind.

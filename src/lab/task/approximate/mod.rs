@@ -24,6 +24,7 @@ macro_rules! task {
             own_axes: &["errors"],
             complete: |sizes| refuse_errors(sizes, 2),
             examples: snake::TASK.examples,
+            takes_programs: false,
             ..task!($errors, $name, "Turns", "snakes", u32, snake::TASK, turns)
         }
     };

@@ -55,7 +55,7 @@ pub fn now() -> Duration {
 }
 
 #[cfg(not(all(target_os = "linux", target_pointer_width = "64")))]
-pub unsafe fn replace_in(_: &std::path::Path, _: usize) -> anyhow::Result<()> {
+pub fn replace_in(_: &super::Library) -> anyhow::Result<()> {
     Ok(())
 }
 
@@ -65,14 +65,16 @@ pub use self::imports::replace_in;
 #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
 mod imports {
     use std::ffi::{c_int, c_long, c_void};
-    use std::path::Path;
     use std::ptr::with_exposed_provenance_mut;
 
     use anyhow::{Context, Result, ensure};
     use object::{Object, ObjectSymbol, ObjectSymbolTable, RelocationTarget};
 
     use super::*;
-    use crate::lab::competitor::plugin::{guard::page_size, image::Image};
+    use crate::lab::competitor::plugin::image::Image;
+    use crate::lab::competitor::plugin::library::Library;
+    use crate::lab::competitor::plugin::memory::pages::page_size;
+    use crate::lab::competitor::plugin::smart::SEARCH;
 
     extern "C" fn clock() -> libc::clock_t {
         now().as_micros() as libc::clock_t
@@ -109,11 +111,8 @@ mod imports {
         }
     }
 
-    /// # Safety
-    ///
-    /// The library at `path` must be loaded, with its search function at the address `search`.
-    pub unsafe fn replace_in(path: &Path, search: usize) -> Result<()> {
-        Image::with(path, search, redirect_imports).map(drop)
+    pub fn replace_in(library: &Library) -> Result<()> {
+        Image::with(library, SEARCH, redirect_imports).map(drop)
     }
 
     fn redirect_imports(Image { file, base }: &Image) -> Result<()> {

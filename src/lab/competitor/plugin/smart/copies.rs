@@ -6,12 +6,12 @@
 
 use std::collections::HashMap;
 
-use super::guard::{Guard, page_size};
+use crate::lab::competitor::plugin::memory::MARGIN;
+use crate::lab::competitor::plugin::memory::guard::Guard;
+use crate::lab::competitor::plugin::memory::pages::page_size;
 use crate::lab::competitor::read_into_cache;
 use crate::lab::task::find::Words;
 
-/// Bytes of margin on each side, beyond twice the pattern's length.
-const MARGIN: usize = 4096;
 /// The margin that is cleared for each piece of a text after the first. Clearing all of `MARGIN` each
 /// time would push other data out of the cache.
 const NEAR_MARGIN: usize = 64;

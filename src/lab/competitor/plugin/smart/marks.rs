@@ -8,9 +8,8 @@
 
 use std::time::Duration;
 
-use libloading::Library;
-
 use super::timers;
+use crate::lab::competitor::plugin::library::Library;
 use crate::lab::competitor::{Meter, Phase};
 
 const SHORT_CALL: Duration = Duration::from_micros(20);
@@ -32,7 +31,7 @@ impl Marks {
     /// Variables of these names must have the types that SMART gives them.
     pub unsafe fn find(library: &Library) -> Option<Self> {
         // SAFETY: the symbol of a variable is its address.
-        let address = |name: &str| unsafe { Some(*library.get::<*mut f64>(name).ok()?) };
+        let address = |name: &str| unsafe { library.find::<*mut f64>(&[name]) };
         if let Some((prepare_ms, search_ms)) = address("_pre_time").zip(address("_search_time")) {
             return Some(Self { prepare_ms, search_ms });
         }

@@ -1,4 +1,4 @@
-//! Peak heap use. While nothing is being measured, an allocation pays for one thread-local test.
+//! Heap use. While nothing is being measured, an allocation pays for one thread-local test.
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -16,11 +16,21 @@ pub fn has_run_out() -> bool {
     HAS_RUN_OUT.load(Relaxed)
 }
 
-/// The most heap bytes that `work` held at once on this thread. `None` without the feature `heap-meter`.
-pub fn peak_bytes<T>(work: impl FnOnce() -> T) -> (T, Option<u64>) {
+/// What this thread has allocated since [`start`], in bytes.
+#[derive(Clone, Copy)]
+pub struct Usage {
+    pub held: u64,
+    pub peak: u64,
+}
+
+pub fn start() {
     USED.set(Some((0, 0)));
-    let result = work();
-    (result, USED.take().filter(|_| cfg!(feature = "heap-meter")).map(|(_, peak)| peak as u64))
+}
+
+/// `None` without a [`start`], or without the feature `heap-meter`.
+pub fn stop() -> Option<Usage> {
+    let (held, peak) = USED.take().filter(|_| cfg!(feature = "heap-meter"))?;
+    Some(Usage { held: held.max(0) as u64, peak: peak as u64 })
 }
 
 #[cfg(feature = "heap-meter")]

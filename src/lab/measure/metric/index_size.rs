@@ -1,0 +1,15 @@
+//! The size of a finished index, with the text if its queries need that.
+
+use super::Metric;
+use crate::lab::results::{Column, INDEX_BYTES, Prepares, Unit};
+
+pub const METRIC: Metric = Metric {
+    columns: || vec![Column::new(INDEX_BYTES, "index size", Unit::Bytes)],
+    why_unavailable: || None,
+    measure: |trial, outcome| {
+        if trial.entry.prepares == Prepares::Text {
+            outcome.set(INDEX_BYTES, trial.competitor.index_bytes(trial.input)?);
+        }
+        Ok(())
+    },
+};
