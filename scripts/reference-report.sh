@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Rebuilds reports/reference from the bundled experiments, in ten minutes or more. Keep the machine idle.
+# Rebuilds reports/reference from the bundled experiments, in an hour or so. Keep the machine idle.
 #
 #     scripts/reference-report.sh DATA_DIR [PLUGINS_DIR]
 #
-# DATA_DIR holds the texts that docs/speeds.md names. The peers need a C compiler. If PLUGINS_DIR has
-# a folder with an experiment's name, that experiment gets the folder's plugins as further rivals.
+# DATA_DIR holds the texts that docs/speeds.md names. The peers need a C compiler, and the example plugins
+# Hyperscan and sdsl. If PLUGINS_DIR has a folder with an experiment's name, that experiment gets the
+# folder's plugins as further rivals. ONLY names the experiments to run again, and the others are kept.
 #
 # The first turn runs everything, and each later one repeats only what a busy moment spoiled. TURNS
 # sets their number. RUNS names a folder that keeps the runs, so that another call can go on with them.
@@ -15,8 +16,9 @@ for text in bible.txt ecoli.txt hs.txt; do
     [[ -f $data/$text ]] || { echo "$data has no $text" >&2; exit 2; }
 done
 cd "$(dirname "$0")/.."
-cargo build --release --features peers
-needlework=target/release/needlework
+# Sassy and genedex are at their best only in a build for the CPU. NEEDLEWORK names one that exists.
+[[ -n ${NEEDLEWORK:-} ]] || RUSTFLAGS='-C target-cpu=native' cargo build --release --features peers --target-dir target/native
+needlework=${NEEDLEWORK:-target/native/release/needlework}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 runs=${RUNS:-$work}
@@ -33,21 +35,27 @@ END
 
 names=$("$needlework" experiments | cut -d ' ' -f 1)
 for _ in $(seq "${TURNS:-4}"); do
-    for name in $names; do
+    for name in ${ONLY:-$names}; do
         summary=$runs/$name/summary.md
         [[ -f $summary ]] && ! grep -q 'Disturbed:' "$summary" && continue
-        rivals=()
-        [[ -n $plugins && -d $plugins/$name ]] && rivals=(--plugin "$plugins/$name")
-        NEEDLEWORK_HOST=reference "$needlework" run "$name" --data "$data" --out "$runs/$name" \
+        case $name in
+            sets | word-lists) rivals=(--plugin examples/plugin/hyperscan.c) libraries=-lhs ;;
+            index-queries) rivals=(--plugin examples/plugin/sdsl.cpp) libraries='-lsdsl -ldivsufsort -ldivsufsort64' ;;
+            *) rivals=() libraries= ;;
+        esac
+        [[ -n $plugins && -d $plugins/$name ]] && rivals+=(--plugin "$plugins/$name")
+        LDLIBS=$libraries NEEDLEWORK_HOST=reference "$needlework" run "$name" --data "$data" --out "$runs/$name" \
             --repeat-disturbed "${rivals[@]}"
     done
 done
 
 for name in $names; do
+    run=$runs/$name
+    [[ -d $run ]] || run=reports/reference/$name
     mkdir -p "$new/$name/plots"
-    cp "$runs/$name"/{results.csv,run.json,summary.md} "$new/$name"
+    cp "$run"/{results.csv,run.json,summary.md} "$new/$name"
     sed -n 's/^!\[.*](\(plots\/.*\))$/\1/p' "$new/$name/summary.md" | while read -r plot; do
-        cp "$runs/$name/$plot" "$new/$name/plots"
+        cp "$run/$plot" "$new/$name/plots"
     done
     {
         sed -n "1s|^# \(.*\)|\n## [\1]($name/summary.md)\n|p" "$new/$name/summary.md"

@@ -87,7 +87,9 @@ fn describe(passed: Passed, entry: &Entry) -> String {
         });
         format!("declined {}% of the suite{}", narrow.declined_percent, tried.unwrap_or_default())
     });
-    let remarks = Vec::from_iter(narrow.into_iter().chain(passed.memory.sentences()));
+    let thinned = passed.was_thinned.then(|| "is slow, and got only a share of the suite".into());
+    let remarks =
+        Vec::from_iter(narrow.into_iter().chain(thinned).chain(passed.memory.sentences()));
     let but = if remarks.is_empty() { "" } else { ", but it " };
     format!(
         "pass ({searches} searches{by_count}; {declined} declined){but}{}",

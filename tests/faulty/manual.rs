@@ -55,6 +55,7 @@ fn readers_folder(page: &str) -> Sandbox {
         sandbox.write(name, &plugin);
     }
     sandbox.write("mine.c", &plugin);
+    sandbox.write("examples/plugin/counting.c", read("examples/plugin/counting.c"));
     let letters = String::from_iter((0..2000usize).map(|i| ['A', 'C', 'G', 'T'][i * i / 7 % 4]));
     for name in ["genome.fa.gz", "data/ecoli.fa.gz"] {
         sandbox.write(name, format!(">a\n{letters}\n"));

@@ -119,7 +119,7 @@ fn every_bundled_experiment_is_valid() {
     }
     for line in sandbox.run("experiments").ok().lines() {
         // Planning comes to the shards only when all else is sound.
-        let only = if line.contains("peers") { "--only kmp" } else { "" };
+        let only = if line.contains("peers") { "--only kmp,myers" } else { "" };
         sandbox
             .run(&format!("run {} --shard 1/99999 {only}", line.split(' ').next().unwrap()))
             .refuses(&["cannot be split"]);

@@ -74,7 +74,8 @@ fn a_leak_is_named_however_large_it_is() {
         format!("#include <stdlib.h>\n{}", counting(&leak, ""))
     };
     check(leaks(24)).exits(0).says(&["p: pass", "leaks memory, from 32 bytes in each search"]);
-    check(leaks(100_000)).exits(0).says(&["p: pass", "leaks memory, from 100,016 bytes"]);
+    let large = Sandbox::new().write("p.c", leaks(9_000_000)).run("check --plugin p.c --max-m 1");
+    large.exits(0).says(&["p: pass", "leaks memory, from 9,000,016 bytes"]);
     check(variant("naive.c", &["FREEING"]))
         .exits(1)
         .says(&["answers are right, but it leaks memory"]);

@@ -34,6 +34,11 @@ impl Status {
         }
     }
 
+    /// Whether it ends the worker.
+    pub fn is_fatal(self) -> bool {
+        matches!(self, Self::Crashed | Self::Timeout)
+    }
+
     pub fn is_fault(self) -> bool {
         matches!(self, Self::Wrong | Self::Crashed)
     }

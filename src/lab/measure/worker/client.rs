@@ -9,7 +9,6 @@ use serde_json::Value;
 use super::process::{Interference, Process, Variables};
 use crate::lab::competitor::Entry;
 use crate::lab::measure::Outcome;
-use crate::lab::results::Status;
 
 /// After this many kills in a row, the cause is taken to be the algorithm, as when the system runs
 /// out of memory.
@@ -74,8 +73,7 @@ impl Worker {
         loop {
             let mut process = self.take_process()?;
             let (reply, interference) = process.ask(request)?;
-            let failure = (reply.as_ref().err())
-                .filter(|outcome| matches!(outcome.status, Status::Crashed | Status::Timeout));
+            let failure = (reply.as_ref().err()).filter(|outcome| outcome.status.is_fatal());
             self.process = failure.is_none().then_some(process);
             match (interference, failure) {
                 (Some(Interference::Paused), _) if pauses < MAX_PAUSES => pauses += 1,

@@ -102,9 +102,7 @@ impl<'a> Examiner<'a> {
         let mut outcomes = Vec::new();
         for example in examples {
             let outcome = self.one(example, self.time_limit([example]))?;
-            let is_culprit = outcome
-                .as_ref()
-                .is_some_and(|own| matches!(own.status, Status::Crashed | Status::Timeout));
+            let is_culprit = outcome.as_ref().is_some_and(|own| own.status.is_fatal());
             outcomes.push(outcome);
             if is_culprit {
                 return Ok(Ok(outcomes));

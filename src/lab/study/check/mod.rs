@@ -3,6 +3,7 @@
 mod examine;
 mod examiner;
 pub mod fuzz;
+mod pace;
 mod reach;
 mod shrink;
 pub mod survey;
@@ -39,6 +40,8 @@ pub struct Passed {
     pub declined: usize,
     /// If it declined most of the suite, how much, and which pattern lengths it was given instead.
     pub(crate) narrow: Option<tally::Narrow>,
+    /// It was too slow for all the examples.
+    pub(crate) was_thinned: bool,
     pub(crate) memory: survey::Findings,
 }
 

@@ -23,6 +23,8 @@ pub const SERVICE: &str = "survey";
 const NO_ALLOCATOR_CACHE: (&str, &str) = ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
 /// A table that is made once is no leak, so memory must be left by this many searches in a row.
 const LEAKING_SEARCHES: usize = 3;
+/// What one example may leak.
+const MAX_LEAKED: usize = 32 << 20;
 /// Words are first put at any address, which gives distances to the byte. Code with aligned loads of
 /// vectors crashes then, and gets this alignment.
 const VECTOR_BYTES: usize = 64;
@@ -52,6 +54,13 @@ impl Findings {
     /// SMART's interface has no rule against a leak, and many of its files have one.
     pub fn has_fault(&self, entry: &Entry) -> bool {
         self.reach.is_beyond_padding || self.leak.is_some() && !entry.has_padding()
+    }
+
+    /// Drops patterns, if those that a plugin takes one by one would leak too much for one worker.
+    pub fn spare_memory(&self, entry: &Entry, example: &mut Example) {
+        if let Some(bytes) = self.leak.filter(|_| entry.prepares == Prepares::EachPattern) {
+            example.patterns.truncate((MAX_LEAKED / bytes).max(1));
+        }
     }
 
     fn extend(&mut self, entry: &Entry, example: &Example) -> Result<()> {

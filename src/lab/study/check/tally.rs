@@ -1,21 +1,22 @@
 //! Running an algorithm on the examples, going on after a failure, and collecting the results.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::time::Instant;
 
 use anyhow::Result;
 
+use super::pace::Pace;
 use super::shrink::{Counterexample, shrink};
 use super::survey::Survey;
 use super::{CheckError, Examiner, Passed, Verdict, is_valid};
 use crate::lab::competitor::Entry;
 use crate::lab::measure::Outcome;
+use crate::lab::random::Random;
 use crate::lab::report::units::whole;
 use crate::lab::results::Status;
 use crate::lab::sorting::sort_by_key;
 use crate::lab::task::{Example, Task};
 
-/// Examples go to the algorithm in batches of about this many symbols.
-const BATCH_SYMBOLS: usize = 50_000;
 /// A pattern length that caused a crash or a hang is not tried again. After this many such failures, only
 /// patterns shorter than all of those are tried. A hang takes seconds, so it counts as half this many.
 const MAX_FATAL_LENGTHS: usize = 8;
@@ -52,6 +53,7 @@ pub struct Tally<'a> {
     fatal_weight: usize,
     /// The greatest length of a pattern that it got right.
     longest_right: usize,
+    pace: Pace,
 }
 
 impl<'a> Tally<'a> {
@@ -68,6 +70,7 @@ impl<'a> Tally<'a> {
             fatal_lengths,
             fatal_weight: 0,
             longest_right: 0,
+            pace: Pace::new(),
         }
     }
 
@@ -79,8 +82,7 @@ impl<'a> Tally<'a> {
     }
 
     pub fn run(&mut self, examples: Vec<Example>) -> Result<()> {
-        let batch_symbols =
-            if self.examiner.entry.abilities.in_process { BATCH_SYMBOLS } else { 1 };
+        let (entry, mut is_thinned) = (self.examiner.entry, false);
         let mut waiting = VecDeque::from(examples);
         while !waiting.is_empty() && self.crash_in_series.is_none() {
             if self.examiner.is_exhausted() {
@@ -92,26 +94,22 @@ impl<'a> Tally<'a> {
                 self.longest_right = 0;
                 break;
             }
-            let (mut batch, mut size) = (Vec::new(), 0);
-            while size < batch_symbols
-                && let Some(example) = waiting.pop_front()
-            {
-                if self.wants(&example) {
-                    size += example.size();
-                    batch.push(example);
-                }
+            if let Some(affordable) = self.pace.affordable(entry).filter(|_| !is_thinned) {
+                let (all, random) = (waiting.len(), &mut Random::new(0, "share"));
+                waiting.retain(|_| random.below(all) < affordable);
+                self.passed.was_thinned |= waiting.len() < all;
+                is_thinned = true;
             }
+            let (mut batch, started) = (self.next_batch(&mut waiting), Instant::now());
             match self.examiner.each(&batch)? {
                 Ok(outcomes) => {
+                    if batch.iter().zip(&outcomes).any(was_searched) {
+                        self.pace.note(entry, started.elapsed());
+                    }
                     for untried in batch.drain(outcomes.len()..).rev() {
                         waiting.push_front(untried);
                     }
-                    if let Some(survey) = &mut self.survey {
-                        let right = batch.iter().zip(&outcomes).filter(|own| own.1.is_none());
-                        let right = Vec::from_iter(right.map(|own| own.0));
-                        survey.take(&right, self.examiner.time_limit(&batch))?;
-                        self.passed.memory = survey.findings;
-                    }
+                    self.survey(&batch, &outcomes)?;
                     for (example, outcome) in batch.into_iter().zip(outcomes) {
                         self.take(example, outcome)?;
                     }
@@ -119,6 +117,29 @@ impl<'a> Tally<'a> {
                 Err(crash) => self.crash_in_series = Some(crash),
             }
         }
+        Ok(())
+    }
+
+    fn next_batch(&self, waiting: &mut VecDeque<Example>) -> Vec<Example> {
+        let (mut batch, mut size) = (Vec::new(), 0);
+        while size < self.pace.batch_symbols
+            && let Some(mut example) = waiting.pop_front()
+        {
+            self.passed.memory.spare_memory(self.examiner.entry, &mut example);
+            if self.wants(&example) {
+                size += example.size();
+                batch.push(example);
+            }
+        }
+        batch
+    }
+
+    fn survey(&mut self, batch: &[Example], outcomes: &[Option<Outcome>]) -> Result<()> {
+        let Some(survey) = &mut self.survey else { return Ok(()) };
+        let right = batch.iter().zip(outcomes).filter(|(_, failure)| failure.is_none());
+        let right = Vec::from_iter(right.map(|(example, _)| example));
+        survey.take(&right, self.examiner.time_limit(batch))?;
+        self.passed.memory = survey.findings;
         Ok(())
     }
 
@@ -255,6 +276,10 @@ impl<'a> Tally<'a> {
         }
         Ok(Err(error))
     }
+}
+
+fn was_searched((example, failure): (&Example, &Option<Outcome>)) -> bool {
+    example.searches() > 0 && failure.as_ref().is_none_or(|own| own.status == Status::Wrong)
 }
 
 fn of_length(task: &'static Task, m: usize, count: usize, entry: &Entry) -> Vec<Example> {

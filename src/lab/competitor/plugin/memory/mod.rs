@@ -42,7 +42,7 @@ pub(super) fn catch_faults() {
     use std::sync::OnceLock;
 
     const SIGNALS: [c_int; 2] = [libc::SIGSEGV, libc::SIGBUS];
-    const OUT_OF_MEMORY: &str = "\nit ran out of memory, which `check` can tell from a leak\n";
+    const OUT_OF_MEMORY: &str = "\nit ran out of memory, by a leak or by its needs\n";
     static EARLIER_ACTIONS: OnceLock<[libc::sigaction; 2]> = OnceLock::new();
 
     /// On return, the faulting instruction runs again. The earlier handlers get that repeated fault.
