@@ -32,6 +32,7 @@ fn globs_and_numbers_choose_files_and_name_them() {
         ("--plugin ./d2/hc{q}.c", "kmp hc(q=3) hc(q=10)"),
         ("--plugin chain=d2/hc{q}.c --only chain(q=4..20),z", "chain(q=10) z"),
         ("--plugin d2/wfr2q{q}.c --plugin d2/wfr{a}q{b}.c", "kmp wfr2q(q=2) wfrq(a=2,b=2)"),
+        ("--plugin d2/hc{q}.c --only hc(q=[10,13])", "hc(q=10)"),
         ("--plugin d2/wfr_{q}.c --only wfr", "wfr(q=4)"),
         ("--plugin d2 --only hc?,hc1*,*-bm", "hc3 hcx hc10 turbo-bm"),
     ] {

@@ -59,7 +59,8 @@ pub fn pair(text: &str) -> Result<(String, String), &'static str> {
 /// Those of the `names` that `wanted` stands for: itself, or else the matches of a glob, of a
 /// range such as `wfr(q=2..4)`, or of a name without its brackets.
 pub fn matching<'n>(wanted: &str, names: &[&'n str]) -> Vec<&'n str> {
-    let glob = glob::Pattern::new(wanted).ok();
+    // A glob would take the list in `hc(q=[10, 12])` for a set of characters.
+    let glob = glob::Pattern::new(wanted).ok().filter(|_| !wanted.contains("=["));
     let numbers = values::parse(wanted).unwrap_or_default();
     let tests: [&dyn Fn(&str) -> bool; 6] = [
         &|name| name == wanted,

@@ -73,10 +73,12 @@ fn errors_of(task: &str) -> Result<Option<Errors>> {
 struct Group<S: Symbol> {
     plugin: Plugin,
     prepared: NonNull<c_void>,
-    numbers: Vec<usize>,
+    /// The number of its first pattern. The others follow.
+    first: usize,
     lengths: Vec<usize>,
     /// The fewest symbols in a match.
     shortest: usize,
+    longest: usize,
     /// A copy of the patterns, one after another, as a searcher's own may not last until `nw_free`.
     symbols: Vec<S>,
     /// The list of the patterns that the plugin got, and may keep.
@@ -93,32 +95,31 @@ fn words<'a, S: Symbol>(mut symbols: &'a [S], lengths: &[usize]) -> impl Iterato
 impl<S: Symbol> Group<S> {
     fn new(
         plugin: Plugin,
+        first: usize,
         patterns: &[Vec<S>],
-        numbers: &[usize],
         errors: usize,
     ) -> Result<Self, Unsupported> {
-        let lengths = Vec::from_iter(numbers.iter().map(|&number| patterns[number].len()));
-        let mut symbols = Vec::with_capacity(lengths.iter().sum());
-        numbers.iter().for_each(|&number| symbols.extend_from_slice(&patterns[number]));
+        let (symbols, lengths) = (patterns.concat(), Vec::from_iter(patterns.iter().map(Vec::len)));
         let lend = |pattern: &[u8]| Loan::of(pattern, Word::Pattern, pattern.len());
         let loans = Vec::from_iter(words(&symbols, &lengths).map_while(lend));
         let unfenced = words(&symbols, &lengths).skip(loans.len()).map(<[u8]>::as_ptr);
         let pointers = Vec::from_iter(loans.iter().map(Loan::as_ptr).chain(unfenced));
         // SAFETY: each pointer is to as many symbols as its length says, and the group keeps them all.
         let prepared = unsafe {
-            (plugin.prepare)(pointers.as_ptr(), lengths.as_ptr(), numbers.len(), errors as c_uint)
+            (plugin.prepare)(pointers.as_ptr(), lengths.as_ptr(), lengths.len(), errors as c_uint)
         };
         let prepared =
             NonNull::new(prepared).ok_or_else(|| Unsupported::new("the plugin declines it"))?;
         let m = lengths.iter().copied().min().unwrap_or(0);
         let shortest = plugin.errors.map_or(m, |kind| kind.lengths(m, errors).0);
-        let numbers = numbers.into();
+        let longest = lengths.iter().copied().max().unwrap_or(0);
         Ok(Self {
             plugin,
             prepared,
-            numbers,
+            first,
             lengths,
             shortest,
+            longest,
             symbols,
             _pointers: pointers,
             loans,
@@ -129,7 +130,8 @@ impl<S: Symbol> Group<S> {
         let mut listener = Listener {
             found,
             flow: Continue(()),
-            numbers: &self.numbers,
+            first: self.first,
+            longest: self.longest,
             lengths: &self.lengths,
             gives_ends: self.plugin.errors == Some(Errors::Edits),
             errors: lookup.errors,
@@ -170,7 +172,8 @@ struct Listener<'a, 'b> {
     found: &'a mut MatchBuffer<'b>,
     /// A plugin cannot be stopped, so after a break its matches are ignored.
     flow: ControlFlow<()>,
-    numbers: &'a [usize],
+    first: usize,
+    longest: usize,
     lengths: &'a [usize],
     gives_ends: bool,
     errors: usize,
@@ -179,14 +182,16 @@ struct Listener<'a, 'b> {
 }
 
 extern "C" fn hear(listener: &mut Listener, pattern: usize, position: usize, distance: c_uint) {
-    let Listener { numbers, lengths, gives_ends, errors, offset, n, flow, .. } = *listener;
+    let Listener { first, longest, lengths, gives_ends, errors, offset, n, flow, .. } = *listener;
     if flow.is_break() {
         return;
     }
     let distance = distance as usize;
-    let fits = |&m: &usize| position.saturating_add(if gives_ends { 0 } else { m }) <= n;
-    listener.flow = if lengths.get(pattern).is_some_and(fits) && distance <= errors {
-        listener.found.push(Match::new(numbers[pattern], offset + position, distance))
+    let fits = |m: usize| position.saturating_add(if gives_ends { 0 } else { m }) <= n;
+    // The lengths of a large set would take room in the plugin's cache, so they are read only near the end.
+    let is_possible = pattern < lengths.len() && (fits(longest) || fits(lengths[pattern]));
+    listener.flow = if is_possible && distance <= errors {
+        listener.found.push(Match::new(first + pattern, offset + position, distance))
     } else {
         listener.refuse(pattern, position, distance)
     };
@@ -218,9 +223,16 @@ impl<S: Symbol> Searcher<S> for Plugin {
         if self.errors.is_some() {
             patterns.iter().try_for_each(|own| refuse_too_many_errors(own.len(), errors))?;
         }
-        let numbers = Vec::from_iter((0..patterns.len()).filter(|&own| !patterns[own].is_empty()));
-        let group = |numbers| Group::new(*self, patterns, numbers, errors);
-        Ok(Box::new(numbers.chunks(self.max_patterns).map(group).collect::<Result<Vec<_>, _>>()?))
+        let (mut groups, mut first) = (Vec::new(), 0);
+        // An empty pattern never reaches the plugin.
+        for run in patterns.split(Vec::is_empty) {
+            for group in run.chunks(self.max_patterns) {
+                groups.push(Group::new(*self, first, group, errors)?);
+                first += group.len();
+            }
+            first += 1;
+        }
+        Ok(Box::new(groups))
     }
 
     fn search(
@@ -230,7 +242,7 @@ impl<S: Symbol> Searcher<S> for Plugin {
         found: &mut MatchBuffer,
     ) -> ControlFlow<()> {
         let groups: &Vec<Group<S>> = own(lookup.tables);
-        if groups.iter().map(|group| group.numbers.len()).sum::<usize>() < lookup.patterns.len() {
+        if groups.iter().map(|group| group.lengths.len()).sum::<usize>() < lookup.patterns.len() {
             let mut empty = lookup.patterns.iter().enumerate().filter(|own| own.1.is_empty());
             empty.try_for_each(|(number, _)| lookup.text.match_everywhere(number, found))?;
         }

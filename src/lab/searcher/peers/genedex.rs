@@ -22,12 +22,15 @@ type Condensed = CondensedTextWithRankSupport<i32, Block64>;
 
 /// The size of the library's own batches.
 const BATCH: usize = 64;
-/// The most entries in the table of the patterns' endings. On DNA that is a table of 10-mers.
-const MAX_TABLE: usize = 1 << 20;
+/// The most entries in the table of the patterns' endings, by default. On DNA that is a table of 10-mers.
+const USUAL_TABLE: usize = 1 << 20;
+const MAX_TABLE: usize = 1 << 26;
 
 #[derive(Clone)]
 pub struct Genedex {
     sample: usize,
+    /// The length of the endings in the table.
+    depth: Option<u32>,
     is_flat: bool,
     has_batches: bool,
 }
@@ -35,7 +38,7 @@ pub struct Genedex {
 impl Default for Genedex {
     /// The library's own sampling, and the faster of its layouts.
     fn default() -> Self {
-        Self { sample: 4, is_flat: true, has_batches: true }
+        Self { sample: 4, depth: None, is_flat: true, has_batches: true }
     }
 }
 
@@ -44,18 +47,19 @@ impl Algorithm for Genedex {
         .cost("O(n), then O(m + sample · matches)", "O(σn / w + n / sample)")
         .source("the genedex crate")
         .parameters(
-            "sample (default 4), flat (0: its smaller and slower layout), batch (0: one query at a \
-             time)",
+            "sample (default 4), depth (of its table of endings; by default up to 2^20 entries), flat \
+             (0: its smaller and slower layout), batch (0: one query at a time)",
         );
 
     fn set(&mut self, name: &str, value: u64) -> Result<(), BadParameter> {
         let check = |range| BadParameter::check(name, value, name, range);
         match name {
             "sample" => self.sample = check(1..=1 << 20)? as usize,
+            "depth" => self.depth = Some(check(0..=15)? as u32),
             "flat" => self.is_flat = check(0..=1)? == 1,
             "batch" => self.has_batches = check(0..=1)? == 1,
             _ => {
-                let known = "`sample`, `flat` and `batch`";
+                let known = "`sample`, `depth`, `flat` and `batch`";
                 return Err(BadParameter::new(format!(
                     "there is no parameter `{name}`, only {known}"
                 )));
@@ -107,7 +111,11 @@ impl Genedex {
         if alphabet.len() > 255 {
             return Err(Unsupported::new("it takes texts of up to 255 different bytes"));
         }
-        let depth = text.symbols.len().clamp(1, MAX_TABLE).ilog(alphabet.len().max(2));
+        let deepest = |entries: usize| entries.ilog(alphabet.len().max(2));
+        let depth = self.depth.unwrap_or(deepest(text.symbols.len().clamp(1, USUAL_TABLE)));
+        if depth > deepest(MAX_TABLE) {
+            return Err(Unsupported::new("its table would have over 2^26 entries"));
+        }
         let config = FmIndexConfig::<i32, R>::new()
             .suffix_array_sampling_rate(self.sample)
             .lookup_table_depth(depth as usize);

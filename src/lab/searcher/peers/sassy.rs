@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::{self, Continue};
 
-use sassy::profiles::Ascii;
+use sassy::profiles::{Ascii, Dna};
 
 use super::require_for_sassy;
 use crate::algorithms::peers::peer;
@@ -13,12 +13,18 @@ use crate::lab::results::Prepares;
 use crate::lab::searcher::{Kind, Lookup, Match, MatchBuffer, Searcher, Tables, Watch, own};
 use crate::matcher::{About, Algorithm, BadParameter, Unsupported};
 
-/// Its profile for any bytes is no slower on DNA than the one for DNA.
-type Library = sassy::Searcher<Ascii>;
+struct Library {
+    /// The profile for any bytes is no slower on DNA than the one for DNA.
+    exact: sassy::Searcher<Ascii>,
+    /// It takes every byte for one of four bases, and so misses nothing. With the same profile, the two
+    /// searches would share their code, which slows the exact one by a seventh.
+    filter: sassy::Searcher<Dna>,
+}
 
 #[derive(Clone, Default)]
 pub struct Sassy {
-    /// With a text in each lane, Sassy gives only local minima. That serves as a filter on short pieces.
+    /// With a text in each lane, Sassy gives only local minima. That serves as a filter on short pieces
+    /// of DNA.
     filters_pieces: bool,
 }
 
@@ -41,7 +47,9 @@ impl Searcher<u8> for Sassy {
 
     fn prepare(&self, patterns: &[Vec<u8>], errors: usize) -> Result<Tables, Unsupported> {
         require_for_sassy(patterns, errors)?;
-        Ok(Box::new(RefCell::new(Library::new_fwd().without_trace())))
+        let exact = sassy::Searcher::new_fwd().without_trace();
+        let filter = sassy::Searcher::new_fwd().without_trace();
+        Ok(Box::new(RefCell::new(Library { exact, filter })))
     }
 
     fn search(
@@ -56,13 +64,13 @@ impl Searcher<u8> for Sassy {
         for (number, pattern) in lookup.patterns.iter().enumerate() {
             watch.announce(lookup.memory);
             let chosen: Vec<usize> = if self.filters_pieces {
-                let minima = library.search_texts(pattern, &pieces, k);
+                let minima = library.filter.search_texts(pattern, &pieces, k);
                 BTreeSet::from_iter(minima.iter().map(|hit| hit.text_idx)).into_iter().collect()
             } else {
                 (0..pieces.len()).collect()
             };
             for piece in chosen {
-                for hit in library.search_all(pattern, pieces[piece], k) {
+                for hit in library.exact.search_all(pattern, pieces[piece], k) {
                     let end = offsets[piece] + hit.text_end;
                     found.push(Match::new(number, end, hit.cost as usize))?;
                 }
