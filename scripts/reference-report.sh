@@ -30,6 +30,7 @@ cat > "$new/README.md" <<'END'
 
 One run of every bundled experiment, rebuilt by `scripts/reference-report.sh DATA_DIR`. Each summary gives the
 machine, the findings, the rankings and the main plots, all computed from the `results.csv` beside it.
+Its cautions say which times were disturbed, and which have all their samples from one process.
 For the full page with every plot and table, run `needlework report reports/reference/NAME --out DIR`.
 END
 

@@ -50,6 +50,7 @@ for name in kmp horspool bndm bom; do
     mean rust-bio $name bio-$name
 done
 grid grid m auto $libraries --facet family
+"$needlework" table grid --columns m --value throughput --where 'family=*256*' 2> /dev/null
 for run in real-texts real-proteins; do
     grid $run m auto "$libraries,epsm,hc*" --facet family
 done
@@ -86,7 +87,10 @@ mean similar-snakes auto-tolerant naive-tolerant
 
 printf '\n# Indexes\n'
 mean indexes suffix-array libsais --value prepare
-"$needlework" table indexes --columns family --value memory 2> /dev/null
+for value in bits memory; do
+    "$needlework" table indexes --columns family --value $value 2> /dev/null
+done
+mean index-queries suffix-array genedex --value search
 for value in search bits build; do
     "$needlework" table index-queries --columns m --facet family --value $value 2> /dev/null
 done
