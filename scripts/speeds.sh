@@ -63,6 +63,7 @@ for value in search total; do
     mean word-lists auto-set "$sets" --value $value
     mean sets auto-set "$sets" --value $value
 done
+mean sets auto-set wu-manber --where m=32 --value search
 mean auto-set-worst-cases auto-set aho-corasick
 "$needlework" table word-lists --columns patterns --relative-to auto-set --value search 2> /dev/null
 grid word-lists patterns auto-set "$sets"

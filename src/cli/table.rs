@@ -31,7 +31,7 @@ pub struct Args {
     /// A column that varies, such as n, m, patterns, sigma, q or pieces
     #[arg(long, value_name = "AXIS")]
     columns: String,
-    /// total, search, prepare, throughput, comparisons, reads, operations, memory, or a hardware counter
+    /// total, search, prepare, throughput, comparisons, reads, operations, memory, bits, build, occurrence, index_bytes, or a hardware counter
     #[arg(long, value_name = "MEASURE", default_value = "total")]
     value: String,
     #[arg(long, value_enum, default_value_t)]

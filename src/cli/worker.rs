@@ -16,6 +16,8 @@ pub struct Args {
     #[arg(long)]
     options: Option<String>,
     #[arg(long)]
+    folder: Option<PathBuf>,
+    #[arg(long)]
     program: Option<String>,
     #[arg(long)]
     task: Option<String>,
@@ -25,6 +27,8 @@ pub fn run(args: Args, mut registry: Registry) -> anyhow::Result<()> {
     if let Some(library) = &args.library {
         registry.add(plugin::load(&args.name, library, args.options.as_deref())?)?;
     }
+    // Only now, as the plugin may link a library by a relative path.
+    args.folder.map(std::env::set_current_dir).transpose()?;
     if let Some(argument) = &args.program {
         registry.add(program::entry(argument, args.task.as_deref())?)?;
     }

@@ -88,6 +88,27 @@ fn ldlibs_links_libraries_and_further_sources() {
     repeats(&sandbox);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn an_index_links_a_library_by_a_relative_path_and_gets_its_settings() {
+    let sandbox = with_files(&["lib/zero.c"]);
+    sandbox.write(
+        "p.c",
+        crate::plugin_tasks::variant(
+            "index.c",
+            &["BUILDING int search(uchar *, int, uchar *, int); search(text, 1, text, 0)"],
+        ),
+    );
+    let mut cc = Command::new("cc");
+    cc.args(["-shared", "-fPIC", "lib/zero.c", "-o", "lib/zero.so"]).current_dir(sandbox.path(""));
+    assert!(cc.status().unwrap().success());
+    let mut run = sandbox.command("run e.ron --out out --plugin p.c(extra=1)");
+    run.env("LDLIBS", "lib/zero.so");
+    Output::of(run, "").ok();
+    assert_eq!(sandbox.column("out", "index_bytes"), ["", "100"]);
+    sandbox.run("run e.ron --plugin lib/zero.so(a=1)").refuses(&["only if it is an index"]);
+}
+
 #[test]
 fn a_run_resumes_in_any_order_or_says_what_has_changed() {
     let sandbox = with_files(&["a.c", "b.c"]);

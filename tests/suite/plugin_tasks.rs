@@ -129,6 +129,30 @@ fn a_plugin_that_breaks_its_interface_is_told_how() {
 }
 
 #[test]
+fn check_tries_high_bytes_and_every_function_and_shows_snakes_as_text() {
+    let low_half = variant("naive.c", &["Symbol uint32_t"])
+        .replace("pattern[i] != text[at + i]", "(uint16_t)pattern[i] != (uint16_t)text[at + i]");
+    let no_size =
+        variant("index.c", &[]).replace("->more;\n    return 0;", "->more;\n    return 3;");
+    for (source, options, verdict) in [
+        (low_half, "--task find --max-m 2", "times 0x1000000"),
+        (no_size, "--max-m 2", "returns error 3 from `index_size`"),
+        (
+            variant(
+                "naive.c",
+                &["ERRORS 1", "Symbol uint32_t", "REPORTING if (pattern[0] == 5) continue"],
+            ),
+            "--max-m 4",
+            "\n  errors: 0\n",
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        let check = sandbox.write("p.c", source).run(&format!("check --plugin p.c {options}"));
+        assert!(!check.exits(1).says(&[verdict]).stdout.contains('\0'));
+    }
+}
+
+#[test]
 fn a_plugin_with_errors_is_hunted() {
     let sandbox = Sandbox::new();
     sandbox.write("p.c", variant("naive.c", &["ERRORS 2", "REPORTING if (m > 6) continue"]));

@@ -134,7 +134,10 @@ fn setting(name: &str, sources: &Sources) -> String {
             let option = if word.starts_with("-I") { "-I" } else { "" };
             format!(r#"{option}\""$here"\"/{}"#, quoted(&quoted_path(&sources.place_of(&path))))
         }
-        None => quoted(&quoted(word)),
+        None => match word.strip_prefix("-L").and_then(|dir| full_path(dir.as_ref()).ok()) {
+            Some(dir) => quoted(&format!("-L{}", quoted_path(&dir))),
+            None => quoted(&quoted(word)),
+        },
     };
     format!("export {name}={}", Vec::from_iter(words_of(name).iter().map(flag)).join("\\ "))
 }

@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 
 use super::Experiment;
@@ -15,6 +15,7 @@ use crate::lab::competitor::{Entry, Foreign, Job};
 use crate::lab::family::Case;
 use crate::lab::measure::Outcome;
 use crate::lab::measure::worker::Worker;
+use crate::lab::results::Prepares;
 use crate::lab::results::statistics::MIN_SAMPLES;
 
 /// What a request may take beyond the time of its passes.
@@ -111,10 +112,16 @@ impl<'a> Workers<'a> {
 
 /// Has a worker load the library, and makes its entry of what that finds.
 pub fn entry_of_plugin(name: &str, built: Built) -> Result<Entry> {
+    let is_library_with_settings = built.folder.is_none() && built.options.is_some();
     let request = Request::Describe(built.library.into(), built.options);
     let unknown = Description::unknown().entry(name, Foreign::default(), None);
     let reply = Worker::new(service::NAME, &unknown, None).ask(&request, &mut None)?;
     let description: Description =
         reply.map_err(|outcome| anyhow!("while being loaded, it {outcome}"))?;
-    Ok(description.entry(name, built.foreign, built.folder))
+    let entry = description.entry(name, built.foreign, built.folder);
+    ensure!(
+        entry.prepares == Prepares::Text || !is_library_with_settings,
+        "a library takes settings only if it is an index; give its source, to have them as macros"
+    );
+    Ok(entry)
 }

@@ -50,13 +50,14 @@ impl Example {
         self.patterns.iter().filter(|pattern| lengths.contains(&pattern.len())).count()
     }
 
-    /// The lines of its files, which show it to people if those are text.
+    /// The lines of the exact task's files, which show it to people if those are text, and its slack.
     pub fn as_files(&self) -> Vec<String> {
         let mut text = b"  input:\n".to_vec();
-        for (_, write) in self.input().files() {
+        for (_, write) in (self.task.examples.input)(self).files() {
             write(&mut text).expect("writing to memory cannot fail");
         }
-        String::from_utf8_lossy(&text).lines().map(String::from).collect()
+        let slack = self.task.slack_axis().map(|axis| format!("  {axis}: {}", self.slack));
+        String::from_utf8_lossy(&text).lines().map(String::from).chain(slack).collect()
     }
 
     pub fn letters_mut(&mut self) -> impl Iterator<Item = &mut u32> {

@@ -40,9 +40,10 @@ pub struct Built {
 /// Compiles the source, unless it is a library.
 pub fn build(source: &Source) -> Result<Built> {
     let settings = source.settings.iter().map(|(name, value)| format!("{name}={value}"));
+    let options = Some(Vec::from_iter(settings.clone()).join(" ")).filter(|own| !own.is_empty());
     let mut foreign = Foreign { source: Some(source.clone()), ..Foreign::default() };
     foreign.files.push(source.path.clone());
-    let (mut library, mut options, mut folder) = (source.path.clone(), None, None);
+    let (mut library, mut folder) = (source.path.clone(), None);
     if let Some(variable) = compiler_variable(&source.path) {
         let own = folder.insert(tempfile::Builder::new().prefix("needlework-").tempdir()?);
         library = own.path().join("plugin").with_extension(DLL_EXTENSION);
@@ -56,8 +57,6 @@ pub fn build(source: &Source) -> Result<Built> {
             library.clone().into(),
         ];
         compile(variable, settings.map(|own| format!("-D{own}")).collect(), &files, &mut foreign)?;
-    } else if !source.settings.is_empty() {
-        options = Some(Vec::from_iter(settings).join(" "));
     }
     foreign.arguments = vec![
         "--library".into(),

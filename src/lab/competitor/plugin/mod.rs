@@ -23,7 +23,7 @@ mod variables;
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 pub use self::description::Description;
 use self::library::Library;
@@ -37,14 +37,9 @@ const ABOUT: About = About::new("plugin").family("plugin").source("a shared libr
 pub fn load(name: &str, path: &Path, options: Option<&str>) -> Result<Entry> {
     let library = Library::open(path)?;
     memory::catch_faults();
-    let is_index = library.has(pizza_chili::BUILD_INDEX);
-    ensure!(
-        is_index || options.is_none(),
-        "a library takes settings only if it is an index; give its source, to have them as macros"
-    );
     let mut entry = if library.has(own::PREPARE) {
         own::entry(library)?
-    } else if is_index {
+    } else if library.has(pizza_chili::BUILD_INDEX) {
         pizza_chili::entry(library, options)?
     } else if library.has(smart::SEARCH) {
         smart::entry(library)?

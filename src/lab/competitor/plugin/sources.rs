@@ -11,9 +11,6 @@ use crate::lab::names::values::combinations;
 use crate::lab::names::{self, parameters, stem, with_parameters};
 use crate::lab::sorting::{sort_by, sort_by_key};
 
-/// Each extension, with the variable that names its compiler, and that compiler's default.
-const LANGUAGES: [(&str, (&str, &str)); 4] =
-    [("c", ("CC", "cc")), ("cpp", ("CXX", "c++")), ("cc", ("CXX", "c++")), ("cxx", ("CXX", "c++"))];
 /// Stands for a number while a path is matched. No path has it.
 const NUMBER: &str = "\0";
 const MAX_NUMBERS: usize = 4;
@@ -24,7 +21,7 @@ pub struct Source {
     /// Its name without the settings.
     pub label: String,
     pub path: PathBuf,
-    /// Macros for a source, and options for building the index of a library.
+    /// Macros for a source, and build options for an index.
     pub settings: Vec<(String, u64)>,
     /// It is a library that the user named by itself, so without it there is no run.
     pub is_required: bool,
@@ -43,8 +40,11 @@ impl Source {
 
 /// The variable that names the file's compiler, and its default. A library has none.
 pub fn compiler_variable(path: &Path) -> Option<(&'static str, &'static str)> {
-    let known = LANGUAGES.iter().find(|(own, _)| path.extension() == Some(own.as_ref()));
-    known.map(|&(_, variable)| variable)
+    match path.extension()?.to_str()? {
+        "c" => Some(("CC", "cc")),
+        "cpp" | "cc" | "cxx" | "C" | "CPP" => Some(("CXX", "c++")),
+        _ => None,
+    }
 }
 
 /// What one argument stands for.

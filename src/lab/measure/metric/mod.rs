@@ -1,7 +1,7 @@
 //! What is measured besides time. Each metric has a file, and its columns reach the report as data.
 
 mod counters;
-mod index_size;
+pub mod index_size;
 mod memory;
 pub mod operations;
 

@@ -64,7 +64,7 @@ impl Process {
         let temporary = || tempfile::Builder::new().prefix("needlework-").tempdir();
         let folder = writes_files.then(temporary).transpose()?;
         if let Some(folder) = &folder {
-            command.current_dir(folder);
+            command.arg("--folder").arg(folder.path());
         }
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().context("cannot start a worker process")?;

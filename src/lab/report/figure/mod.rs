@@ -33,7 +33,7 @@ pub struct Request {
     /// A column that varies, such as n, m, patterns, sigma, q or pieces. For pareto it is a measure [default there: memory]
     #[arg(long, value_name = "AXIS")]
     pub x: Option<String>,
-    /// total, search, prepare, throughput, comparisons, reads, operations, memory, or a hardware counter [default: total]
+    /// total, search, prepare, throughput, comparisons, reads, operations, memory, bits, build, occurrence, index_bytes, or a hardware counter [default: total]
     #[arg(long, value_name = "MEASURE")]
     pub y: Option<String>,
     /// The second axis of a map of winners

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::reach::Reach;
 use crate::lab::competitor::{Entry, Finding, Job};
-use crate::lab::measure::metric::operations;
+use crate::lab::measure::metric::{index_size, operations};
 use crate::lab::measure::{Answer, Outcome, Trial, sequence};
 use crate::lab::results::Status;
 use crate::lab::searcher::{Match, Recorder};
@@ -26,6 +26,7 @@ pub fn examine(entry: &Entry, example: &Example) -> Result<Option<Outcome>> {
 fn must_pass(trial: Trial, example: &Example) -> Result<()> {
     if trial.entry.is_plugin() && !trial.entry.has_padding() {
         must_stay_inside(trial)?;
+        (index_size::METRIC.measure)(trial, &mut Outcome::default())?;
     }
     let right = Answer::right(trial);
     let (outcome, _) = sequence::examine(trial, &right, |_| &[operations::METRIC], None)?;

@@ -33,7 +33,7 @@ pub struct Reach {
     pub is_beyond_padding: bool,
 }
 
-/// Runs each of the plugin's functions on the input, and ignores the answers.
+/// Runs each of the plugin's searches on the input, and ignores the answers.
 pub fn exercise(trial: Trial) -> Result<()> {
     let Trial { entry, competitor, input, job, .. } = trial;
     let run = |job| competitor.answer(input, job, &mut || (), &mut |_| Continue(()));

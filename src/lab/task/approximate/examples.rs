@@ -6,7 +6,7 @@ use crate::lab::random::Random;
 use crate::lab::task::find::examples::random::{
     A, TextAndPatterns, gap, long_text, of_length, random_word,
 };
-use crate::lab::task::find::examples::suite::{all_words, on_alphabet, words_of};
+use crate::lab::task::find::examples::suite::{all_words, far_match, on_alphabet, words_of};
 use crate::lab::task::find::examples::{self as exact, multipliers};
 use crate::lab::task::{Audience, Example, Examples, Task, Word};
 
@@ -54,7 +54,10 @@ fn share_for_a_program(mut examples: Vec<Example>) -> Vec<Example> {
 static SETS: LazyLock<Vec<(TextAndPatterns, usize)>> = LazyLock::new(|| {
     let random = &mut Random::new(0, "sets");
     let small = Vec::from_iter((0..400).map(|index| set(random, 2 + index / 6, 12)));
-    small.into_iter().chain((0..5).map(|_| set(random, 40, 150))).collect()
+    small
+        .into_iter()
+        .chain([(40, 150), (40, 150), (8, 600)].map(|(m, most)| set(random, m, most)))
+        .collect()
 });
 
 /// Each with its k.
@@ -75,6 +78,7 @@ static SUITE: LazyLock<Vec<(TextAndPatterns, usize)>> = LazyLock::new(|| {
     inputs.extend((0..40).map(|index| (long_text(random, 4 + 3 * index), index % 4)));
     inputs
         .extend((0..20).map(|index| (sparse_copies(random, 40 + 3 * index, index % 3), index % 3)));
+    inputs.push((far_match(), 1));
     inputs
 });
 

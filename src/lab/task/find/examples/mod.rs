@@ -33,7 +33,7 @@ pub fn multipliers(task: &Task) -> &'static [u64] {
     match task.reduction.map_or(1, |reduction| reduction.symbol_bytes) {
         1 => &[1],
         2 => &[1 << 8],
-        4 => &[0x0101_0101],
+        4 => &[0x0101_0101, 1 << 24],
         _ => &[1 << 56, 1],
     }
 }

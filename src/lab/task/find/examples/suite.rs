@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use super::random::{
-    A, TextAndPatterns, after_absent_letters, glued, long_text, of_length, planted, set,
+    A, TextAndPatterns, after_absent_letters, glued, long_text, of_length, planted, random_word,
+    set,
 };
 use super::{multipliers, widen};
 use crate::lab::random::Random;
@@ -30,6 +31,7 @@ static FOR_ALL: LazyLock<Vec<Group>> = LazyLock::new(|| {
         (true, (0..1500).map(|_| planted(random)).collect()),
         (true, worst_cases()),
         (true, (0..150).map(|index| long_text(random, 1 + index * index / 75)).collect()),
+        (false, vec![far_match()]),
         (false, long_patterns(random)),
     ]
 });
@@ -70,6 +72,12 @@ pub fn on_alphabet<T>(
         examples.extend(own.map(|one| Example { multiplier, ..example(one) }));
     }
     examples
+}
+
+/// A short pattern whose match is at a position that needs more than 16 bits.
+pub fn far_match() -> TextAndPatterns {
+    let (random, pattern) = (&mut Random::new(0, "far"), word("cdcddcdd"));
+    ([random_word(random, 2, 66_000), pattern.clone()].concat(), vec![pattern])
 }
 
 /// Renames a to 0 and b to 1. Zero ends a string in C, and is what lies beyond the text of a plugin.
