@@ -13,7 +13,7 @@ use crate::lab::experiment::{self, Experiment, Plan, Shard, bundled, repeat};
 use crate::lab::formats::{contents, one_line};
 use crate::lab::registry::{Registry, nearest};
 use crate::lab::report::units::listed;
-use crate::lab::results::{Folder, Row, Run, Status, merge};
+use crate::lab::results::{Folder, Manifest, Row, Run, Status, merge};
 
 const MAX_FILE_BYTES: usize = 16 << 20;
 
@@ -80,7 +80,7 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
     dir.extend(args.shard.map(|Shard { index, count }| format!("shard-{index}-of-{count}")));
     let (dir, resumes) = (args.out.unwrap_or(dir), args.resume || args.repeat_disturbed);
     // If it cannot be read, resuming says why.
-    let earlier = resumes.then(|| Run::load(&dir).ok()).flatten().map(|run| run.manifest);
+    let earlier = resumes.then(|| Manifest::load(&dir).ok()).flatten();
     let plan = Plan::new(experiment, &registry, data, &only, shard, earlier.as_ref())?;
     plan.notes.iter().for_each(|note| say(format_args!("note: {note}")));
     if args.dry_run {

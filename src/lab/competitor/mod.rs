@@ -9,8 +9,9 @@ pub mod program;
 use std::hint::black_box;
 use std::ops::ControlFlow;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 
 pub use self::entry::{Abilities, Competitors, Entry, Foreign, Origin};
 use crate::lab::searcher::{Match, Recorder};
@@ -72,6 +73,12 @@ fn check_name(name: &str) -> Result<()> {
     ensure!(!name.is_empty(), "its name is empty");
     ensure!(!name.contains(char::is_control), "its name has a control character");
     Ok(())
+}
+
+/// For the files of a plugin or a program.
+pub fn temporary_folder() -> Result<TempDir> {
+    let folder = tempfile::Builder::new().prefix("needlework-").tempdir();
+    folder.context("cannot make a temporary folder")
 }
 
 pub fn read_into_cache(memory: &[u8]) {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::Plan;
 use crate::lab::competitor::Entry;
-use crate::lab::competitor::plugin::compiler::COMPILER_VARIABLES;
+use crate::lab::competitor::plugin::compiler::{self, COMPILER_VARIABLES};
 use crate::lab::family::files_of;
 use crate::lab::formats::quoted;
 use crate::lab::names::with_parameters;
@@ -79,7 +79,7 @@ fn full_path(path: &Path) -> Result<PathBuf> {
 }
 
 fn words_of(variable: &str) -> Vec<String> {
-    env::var(variable).ok().and_then(|flags| shlex::split(&flags)).unwrap_or_default()
+    compiler::words_of(variable, "").unwrap_or_default()
 }
 
 fn quoted_path(path: &Path) -> String {

@@ -20,6 +20,11 @@ pub fn parameters(name: &str) -> impl Iterator<Item = (&str, &str)> {
     trimmed.filter(|(_, value)| value.parse::<u64>().is_ok())
 }
 
+/// The same, with their values as numbers.
+pub fn numbers(name: &str) -> Vec<(String, u64)> {
+    parameters(name).filter_map(|(key, value)| Some((key.into(), value.parse().ok()?))).collect()
+}
+
 /// The name of an algorithm that has these parameters, if there are any.
 pub fn with_parameters(stem: &str, parameters: &[(impl AsRef<str>, u64)]) -> String {
     let settings = parameters.iter().map(|(name, value)| format!("{}={value}", name.as_ref()));

@@ -182,13 +182,13 @@ impl Registry {
         }
         let call = spelling.strip_suffix(')').and_then(|call| call.split_once('('));
         let (name, settings) = call.map_or((spelling, ""), |(name, rest)| (name.trim(), rest));
-        let is_optional = catalogue::OPTIONAL_PEERS.split(' ').any(|peer| peer == name);
-        ensure!(
-            cfg!(feature = "peers") || !is_optional || named(name).is_some(),
-            "`{name}` needs a build with `--features peers`; --only chooses other algorithms"
-        );
         let entry = named(name).ok_or_else(|| {
-            anyhow!("unknown algorithm `{spelling}`; {}", nearest(name, self.names()))
+            let is_optional = catalogue::OPTIONAL_PEERS.split(' ').any(|peer| peer == name);
+            if is_optional && !cfg!(feature = "peers") {
+                anyhow!("`{name}` needs a build with `--features peers`; --only chooses other algorithms")
+            } else {
+                anyhow!("unknown algorithm `{spelling}`; {}", nearest(name, self.names()))
+            }
         })?;
         let tuned = names::sweep(settings)
             .and_then(|sweep| sweep.iter().map(|parameters| entry.tuned(parameters)).collect());

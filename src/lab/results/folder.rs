@@ -18,19 +18,27 @@ const OWN: [&str; 8] =
 
 impl Run {
     pub fn load(dir: &Path) -> anyhow::Result<Self> {
-        let read = |name: &str| {
-            let source = contents::open(File::open(dir.join(name))?)?;
-            contents::into_text(contents::read_all(source, isize::MAX as usize)?)
-        };
-        let place = |name: &str| dir.join(name).display().to_string();
-        let manifest = read(MANIFEST).and_then(|text| Manifest::parse(&text));
-        let mut run = Self::empty(manifest.with_context(|| place(MANIFEST))?);
-        let cut_line = read(ROWS).and_then(|text| csv_file::read(&text, &mut run));
-        if let Some(line) = cut_line.with_context(|| place(ROWS))? {
-            run.notes.push(format!("{}: line {line} is cut off, and is not used.", place(ROWS)));
+        let mut run = Self::empty(Manifest::load(dir)?);
+        let rows = dir.join(ROWS);
+        let cut_line = read_text(&rows).and_then(|text| csv_file::read(&text, &mut run));
+        if let Some(line) = cut_line.with_context(|| rows.display().to_string())? {
+            run.notes.push(format!("{}: line {line} is cut off, and is not used.", rows.display()));
         }
         Ok(run)
     }
+}
+
+impl Manifest {
+    pub fn load(dir: &Path) -> anyhow::Result<Self> {
+        let path = dir.join(MANIFEST);
+        let manifest = read_text(&path).and_then(|text| Self::parse(&text));
+        manifest.with_context(|| path.display().to_string())
+    }
+}
+
+fn read_text(path: &Path) -> anyhow::Result<String> {
+    let source = contents::open(File::open(path)?)?;
+    contents::into_text(contents::read_all(source, isize::MAX as usize)?)
 }
 
 /// A folder that this process alone may write to.

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::sources::{Source, compiler_variable};
-use crate::lab::competitor::Foreign;
+use crate::lab::competitor::{Foreign, temporary_folder};
 
 const HEADER: &str = include_str!("../../../../include/needlework.h");
 /// A rival gets the best code that the compiler has for this CPU.
@@ -45,7 +45,7 @@ pub fn build(source: &Source) -> Result<Built> {
     foreign.files.push(source.path.clone());
     let (mut library, mut folder) = (source.path.clone(), None);
     if let Some(variable) = compiler_variable(&source.path) {
-        let own = folder.insert(tempfile::Builder::new().prefix("needlework-").tempdir()?);
+        let own = folder.insert(temporary_folder()?);
         library = own.path().join("plugin").with_extension(DLL_EXTENSION);
         fs::write(own.path().join("needlework.h"), HEADER)?;
         // As a system header it is not listed among the source's own files.
@@ -97,7 +97,8 @@ fn compile(
     Ok(())
 }
 
-fn words_of(variable: &str, default: &str) -> Result<Vec<String>> {
+/// The words of a variable of the environment, or of `default` if it is blank.
+pub fn words_of(variable: &str, default: &str) -> Result<Vec<String>> {
     let value = env::var(variable).ok().filter(|value| !value.trim().is_empty());
     shlex::split(value.as_deref().unwrap_or(default))
         .with_context(|| format!("{variable} has a quote that is not closed"))

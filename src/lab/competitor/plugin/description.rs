@@ -10,7 +10,7 @@ use super::ABOUT;
 use crate::lab::competitor::{
     Abilities, Checksum, Competitor, Entry, Foreign, Job, Meter, Origin, Repeats, Sink,
 };
-use crate::lab::names::parameters;
+use crate::lab::names;
 use crate::lab::results::Prepares;
 use crate::lab::searcher::Kind;
 use crate::lab::task::{self, Input, Task};
@@ -43,10 +43,9 @@ impl Description {
         let Self { tasks, prepares, abilities, has_padding } = self;
         let errors = tasks[0].reduction.and_then(|reduction| reduction.errors);
         let in_a_worker = Arc::new(InAWorker { tasks, _folder: folder });
-        let number = |(name, value): (&str, &str)| Some((name.into(), value.parse().ok()?));
         Entry {
             name: name.into(),
-            parameters: parameters(name).filter_map(number).collect(),
+            parameters: names::numbers(name),
             prepares,
             abilities,
             origin: Origin::CommandLine(Foreign { has_padding, ..foreign }),

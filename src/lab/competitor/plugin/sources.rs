@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::lab::names::values::combinations;
-use crate::lab::names::{self, parameters, stem, with_parameters};
+use crate::lab::names::{self, stem, with_parameters};
 use crate::lab::sorting::{sort_by, sort_by_key};
 
 /// Stands for a number while a path is matched. No path has it.
@@ -29,8 +29,7 @@ pub struct Source {
 
 impl Source {
     pub fn name(&self) -> String {
-        let number = |(name, value): (&str, &str)| Some((name.into(), value.parse().ok()?));
-        let in_label = Vec::from_iter(parameters(&self.label).filter_map(number));
+        let in_label = names::numbers(&self.label);
         if in_label.is_empty() || self.settings.is_empty() {
             return with_parameters(&self.label, &self.settings);
         }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use crate::lab::competitor::outcome::{Outcome, crash, last_error_line};
-use crate::lab::competitor::{Meter, Phase};
+use crate::lab::competitor::{Meter, Phase, temporary_folder};
 use crate::lab::results::Status;
 
 const MAX_OUTPUT: u64 = 64 << 10;
@@ -65,8 +65,7 @@ pub struct Scratch(TempDir);
 
 impl Scratch {
     pub fn new() -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("needlework-").tempdir();
-        let folder = folder.context("cannot make a temporary folder")?;
+        let folder = temporary_folder()?;
         Leftovers::report(None, Some(folder.path()));
         Ok(Self(folder))
     }

@@ -12,9 +12,9 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use super::{MARK, Message};
-use crate::lab::competitor::Entry;
 use crate::lab::competitor::outcome::{crash, last_error_line, lines};
 use crate::lab::competitor::program::Leftovers;
+use crate::lab::competitor::{Entry, temporary_folder};
 use crate::lab::measure::Outcome;
 use crate::lab::results::{Prepares, Status};
 
@@ -61,8 +61,7 @@ impl Process {
         command.envs(variables.iter().copied());
         // Published indexes build themselves in files, and leave those in the current folder.
         let writes_files = entry.is_plugin() && entry.prepares == Prepares::Text;
-        let temporary = || tempfile::Builder::new().prefix("needlework-").tempdir();
-        let folder = writes_files.then(temporary).transpose()?;
+        let folder = writes_files.then(temporary_folder).transpose()?;
         if let Some(folder) = &folder {
             command.arg("--folder").arg(folder.path());
         }
