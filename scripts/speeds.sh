@@ -15,7 +15,7 @@ cd "${1:-$root/reports/reference}"
 cases() {
     for run in $1; do
         "$needlework" compare "$run" best "$2" --best "best=$3" "${@:4}" 2> /dev/null |
-            awk -F '  +' 'NF == 4 && $2 != "-" { print $2 }'
+            awk -F '  +' 'NF == 5 && $2 != "-" { print $2 }'
     done
 }
 

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -48,30 +48,26 @@ pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
     let time = |row: &Row| if args.value == "total" { row.total() } else { row.phase(&args.value) };
     let time = |row: &Row| time(row).filter(|_| row.status == Status::Ok);
     let (of_a, of_b) = (query.one(&records, &args.a, &time)?, query.one(&records, &args.b, &time)?);
-    let by_case: HashMap<&str, &Row> = of_b.iter().map(|b| (&*b.row.case, b.row)).collect();
+    let by_case: HashMap<&str, &Record> = of_b.iter().map(|b| (&*b.row.case, b)).collect();
 
-    let mut lines = Table::new("", "", "", &["case", "ratio", "interval", "verdict"]);
+    let mut lines = Table::new("", "", "", &["case", "ratio", "interval", "verdict", "members"]);
     let (mut ratios, mut compared, mut obstacles) = (Vec::new(), Vec::new(), Vec::new());
-    for Record { row: a, .. } in &of_a {
-        let Some(b) = by_case.get(&*a.case) else { continue };
-        match ratio(a, b, &time) {
+    let mut failed = BTreeSet::new();
+    for a in &of_a {
+        let Some(&b) = by_case.get(&*a.row.case) else { continue };
+        failed.extend([a, b].iter().filter(|own| own.has_failed).map(|own| &own.row.algorithm));
+        let (case, members) = (&a.row.case, members(&query, [(&args.a, a.row), (&args.b, b.row)]));
+        match ratio(a.row, b.row, &time) {
             Ok(ratio) => {
                 let interval = format!("{} to {}", decimal(ratio.low), decimal(ratio.high));
-                let verdict = ratio.verdict(args.margin).name();
-                lines.push_labelled(
-                    None,
-                    &[&a.case, &decimal(ratio.value), &interval, verdict],
-                    &[],
-                );
+                let (value, verdict) = (decimal(ratio.value), ratio.verdict(args.margin).name());
+                lines.push_labelled(None, &[case, &value, &interval, verdict, &members], &[]);
                 ratios.push(ratio);
-                compared.extend([*a, *b]);
+                compared.extend([a.row, b.row]);
             }
             Err(obstacle) => {
-                lines.push_labelled(
-                    None,
-                    &[&a.case, "-", "-", &format!("not compared: {obstacle}")],
-                    &[],
-                );
+                let verdict = format!("not compared: {obstacle}");
+                lines.push_labelled(None, &[case, "-", "-", &verdict, ""], &[]);
                 obstacles.push(obstacle);
             }
         }
@@ -88,11 +84,17 @@ pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
         let cases = plural(obstacles.len(), "case");
         say(format_args!("warning: the verdict leaves out {cases}: {obstacles_met}"));
     }
-    for failed in [of_a[0], of_b[0]].iter().filter(|record| record.has_failed) {
-        say(format_args!("warning: {} was wrong or crashed in this run", failed.row.algorithm));
+    for algorithm in failed {
+        say(format_args!("warning: {algorithm} was wrong or crashed in this run"));
     }
     about_the_run(&run).iter().chain(&about_cells(&run, &compared)).for_each(say);
     Ok(())
+}
+
+/// Says which algorithm a name of --best stands for on one case.
+fn members(query: &Query, sides: [(&str, &Row); 2]) -> String {
+    let groups = sides.iter().filter(|(name, _)| query.best.iter().any(|group| group.0 == *name));
+    Vec::from_iter(groups.map(|(name, row)| format!("{name} is {}", row.algorithm))).join(", ")
 }
 
 /// The error says why the two times cannot be compared.

@@ -70,7 +70,9 @@ fn compare_prints_a_line_for_each_case_and_then_the_mean() {
 fn compare_takes_the_best_of_a_group_and_one_phase() {
     let sandbox = stored(SLOWER);
     let against_kmp = sandbox.run("compare run naive kmp").ok();
-    assert_eq!(sandbox.run("compare run naive best --best best=roll*,kmp").ok(), against_kmp);
+    let against_best = sandbox.run("compare run naive best --best best=roll*,kmp").ok();
+    assert_eq!(against_best.matches("  best is kmp\n").count(), 5);
+    assert_eq!(against_best.replace("   best is kmp", ""), against_kmp);
     assert_eq!(sandbox.run("compare run naive kmp --value search").ok(), against_kmp);
 
     copy(&sandbox, "phases", |row| {
@@ -80,6 +82,22 @@ fn compare_takes_the_best_of_a_group_and_one_phase() {
         row.insert("prepare_samples_ns".into(), format!("{} ", row["prepare_ns"]).repeat(6));
     });
     sandbox.run("compare phases naive kmp --value prepare").says(&["ratio: 3.000"]).ok();
+}
+
+#[test]
+fn compare_warns_of_a_failed_member_on_whichever_case_it_stands_for_its_group() {
+    let sandbox = Sandbox::new();
+    copy(&sandbox, "run", |row| {
+        set_samples(row, DRIFT);
+        if row["algorithm"] == "naive" && row["family"] == "LastDiffers" {
+            row.insert("status".into(), "timeout".into());
+        }
+    });
+    sandbox.run("compare run B kmp --best B=naive,roll*").exits(0).says(&[
+        "B is naive",
+        "B is rolling-hash-unchecked",
+        "rolling-hash-unchecked was wrong or crashed",
+    ]);
 }
 
 #[test]
@@ -131,6 +149,10 @@ fn tables_and_the_report_agree_with_compare() {
     sandbox.run(&throughput).says(&["| naive | 0.926 (0.917–0.935) |"]).ok();
     let best = sandbox.run(&format!("{TABLE} --best B=naive,kmp --format csv"));
     assert!(best.stderr.contains("B is kmp at n = "), "{best:?}");
+    assert!(!best.stderr.contains("intervals"), "{best:?}");
+    let ratios = sandbox.run(&format!("{TABLE} --relative-to kmp --format csv"));
+    assert!(ratios.stderr.contains("naive has the 95% intervals 1.07–1.09 at n = "), "{ratios:?}");
+    assert!(!ratios.stderr.contains("kmp has the"), "{ratios:?}");
 }
 
 #[test]

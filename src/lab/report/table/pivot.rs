@@ -46,17 +46,23 @@ pub fn tables(grid: &Grid) -> Vec<Table> {
 
 fn cell(point: Option<&Point>, measure: &Measure, divisor: f64) -> Cell {
     let Some(point) = point else { return Cell::text(NOT_RUN) };
-    let (value, interval) = match &point.amount {
-        Ok(amount) => (amount.value / divisor, amount.interval),
+    let value = match point.value() {
+        Ok(value) => value / divisor,
         Err(reason) => return Cell::text(reason),
     };
     let digits = if value < 999.5 { significant(value) } else { whole(value.round() as u64) };
     let mut text = if point.is_estimate { format!("≈{digits}") } else { digits };
-    if let Some((low, high)) = interval.filter(|(low, high)| measure.is_ratio && low < high) {
-        text += &format!(" ({})", span(low, high));
+    if let Some(interval) = interval(point, measure) {
+        text += &format!(" ({interval})");
     }
     let superscript = point.mark.clone().unwrap_or_default();
     Cell { text, number: Some(value), superscript, ..Cell::default() }
+}
+
+/// A table gives the intervals of ratios only.
+fn interval(point: &Point, measure: &Measure) -> Option<String> {
+    let (low, high) = point.amount.as_ref().ok()?.interval?;
+    (measure.is_ratio && low < high).then(|| span(low, high))
 }
 
 fn caption(grid: &Grid, unit: &str) -> String {
@@ -88,7 +94,7 @@ fn caption(grid: &Grid, unit: &str) -> String {
     text
 }
 
-/// Plain numbers in the stored units, and a note for each series that has empty cells or is a group.
+/// Plain numbers in the stored units. What a table says beside its numbers goes into notes.
 pub fn csv(grid: &Grid) -> Result<(Vec<u8>, Vec<String>)> {
     let (axis, mut notes) = (&grid.axes[0], Vec::new());
     let mut file = csv::Writer::from_writer(Vec::new());
@@ -99,31 +105,39 @@ pub fn csv(grid: &Grid) -> Result<(Vec<u8>, Vec<String>)> {
     file.write_record(axis.values.iter().map(|value| guard(value)))?;
     for (number, block) in grid.blocks.iter().enumerate() {
         for series in &block.series {
-            let (mut name, mut reasons, mut members) =
-                (series.name.clone(), Vec::new(), Vec::new());
-            let mut record = vec![guard(&name)];
+            let mut name = series.name.clone();
             if let Some(facet) = &grid.facet {
-                record.insert(0, guard(&facet.values[number]));
+                file.write_field(guard(&facet.values[number]))?;
                 name += &format!(" in {}", facet.describe(number));
             }
-            for index in 0..axis.values.len() {
-                let (point, place) = (series.points.get(&vec![index]), axis.describe(index));
-                let value = point.map_or(Err(NOT_RUN), Point::value);
-                record.push(value.map_or(String::new(), |value| value.to_string()));
-                if let Err(reason) = value {
-                    reasons.push(format!("{reason} at {place}"));
-                } else if let Some(point) = point.filter(|point| point.mark.is_some()) {
-                    members.push(format!("{} at {place}", point.algorithm));
-                }
-            }
-            file.write_record(record)?;
-            if !members.is_empty() {
-                notes.push(format!("{name} is {}", members.join("; ")));
-            }
-            if !reasons.is_empty() {
-                notes.push(format!("{name} has empty cells: {}", reasons.join("; ")));
-            }
+            file.write_field(guard(&series.name))?;
+            let points = (0..axis.values.len()).map(|index| series.points.get(&vec![index]));
+            let values = points.clone().map(|point| point?.value().ok());
+            file.write_record(values.map(|value| value.map_or(String::new(), |v| v.to_string())))?;
+            notes.extend(notes_on(&name, &Vec::from_iter(points), grid));
         }
     }
     Ok((file.into_inner()?, notes))
+}
+
+/// A series' best members, its ratios' intervals, and the reasons for its empty cells.
+fn notes_on(name: &str, points: &[Option<&Point>], grid: &Grid) -> Vec<String> {
+    let (mut members, mut intervals, mut reasons) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, point) in points.iter().enumerate() {
+        let place = grid.axes[0].describe(index);
+        match point.ok_or(NOT_RUN).and_then(|point| point.value().and(Ok(point))) {
+            Err(reason) => reasons.push(format!("{reason} at {place}")),
+            Ok(point) => {
+                members
+                    .extend(point.mark.as_ref().map(|_| format!("{} at {place}", point.algorithm)));
+                intervals
+                    .extend(interval(point, &grid.measure).map(|it| format!("{it} at {place}")));
+            }
+        }
+    }
+    [("is", members), ("has the 95% intervals", intervals), ("has empty cells:", reasons)]
+        .into_iter()
+        .filter(|(_, parts)| !parts.is_empty())
+        .map(|(verb, parts)| format!("{name} {verb} {}", parts.join("; ")))
+        .collect()
 }
