@@ -155,7 +155,8 @@ fn time_and_memory_are_not_missed() {
     sandbox.experiment(ONE_CASE).run("run e.ron --out out --only sleeps,allocates,kmp").ok();
     let rows = sandbox.rows("out");
     let value = |row: usize, column: &str| rows[row][column].parse::<u64>().unwrap();
-    assert!(value(0, "search_ns") >= 5_000_000 && value(0, "total_ns_low") >= 5_000_000);
+    let mut samples = rows[0]["search_samples_ns"].split(' ').map(|ns| ns.parse::<u64>().unwrap());
+    assert!(value(0, "search_ns") >= 5_000_000 && samples.all(|ns| ns >= 5_000_000));
     assert!(value(1, "peak_bytes") >= 1 << 20 && (1..200).contains(&value(2, "peak_bytes")));
 }
 

@@ -92,6 +92,20 @@ fn precision_samples_until_it_is_reached_or_says_that_it_was_not() {
     samples("precision: 0.0001, cell_ms: 100").2.says(&["Imprecise: in 1 of 1"]);
 }
 
+#[test]
+fn an_interval_allows_for_the_clock_unless_a_precision_is_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.write("steady.sh", "echo 297; echo time_ns: 2100");
+    for (fields, ends) in [("", ["2000", "2205"]), ("precision: 0.01,", ["2100", "2100"])] {
+        let case = "workloads: [(family: AllEqual, n: [299], m: [3])]";
+        sandbox.experiment(&format!("algorithms: [], {fields} {case}"));
+        let output = sandbox.run("run e.ron --out out --program p=sh~steady.sh").exits(0);
+        let row = sandbox.rows("out").remove(0);
+        assert_eq!([&row["total_ns_low"], &row["total_ns_high"]], ends);
+        assert!(!output.stderr.contains("Noisy"), "{output:?}");
+    }
+}
+
 /// Sleeping stands for building an index. It never ends early, so a lower bound cannot fail by noise.
 #[cfg(target_os = "linux")]
 #[test]

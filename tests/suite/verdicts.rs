@@ -172,3 +172,25 @@ fn diff_gives_an_overall_ratio_and_lists_what_it_could_not_judge() {
     let noisy = sandbox.run("diff old noisy").exits(0);
     noisy.says(&["+60% undecided", "5 cells could not be judged", "verdict: undecided"]);
 }
+
+#[test]
+fn diff_tells_a_slower_clock_from_slower_code() {
+    let sandbox = Sandbox::new();
+    let store = |dir: &str, ns: f64, calm_ns: &str| {
+        copy(&sandbox, dir, |row| {
+            set_samples(row, [0.998, 1.0, 1.0, 1.0, 1.0, 1.002].map(|share| share * ns));
+            row.insert("total_ns_low".into(), (ns / 1.05).ceil().to_string());
+            row.insert("total_ns_high".into(), (ns * 1.05).floor().to_string());
+            row.insert("calm_ns".into(), calm_ns.into());
+        })
+    };
+    store("old", 1e6, "2000");
+    store("slower-clock", 1.05e6, "2100");
+    store("slower-code", 1.05e6, "2000");
+    store("both", 1.1e6, "2100");
+    sandbox.run("diff old old").exits(0).says(&["verdict: equal"]);
+    sandbox.run("diff old slower-clock").exits(0).says(&["0 changes", "verdict: undecided"]);
+    sandbox.run("diff slower-clock old").exits(0).says(&["0 changes", "verdict: undecided"]);
+    sandbox.run("diff old slower-code").exits(1).says(&["verdict: slower"]);
+    sandbox.run("diff old both").exits(1).says(&["verdict: slower"]);
+}

@@ -12,7 +12,7 @@ use crate::lab::measure::clock::LONG_PASS;
 use crate::lab::measure::reading::Reading;
 use crate::lab::measure::sample::{Sample, TOO_LONG_TO_JUDGE};
 use crate::lab::measure::worker::FirstFailure;
-use crate::lab::results::statistics::{MIN_SAMPLES, median, time_interval};
+use crate::lab::results::statistics::{CLOCK_FACTOR, MIN_SAMPLES, at_least, median, time_interval};
 use crate::lab::results::{
     CARRIES_WORK_OVER, INDEX_BYTES, MISSES_PRECISION, PATTERNS_MEASURED, Row, SAMPLED_OVER, Status,
     TIMING, Timing, precision,
@@ -122,7 +122,9 @@ impl<'a> Cell<'a> {
             cells: numbers.map(|(column, value)| (column, value.to_string())).collect(),
         };
         if self.calibration.is_some() {
-            self.add_times(&mut row, case);
+            // No number of samples would reach a `precision` that had to hold at other clock speeds.
+            let clock_factor = if plan.experiment.precision.is_some() { 1.0 } else { CLOCK_FACTOR };
+            self.add_times(&mut row, case, clock_factor);
             let level = if plan.experiment.seeds.is_some() { "seeds" } else { "processes" };
             row.cells.insert(SAMPLED_OVER.into(), level.into());
             let measured = self.patterns.unwrap_or(case.patterns()).to_string();
@@ -181,7 +183,7 @@ impl<'a> Cell<'a> {
         }
     }
 
-    fn add_times(&self, row: &mut Row, case: &Case) {
+    fn add_times(&self, row: &mut Row, case: &Case, clock_factor: f64) {
         let scale = self.patterns.map_or(1.0, |some| case.patterns() as f64 / some as f64);
         let each =
             |ns: fn(&Sample) -> f64| Vec::from_iter(self.samples.iter().map(|one| scale * ns(one)));
@@ -191,7 +193,8 @@ impl<'a> Cell<'a> {
         let stores = Vec::from_iter(self.samples.iter().map(|sample| sample.reading.stores_ns));
         let branches = Vec::from_iter(self.samples.iter().map(|sample| sample.reading.branches_ns));
         let has_phases = self.samples.iter().any(|sample| sample.pass.prepare_ns.is_some());
-        let (low, high) = time_interval(&total).unzip();
+        let interval = median(&total).zip(time_interval(&total));
+        let (low, high) = interval.map(|(time, own)| at_least(clock_factor, time, own)).unzip();
         let unlearned =
             median(&total).zip(self.unlearned_ns).map(|(total, more)| total + scale * more);
         for (column, values) in [

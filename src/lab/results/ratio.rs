@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::statistics::{geometric_mean, median, ratio_interval, time_interval};
+use super::statistics::{CLOCK_FACTOR, geometric_mean, median, ratio_interval, time_interval};
 
 /// The factor by which losing half a core can slow a search. A value that has no interval is taken to be
 /// known to within that.
@@ -38,6 +38,17 @@ impl Estimate {
             interval: ends.map(|(a, b)| (a.min(b), a.max(b))),
             samples: self.samples.into_iter().map(convert).collect(),
         }
+    }
+
+    /// The same without the allowance for other runs' clock speeds, which leaves what the samples show.
+    pub fn at_own_clock(mut self) -> Self {
+        let allowed = self.value / CLOCK_FACTOR..=self.value * CLOCK_FACTOR;
+        if let Some(((low, high), own)) = self.interval.zip(time_interval(&self.samples)) {
+            let low = if allowed.contains(&low) { low.max(own.0) } else { low };
+            let high = if allowed.contains(&high) { high.min(own.1) } else { high };
+            self.interval = Some((low, high));
+        }
+        self
     }
 
     fn as_ratio(&self) -> Ratio {

@@ -6,7 +6,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::ratio::Estimate;
-use super::statistics::{MAX_SAMPLES, MIN_SAMPLES, median_interval, time_interval};
+use super::statistics::{
+    CLOCK_FACTOR, MAX_SAMPLES, MIN_SAMPLES, at_least, median_interval, time_interval,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
@@ -164,8 +166,15 @@ impl Row {
     pub fn phase(&self, name: &str) -> Option<Estimate> {
         let (ns, samples) = (self.number(&format!("{name}_ns"))? as f64, self.samples_of(name));
         let interval_of = if self.is_from_one_process() { median_interval } else { time_interval };
-        let interval = self.interval().and(interval_of(&samples));
-        Some(self.estimate(ns, interval.map(|(low, high)| (low.min(ns), high.max(ns))), samples))
+        let interval = self.clock_factor().zip(interval_of(&samples));
+        Some(self.estimate(ns, interval.map(|(factor, own)| at_least(factor, ns, own)), samples))
+    }
+
+    /// How much the stored interval allows for the CPU's clock, if there is one.
+    fn clock_factor(&self) -> Option<f64> {
+        let (time, (low, high)) = self.time().zip(self.interval())?;
+        let most = if self.is_from_one_process() { 1.0 } else { CLOCK_FACTOR };
+        Some((time / low).min(high / time).min(most))
     }
 
     fn samples_of(&self, phase: &str) -> Vec<f64> {

@@ -26,7 +26,16 @@ pub fn time_interval(times: &[f64]) -> Option<(f64, f64)> {
     interval_by_ranks(times, 0.0005)
 }
 
-/// The same for the ratios of two such series. Pairing takes out most of the drift, but a neighbour slows
+/// The factor by which a CPU's clock may differ between runs. It stays at one speed for minutes, so the
+/// samples of one run cannot show that. Reruns on a shared host gave this figure.
+pub const CLOCK_FACTOR: f64 = 1.05;
+
+/// Widens an interval to the whole nanoseconds that are within a factor of `ns`.
+pub fn at_least(factor: f64, ns: f64, (low, high): (f64, f64)) -> (f64, f64) {
+    (low.min((ns.round() / factor).ceil()), high.max((ns.round() * factor).floor()))
+}
+
+/// The same as [`time_interval`] for the ratios of two such series. Pairing takes out most of the drift, but a neighbour slows
 /// algorithms unequally, so about two ratios tell as much as an independent one.
 pub fn ratio_interval(ratios: &[f64]) -> Option<(f64, f64)> {
     interval_by_ranks(ratios, 0.005)

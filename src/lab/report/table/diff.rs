@@ -32,7 +32,7 @@ struct Timed<'r> {
     new: &'r Row,
     /// The new time over the old.
     ratio: Ratio,
-    /// How much longer a busier machine may have made the old time, and the new.
+    /// How much longer a slower clock or a busier machine may have made the old time, and the new.
     machine_shares: [f64; 2],
 }
 
@@ -52,6 +52,7 @@ impl Comparison {
         let (mut all, mut timed) = (Self { table, ..Self::default() }, Vec::new());
         let before: HashMap<_, _> = old.rows.iter().map(|row| (row.key(), row)).collect();
         let disturbed = [old.disturbed(), new.disturbed()];
+        let cycles = [old, new].map(cycle_lengths);
         let steady = new.manifest.metrics.iter().filter(|metric| !metric.varies);
         let counts =
             Vec::from_iter(["matches"].into_iter().chain(steady.map(|metric| &*metric.name)));
@@ -70,9 +71,14 @@ impl Comparison {
             if let Some((then, now)) = old.total().zip(new.total()) {
                 let [in_old, in_new] =
                     disturbed.each_ref().map(|rows| rows.get(&new.key()).copied());
-                let machine_shares =
-                    [machine_share(old, new, in_old), machine_share(new, old, in_new)];
-                timed.push(Timed { old, new, ratio: Ratio::unpaired(&now, &then), machine_shares });
+                let clocks = cycles[0][&*old.cpu].zip(cycles[1][&*new.cpu]);
+                let clock = clocks.map_or(1.0, |(then, now)| now.max(1.0) / then.max(1.0));
+                let machine_shares = [
+                    busy_share(old, new, in_old).max(1.0 / clock),
+                    busy_share(new, old, in_new).max(clock),
+                ];
+                let ratio = Ratio::unpaired(&now.at_own_clock(), &then.at_own_clock());
+                timed.push(Timed { old, new, ratio, machine_shares });
             }
             for &column in counts.iter().filter(|_| has_same_inputs) {
                 if let (Some(then), Some(now)) = (old.number(column), new.number(column))
@@ -133,12 +139,18 @@ impl Comparison {
     }
 }
 
+/// For each CPU, a time that goes with the length of its clock's cycle. A whole run's calm loops show a
+/// change of a few percent, which is lost in the noise of one row's.
+fn cycle_lengths(run: &Run) -> HashMap<&str, Option<f64>> {
+    run.cpus().into_iter().map(|cpu| (cpu, run.usual_calm(cpu)[0])).collect()
+}
+
 /// The factor by which a busier machine may have made `slower` take longer than `faster`.
 ///
 /// The machine's slowdown is the ratio of the rows' `calm_ns`, or the slower row's `disturbance` within
 /// its own run if that is greater: equally disturbed rows need not be slowed equally. It is squared, as
 /// some searches suffer more than the calm loops. One that is too small for a disturbance is the loop's own noise.
-fn machine_share(slower: &Row, faster: &Row, disturbance: Option<f64>) -> f64 {
+fn busy_share(slower: &Row, faster: &Row, disturbance: Option<f64>) -> f64 {
     let readings = slower.number("calm_ns").zip(faster.number("calm_ns"));
     let between = readings.map_or(1.0, |(slower, faster)| slower as f64 / faster.max(1) as f64);
     let shift = between.max(disturbance.unwrap_or(1.0));
