@@ -89,8 +89,8 @@ pub fn complete(
     work.retain(|(.., entries)| !entries.is_empty());
     let ticks = Ticks::now();
     let mut calm = Calm::survey(plan.experiment.sample_time(), cells);
-    let usual_calm = run.usual_calm(&plan.manifest.machine.cpu);
-    if repeat_disturbed && let [Some(stores_ns), branches_ns] = usual_calm {
+    let cpu = &plan.manifest.machine.cpu;
+    if repeat_disturbed && let [Some(stores_ns), branches_ns] = run.usual_calm(cpu) {
         let branches_ns = branches_ns.unwrap_or(Reading::ANY.branches_ns);
         calm.insist_on(Reading { stores_ns, branches_ns });
     }
@@ -110,7 +110,12 @@ pub fn complete(
         },
     )?;
     run.rows.extend(measured);
-    if let Some(caution) = ticks.zip(Ticks::now()).and_then(|(start, end)| start.caution(end)) {
+    let by_programs = ticks.zip(Ticks::now()).and_then(|(start, end)| start.caution(end));
+    let by_loops = match run.usual_calm(cpu) {
+        [Some(stores_ns), Some(branches_ns)] => calm.caution(Reading { stores_ns, branches_ns }),
+        _ => None,
+    };
+    if let Some(caution) = by_programs.or(by_loops) {
         run.manifest.notes.push(caution);
         folder.write_manifest(&run.manifest)?;
     }

@@ -17,6 +17,9 @@ use super::reading::Reading;
 const TOLERANCE: f64 = 1.3;
 /// The room over a reading that is known to be calm.
 const SLACK: f64 = 1.1;
+/// A run whose calmest cells are this many times its best reading was busy throughout. It is over
+/// `TOLERANCE`, as the best may be a lucky one.
+const BUSY_THROUGHOUT: f64 = 1.5;
 /// The number of readings that are kept. A machine that stays slower for this many counts as calm
 /// again.
 const REMEMBERED: usize = 2000;
@@ -34,6 +37,8 @@ pub struct Calm {
     reserve: Duration,
     /// The limit stays within this, however long the machine is busy.
     ceiling: Reading,
+    /// The least time of each loop in the whole run.
+    best: Reading,
 }
 
 impl Calm {
@@ -52,8 +57,10 @@ impl Calm {
             let best = (0..100).map(moment).reduce(|best, next| best.combine(next, f64::min));
             best.filter(|_| started.elapsed() < duration)
         };
+        let readings = VecDeque::from_iter(std::iter::from_fn(best_of_a_batch));
         Self {
-            readings: std::iter::from_fn(best_of_a_batch).collect(),
+            best: readings.iter().fold(Reading::ANY, |best, &next| best.combine(next, f64::min)),
+            readings,
             budget: sample_time.mul_f64(200.0 + 3.0 * cells as f64),
             reserve: sample_time.mul_f64(50.0 + 3.0 * cells as f64),
             ceiling: Reading::ANY,
@@ -72,9 +79,23 @@ impl Calm {
         if waited >= LONGEST_SPELL && !reading.is_within(self.limit()) {
             self.readings.clear();
         }
+        self.best = self.best.combine(reading, f64::min);
         self.readings.push_front(reading);
         self.readings.truncate(REMEMBERED);
         self.budget = self.budget.saturating_sub(waited);
+    }
+
+    /// A sentence for the report, if even the `usual` reading of the run's calmest cells is far from the
+    /// best. No cell then stands out as disturbed, but a neighbour still pauses now and then.
+    pub fn caution(&self, usual: Reading) -> Option<String> {
+        let Reading { stores_ns, branches_ns } = usual.combine(self.best, |own, best| own / best);
+        let slowdown = stores_ns.max(branches_ns);
+        (slowdown > BUSY_THROUGHOUT).then(|| {
+            format!(
+                "Busy: throughout the run, a fixed loop took {slowdown:.1} times as long as at its \
+                 best, so every time may be too long. Run it again."
+            )
+        })
     }
 
     /// How long the next sample may wait.
@@ -114,8 +135,9 @@ mod tests {
     }
 
     fn after(readings: &[(usize, f64)], budget: Duration) -> Calm {
+        let (ceiling, best) = (Reading::ANY, Reading::ANY);
         let mut calm =
-            Calm { readings: VecDeque::new(), budget, reserve: budget / 5, ceiling: Reading::ANY };
+            Calm { readings: VecDeque::new(), budget, reserve: budget / 5, ceiling, best };
         for &(times, reading) in readings {
             (0..times).for_each(|_| calm.note(both(reading), Duration::ZERO));
         }
@@ -157,6 +179,14 @@ mod tests {
         assert!(calm.limit().is_within(both(140.0)));
         calm.note(both(170.0), calm.longest_wait());
         assert!(both(170.0).is_within(calm.limit()));
+    }
+
+    #[test]
+    fn one_calm_moment_shows_that_the_rest_of_a_run_was_busy() {
+        let calm = after(&[(1, 100.0), (2 * REMEMBERED, 200.0)], Duration::ZERO);
+        assert!(calm.caution(both(200.0)).unwrap().contains("2.0 times"));
+        assert!(calm.caution(Reading { stores_ns: 100.0, branches_ns: 160.0 }).is_some());
+        assert_eq!(calm.caution(both(130.0)), None);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! How much of the machine other programs used during a run.
 //!
-//! The calm loops compare the machine with its own best, so they miss work that lasts from start to end.
+//! The calm loops compare the machine with its own best, so they miss work that never pauses.
 
 use std::fs::read_to_string;
 

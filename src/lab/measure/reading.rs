@@ -36,11 +36,11 @@ impl Reading {
         Self { stores_ns: of(|one| one.stores_ns), branches_ns: of(|one| one.branches_ns) }
     }
 
-    /// Chooses between the two times of each loop, as `f64::min` does.
-    pub fn combine(self, other: Self, choose: fn(f64, f64) -> f64) -> Self {
+    /// Makes one number of the two times of each loop, as `f64::min` does.
+    pub fn combine(self, other: Self, join: fn(f64, f64) -> f64) -> Self {
         Self {
-            stores_ns: choose(self.stores_ns, other.stores_ns),
-            branches_ns: choose(self.branches_ns, other.branches_ns),
+            stores_ns: join(self.stores_ns, other.stores_ns),
+            branches_ns: join(self.branches_ns, other.branches_ns),
         }
     }
 
