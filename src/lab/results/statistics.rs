@@ -35,8 +35,8 @@ pub fn at_least(factor: f64, ns: f64, (low, high): (f64, f64)) -> (f64, f64) {
     (low.min((ns.round() / factor).ceil()), high.max((ns.round() * factor).floor()))
 }
 
-/// The same as [`time_interval`] for the ratios of two such series. Pairing takes out most of the drift, but a neighbour slows
-/// algorithms unequally, so about two ratios tell as much as an independent one.
+/// An interval for the ratios of two series of times. Pairing takes out most of the drift, but a neighbour
+/// slows algorithms unequally, so about two ratios tell as much as an independent one.
 pub fn ratio_interval(ratios: &[f64]) -> Option<(f64, f64)> {
     interval_by_ranks(ratios, 0.005)
 }
