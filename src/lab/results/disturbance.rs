@@ -23,10 +23,14 @@ impl Run {
         })
     }
 
+    /// The same for each of the run's CPUs.
+    pub fn usual_calm_by_cpu(&self) -> HashMap<&str, [Option<f64>; 2]> {
+        self.cpus().into_iter().map(|cpu| (cpu, self.usual_calm(cpu))).collect()
+    }
+
     /// The disturbed rows, each with the greater of its calm loops' ratios to their usual times.
     pub fn disturbed(&self) -> HashMap<(&str, &str), f64> {
-        let usual: HashMap<&str, _> =
-            self.cpus().into_iter().map(|cpu| (cpu, self.usual_calm(cpu))).collect();
+        let usual = self.usual_calm_by_cpu();
         let slowdown = |row: &Row| {
             let loops = CALM_COLUMNS.into_iter().zip(usual[row.cpu.as_str()]);
             let ratios =

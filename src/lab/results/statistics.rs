@@ -26,8 +26,8 @@ pub fn time_interval(times: &[f64]) -> Option<(f64, f64)> {
     interval_by_ranks(times, 0.0005)
 }
 
-/// The factor by which a CPU's clock may differ between runs. It stays at one speed for minutes, so the
-/// samples of one run cannot show that. Reruns on a shared host gave this figure.
+/// The factor by which a CPU's clock may differ between runs. It can keep one speed for a whole run, whose
+/// samples then cannot show that. Reruns on a shared host gave this figure.
 pub const CLOCK_FACTOR: f64 = 1.05;
 
 /// Widens an interval to the whole nanoseconds that are within a factor of `ns`.

@@ -52,7 +52,8 @@ impl Comparison {
         let (mut all, mut timed) = (Self { table, ..Self::default() }, Vec::new());
         let before: HashMap<_, _> = old.rows.iter().map(|row| (row.key(), row)).collect();
         let disturbed = [old.disturbed(), new.disturbed()];
-        let cycles = [old, new].map(cycle_lengths);
+        // A whole run's loop of stores shows a change of clock that is lost in the noise of one row's.
+        let [old_calm, new_calm] = [old, new].map(Run::usual_calm_by_cpu);
         let steady = new.manifest.metrics.iter().filter(|metric| !metric.varies);
         let counts =
             Vec::from_iter(["matches"].into_iter().chain(steady.map(|metric| &*metric.name)));
@@ -71,7 +72,7 @@ impl Comparison {
             if let Some((then, now)) = old.total().zip(new.total()) {
                 let [in_old, in_new] =
                     disturbed.each_ref().map(|rows| rows.get(&new.key()).copied());
-                let clocks = cycles[0][&*old.cpu].zip(cycles[1][&*new.cpu]);
+                let clocks = old_calm[&*old.cpu][0].zip(new_calm[&*new.cpu][0]);
                 let clock = clocks.map_or(1.0, |(then, now)| now.max(1.0) / then.max(1.0));
                 let machine_shares = [
                     busy_share(old, new, in_old).max(1.0 / clock),
@@ -137,12 +138,6 @@ impl Comparison {
         let labels = [&row.case, &row.algorithm, what, old, new, &parts.join(": ")];
         self.table.push_labelled(None, &labels, &[]);
     }
-}
-
-/// For each CPU, a time that goes with the length of its clock's cycle. A whole run's calm loops show a
-/// change of a few percent, which is lost in the noise of one row's.
-fn cycle_lengths(run: &Run) -> HashMap<&str, Option<f64>> {
-    run.cpus().into_iter().map(|cpu| (cpu, run.usual_calm(cpu)[0])).collect()
 }
 
 /// The factor by which a busier machine may have made `slower` take longer than `faster`.
