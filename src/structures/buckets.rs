@@ -32,12 +32,6 @@ impl<T: Clone + Default> Buckets<T> {
         Self { items, bounds }
     }
 
-    /// The number of buckets.
-    #[inline(always)]
-    pub fn count(&self) -> usize {
-        self.bounds.len() - 1
-    }
-
     #[inline(always)]
     pub fn get(&self, bucket: usize) -> &[T] {
         &self.items[self.bounds[bucket] as usize..self.bounds[bucket + 1] as usize]

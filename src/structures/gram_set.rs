@@ -101,6 +101,6 @@ impl GramSet {
                 }
             };
         }
-        for_usual_lengths!(1 2 3 4 5 6 7 8 16 32 64)
+        for_usual_lengths!(8 16 32 64 128)
     }
 }

@@ -72,6 +72,18 @@ const fn built_in_instructions() -> (u16, bool) {
     (bits, cfg!(target_feature = "sse4.2"))
 }
 
+/// How many bytes one instruction of `level` can shuffle.
+pub fn shuffle_bytes(level: Level) -> usize {
+    fn vector_bytes<I: Simd>(_: I) -> usize {
+        I::u8s::LEN
+    }
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if level.as_sse4_2().is_none() {
+        return 1;
+    }
+    dispatch!(level, simd => vector_bytes(simd))
+}
+
 /// A vector whose lanes are symbols.
 pub trait Lanes<I: Simd>: SimdInt<I, Element: Pod> {
     /// The size of a symbol in bytes.

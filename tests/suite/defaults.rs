@@ -107,8 +107,7 @@ fn auto_set_agrees<S: Symbol>(patterns: &[Vec<u8>], text: &[u8], symbol: fn(u8) 
     expected.iter().for_each(|hit| each[hit.pattern] += 1);
     let (patterns, text) =
         (Vec::from_iter(patterns.iter().map(|one| spell(one, symbol))), spell(text, symbol));
-    // Only bytes are searched in vectors.
-    for auto in if size_of::<S>() == 1 { every_level() } else { vec![AutoSet::default()] } {
+    for auto in every_level::<AutoSet>() {
         let finder = SetFinder::new(auto, &patterns).unwrap();
         let (mut counts, mut hits) = (Counts::default(), Vec::new());
         let _ = finder.search(&text, &mut counts, &mut |hit| {
@@ -149,6 +148,38 @@ proptest! {
         let patterns: Vec<Vec<u8>> = cuts.into_iter().map(cut).chain([pattern]).collect();
         auto_set_agrees(&patterns, &text, |letter| letter);
         auto_set_agrees(&patterns, &text, u32::from);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    /// The sizes, lengths and alphabets lead to each filter, alone and in several groups.
+    #[test]
+    fn auto_set_finds_patterns_of_mixed_lengths(
+        text in vec(any::<u8>(), 1..10_000),
+        letters in prop::sample::select(vec![2u16, 4, 26, 256]),
+        shortest in prop::sample::select(vec![1usize, 2, 4, 5, 8, 12, 20, 24, 33, 70]),
+        spread in prop::sample::select(vec![1usize, 10, 40]),
+        cuts in prop_oneof![1..10usize, 10..200usize, 200..1500usize]
+            .prop_flat_map(|patterns| vec(any::<(u16, u8, u8)>(), patterns)),
+    ) {
+        let text = Vec::from_iter(text.iter().map(|&byte| (u16::from(byte) % letters) as u8));
+        // Some begin with zeros from before the text, and some have a letter changed.
+        let padded = [&[0; 3], &text[..], &[0; 110]].concat();
+        let cut = |(at, more, change): (u16, u8, u8)| {
+            let (at, len) = (usize::from(at) % text.len(), shortest + usize::from(more) % spread);
+            let mut pattern = padded[at..at + len].to_vec();
+            pattern[usize::from(change) % len] ^= u8::from(change < 64);
+            pattern
+        };
+        let patterns = Vec::from_iter(cuts.into_iter().map(cut));
+        auto_set_agrees(&patterns, &text, |letter| letter);
+        match text.len() % 3 {
+            0 => auto_set_agrees(&patterns, &text, |letter| u16::from(letter) << 8),
+            1 => auto_set_agrees(&patterns, &text, |letter| u32::from(letter).pow(3)),
+            _ => auto_set_agrees(&patterns, &text, |letter| u64::from(letter) << 40),
+        }
     }
 }
 

@@ -1,40 +1,26 @@
-//! The default matcher for many patterns.
-//!
-//! Patterns of similar lengths form a [`group`], so that one short pattern does not slow the rest. A
-//! match is found by its *end*, the offset just after its last symbol, and the ends are taken in chunks.
-//! For each group, [`nibbles`] or [`skip`] rules out most ends, a set of hashes most of the others, and
-//! the rest are verified. This work is charged to a budget, which grows by about what Aho-Corasick would
-//! cost. If the budget runs out, Aho-Corasick searches a *stretch* of several chunks, starting with that
-//! one.
-//!
-//! # Why it makes at most 128n + m + 256 reads, and 64 for each symbol of m beyond 2²⁰
-//!
-//! Here m is the total length of the patterns. A chunk is filtered at most once.
-//!
-//! - **Ruling out** reads at most 1, 3, 7, 8, 8 and 3 symbols for each end in the six groups, and
-//!   **hashing** at most 1, 3, 7, 8, 16 and 16. That makes 81n.
-//! - **Verifying** is charged at least its reads. The budget starts at no more than 16n + 256, and gains
-//!   at most 24 for each end. It is tested before each end, and one end makes at most m reads. A
-//!   negative budget is carried over to later chunks. That makes 40n + m + 256, and a large set's
-//!   [`credit`].
-//! - **Aho-Corasick** reads each symbol of a stretch once. To find its state it starts a pattern's
-//!   length early, which at most doubles that: 2n.
-//!
-//! Each of these steps takes O(1) time for each read or match. The groups and the automaton are
-//! built at most once, in O(m). So the time is O(n + m + matches), and O(n + m) for counting.
+//! The default matcher for many patterns. `README.md` in this folder explains it, and proves its bound.
 
+mod chains;
+mod chunk;
+mod copies;
 mod credit;
+mod filter;
 mod group;
-mod nibbles;
-mod skip;
+mod marks;
+mod patterns;
+mod plan;
+mod rounds;
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use fearless_simd::Level;
 
+use self::chunk::CHUNK;
+use self::copies::Copies;
 use self::credit::Credit;
-use self::group::{Group, Patterns, Work};
+use self::group::{Group, Work};
+use self::patterns::Patterns;
 use super::aho_corasick::Automaton;
 use super::prelude::*;
 use crate::matcher::SetMatcher;
@@ -43,24 +29,27 @@ use crate::structures::vectors::Instructions;
 use crate::symbol::is_byte;
 
 // The experiments `sets` and `auto-set-worst-cases` chose these.
-/// How many ends are filtered before their matches are reported.
-const CHUNK: usize = 4096;
 /// The least length of Aho-Corasick's first stretch. Each later one is twice as long, so on a text that
 /// defeats the filters they are seldom tried again.
 const FIRST_STRETCH: usize = 8 * CHUNK;
 /// The largest that the budget may grow, which also limits the matches that a chunk holds.
 const MAX_SAVINGS: isize = 1 << 23;
 
-/// The set matcher to pick: filters by vectors and hashes, with
+/// The set matcher to pick: a vector filter over patterns of all lengths, with
 /// [`AhoCorasick`](super::AhoCorasick) to fall back on.
 ///
 /// It takes O(n + total length + matches) time on every input and alphabet. The automaton is built
-/// by the first search that needs it. The combination has no paper; the filter on nibbles is the
-/// idea known as Teddy.
+/// by the first search that needs it. The combination has no paper. Buckets of patterns as the bits of
+/// a byte come from Teddy and FDR, and permuting 64 bytes from Harry.
 ///
 /// **Source.** K. Qiu, H. Chang, Y. Hong, W. Zhu, X. Wang and B. Li, "Teddy: an efficient SIMD-based
 /// literal matching engine for scalable deep packet inspection", *International Conference on
 /// Parallel Processing*, 2021. <https://doi.org/10.1145/3472456.3473512>
+///
+/// X. Wang and others, "Hyperscan: a fast multi-pattern regex matcher for modern CPUs", *NSDI*, 2019.
+///
+/// H. Xu and others, "Harry: a scalable SIMD-based multi-literal pattern matching engine for deep
+/// packet inspection", *INFOCOM*, 2023.
 ///
 /// ```
 /// use needlework::{SetFinder, algorithms::AutoSet};
@@ -96,8 +85,15 @@ pub struct Tables<S> {
     patterns: Patterns<S>,
     longest: usize,
     groups: Vec<Group>,
+    copies: Copies,
     credit: Credit,
     automaton: OnceLock<Automaton<S>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Answer {
+    List,
+    Count,
 }
 
 /// A part of the answer.
@@ -113,11 +109,14 @@ impl<S: Symbol> SetMatcher<S> for AutoSet {
 
     fn prepare(&self, patterns: &[&[S]]) -> Result<Tables<S>, Unsupported> {
         TooLong::check_total(patterns)?;
+        let level = self.instructions.level();
+        let (originals, copies) = copies::originals(patterns);
         Ok(Tables {
-            level: self.instructions.level(),
+            level,
             patterns: Patterns::new(patterns),
             longest: patterns.iter().map(|pattern| pattern.len()).max().unwrap_or(0),
-            groups: Group::all(patterns),
+            groups: plan::groups(level, patterns, originals),
+            copies,
             credit: Credit::for_states(patterns.iter().map(|pattern| pattern.len()).sum()),
             automaton: OnceLock::new(),
         })
@@ -130,10 +129,8 @@ impl<S: Symbol> SetMatcher<S> for AutoSet {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        tables.search(text, probe, &mut |part, probe| match part {
-            Part::Matches(matches) => {
-                matches.iter().try_for_each(|&(number, start)| found(number as usize, start))
-            }
+        tables.search(text, Answer::List, probe, &mut |part, probe| match part {
+            Part::Matches(matches) => tables.report(matches, found),
             Part::Stretch(automaton, ends) => automaton.search(text, ends, probe, found),
         })
     }
@@ -145,14 +142,15 @@ impl<S: Symbol> SetMatcher<S> for AutoSet {
         probe: &mut impl Probe,
         counted: &mut impl FnMut(usize, usize),
     ) {
-        let _ = tables.search(text, probe, &mut |part, probe| {
-            match part {
-                Part::Matches(matches) => {
-                    matches.iter().for_each(|&(number, _)| counted(number as usize, 1))
-                }
-                Part::Stretch(automaton, ends) => automaton.count(text, ends, probe, counted),
+        let _ = tables.search(text, Answer::Count, probe, &mut |part, probe| match part {
+            Part::Matches(matches) => tables.report(matches, &mut |number, _| {
+                counted(number, 1);
+                Continue(())
+            }),
+            Part::Stretch(automaton, ends) => {
+                automaton.count(text, ends, probe, counted);
+                Continue(())
             }
-            Continue(())
         });
     }
 }
@@ -161,20 +159,23 @@ impl<S: Symbol> Tables<S> {
     fn search<P: Probe>(
         &self,
         text: &[S],
+        answer: Answer,
         probe: &mut P,
         take: &mut dyn FnMut(Part<S>, &mut P) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (n, total) = (text.len(), self.patterns.total_length());
         // Building the automaton is slow, so the budget starts with a part of what that would cost.
-        let mut work = Work::new((4 * total).min(16 * n) as isize + 256);
+        let mut work = Work::default();
+        work.budget.0 = (4 * total).min(12 * n) as isize + 256;
         // A stretch must be long enough to outweigh its fixed costs: starting a pattern's length early
         // and, when counting, a tally for each pattern.
         let mut stretch = FIRST_STRETCH.max(4 * self.longest).max(self.patterns.len());
         let (mut next, cost_per_end) = (1, self.automaton_cost());
         while next <= n {
             let ends = next..(next + CHUNK).min(n + 1);
-            work.budget = (work.budget + (cost_per_end * ends.len()) as isize).min(MAX_SAVINGS);
-            if self.filter(text, ends.clone(), &mut work, probe) {
+            work.budget.0 = (work.budget.0 + (cost_per_end * ends.len()) as isize).min(MAX_SAVINGS);
+            let is_filtered = self.filter(text, ends.clone(), &mut work, probe);
+            if is_filtered && (answer == Answer::List || self.can_count_copies(&mut work)) {
                 take(Part::Matches(&work.matches), probe)?;
                 next = ends.end;
             } else {
@@ -197,25 +198,49 @@ impl<S: Symbol> Tables<S> {
         probe: &mut impl Probe,
     ) -> bool {
         let loan = self.credit.left().min(MAX_SAVINGS);
-        work.budget += loan;
+        work.budget.0 += loan;
         work.matches.clear();
-        let is_done = self
-            .groups
-            .iter()
-            .all(|group| group.search(self.level, &self.patterns, text, ends.clone(), work, probe));
-        let repaid = work.budget.clamp(0, loan);
-        work.budget -= repaid;
+        let is_done = self.groups.iter().all(|group| {
+            group.search(self.level, &self.patterns, text, ends.clone(), work, probe).is_some()
+        });
+        let repaid = work.budget.0.clamp(0, loan);
+        work.budget.0 -= repaid;
         if repaid < loan {
             self.credit.spend(loan - repaid);
         }
         is_done
     }
 
+    /// The automaton counts the copies of a pattern without a step for each, so such steps are charged.
+    fn can_count_copies(&self, work: &mut Work) -> bool {
+        self.copies.as_ref().is_none_or(|copies| {
+            let steps = work.matches.iter().map(|&(number, _)| copies.get(number as usize).len());
+            let steps = steps.sum::<usize>() as isize;
+            let is_affordable = steps <= work.budget.0;
+            work.budget.0 -= if is_affordable { steps } else { 0 };
+            is_affordable
+        })
+    }
+
+    #[inline(always)]
+    fn report(
+        &self,
+        matches: &[(u32, usize)],
+        found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        for (number, start) in matches {
+            let own = std::slice::from_ref(number);
+            let numbers = self.copies.as_ref().map_or(own, |copies| copies.get(*number as usize));
+            numbers.iter().try_for_each(|&number| found(number as usize, *start))?;
+        }
+        Continue(())
+    }
+
     /// About what the automaton would take for each symbol, in the budget's units. It slows as it
     /// outgrows the caches, and has no table on wide symbols.
     fn automaton_cost(&self) -> usize {
         let states = self.patterns.total_length();
-        let least = if is_byte::<S>() { 6 } else { 12 };
-        (least + states.isqrt() / 16).min(24)
+        let least = if is_byte::<S>() { 8 } else { 12 };
+        (least + states.isqrt() / 12).min(24)
     }
 }

@@ -1,0 +1,53 @@
+//! Working through a list in rounds, so that no branch depends on what becomes of an item.
+
+/// Takes one step with each item, and returns those that need another.
+#[inline(always)]
+pub fn round<T: Copy>(items: &mut [T], mut step: impl FnMut(&mut T) -> bool) -> &mut [T] {
+    let mut kept = 0;
+    for i in 0..items.len() {
+        let mut item = items[i];
+        let goes_on = step(&mut item);
+        items[kept] = item;
+        kept += usize::from(goes_on);
+    }
+    &mut items[..kept]
+}
+
+/// Appends to a list by always writing beyond its end, and then letting it grow or not.
+pub struct Appender<'a, T> {
+    pub room: &'a mut [T],
+    pub len: usize,
+}
+
+impl<T> Appender<'_, T> {
+    #[inline(always)]
+    pub fn push_if(&mut self, is_wanted: bool, item: T) {
+        self.room[self.len] = item;
+        self.len += usize::from(is_wanted);
+    }
+}
+
+#[derive(Default)]
+pub struct List<T> {
+    room: Vec<T>,
+    len: usize,
+}
+
+impl<T: Clone + Default> List<T> {
+    /// Lets `append` offer up to `most` items.
+    #[inline(always)]
+    pub fn append<R>(&mut self, most: usize, append: impl FnOnce(&mut Appender<T>) -> R) -> R {
+        if self.room.len() < self.len + most {
+            self.room.resize(self.len + most, T::default());
+        }
+        let mut appender = Appender { room: &mut self.room, len: self.len };
+        let result = append(&mut appender);
+        self.len = appender.len;
+        result
+    }
+
+    /// Empties it.
+    pub fn take(&mut self) -> &mut [T] {
+        &mut self.room[..std::mem::take(&mut self.len)]
+    }
+}
