@@ -23,9 +23,21 @@ impl<'s> Segments<'s> {
         self.tail.is_none() && self.turns.len() == segments
     }
 
-    /// Whether the ends fit on either side of the `inside` segments that follow `segment`.
+    /// [`fits`](Self::fits) for many segments. Away from the shape's end it takes only two loads.
     #[inline(always)]
-    pub fn fits(self, segment: usize, inside: usize, ends: Ends) -> bool {
+    pub fn test(self, inside: usize, ends: Ends) -> impl Fn(usize) -> bool {
+        let afters = self.turns.get(inside + 1..).unwrap_or_default();
+        let befores = &self.turns[..afters.len()];
+        move |segment| match (befores.get(segment), afters.get(segment)) {
+            (Some(&before), Some(after)) => fit_between(before, after.length(), ends),
+            _ => self.fits(segment, inside, ends),
+        }
+    }
+
+    /// Whether the ends fit on either side of the `inside` segments that follow `segment`.
+    #[cold]
+    #[inline(never)]
+    fn fits(self, segment: usize, inside: usize, ends: Ends) -> bool {
         let Self { turns, tail } = self;
         let Some(&before) = turns.get(segment) else { return false };
         let after = segment + 1 + inside;

@@ -109,29 +109,27 @@ impl EndTest<'_> {
         })
     }
 
-    /// Takes some matches of the inside with this number.
+    /// Takes some matches of the inside with this number. For each open variant that has it, returns the
+    /// occurrences among them.
     #[inline(always)]
     pub fn take(
         &mut self,
         number: usize,
         matches: impl Iterator<Item = usize> + Clone,
-        mut found: impl FnMut(Occurrence) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let segments = self.segments;
-        for &Variant { occurrence, inside, ends } in &self.insides.variants[number] {
-            for segment in matches.clone() {
-                match ends {
-                    Some(ends) if segments.fits(segment, inside, ends) => {
-                        found(Occurrence { segment, ..occurrence })?
-                    }
-                    None if segments.is_outline_of(inside) => {
-                        self.keep(Occurrence { segment: (segment + 1) % inside, ..occurrence })
-                    }
-                    _ => {}
+    ) -> impl Iterator<Item = impl Iterator<Item = Occurrence>> {
+        let (segments, variants) = (self.segments, &self.insides.variants[number]);
+        for &Variant { occurrence, inside, ends } in variants {
+            if ends.is_none() && segments.is_outline_of(inside) {
+                for segment in matches.clone() {
+                    self.keep(Occurrence { segment: (segment + 1) % inside, ..occurrence });
                 }
             }
         }
-        Continue(())
+        variants.iter().filter_map(move |&Variant { occurrence, inside, ends }| {
+            let fits = segments.test(inside, ends?);
+            let fitting = matches.clone().filter(move |&segment| fits(segment));
+            Some(fitting.map(move |segment| Occurrence { segment, ..occurrence }))
+        })
     }
 
     /// Kept out of the search loop, because matches of closed patterns are rare.

@@ -92,7 +92,9 @@ impl<E: Engine<Turn>> ShapeFinder<E> {
             Continue(())
         };
         let _ = ends.find_corners(|| (), &mut found);
-        let take = &mut |number, segment| ends.take(number, once(segment), &mut found);
+        let take = &mut |number, segment| {
+            ends.take(number, once(segment)).flatten().try_for_each(&mut found)
+        };
         let _ =
             self.engine.search((&self.words, &self.prepared), (&text, &indexed), &mut Off, take);
         ends.finish().for_each(visit);

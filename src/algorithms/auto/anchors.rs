@@ -1,7 +1,7 @@
 //! The positions that the filter starts with.
 
 use crate::probe::Probe;
-use crate::structures::vector_filter::Anchors;
+use crate::structures::vector_filter::{Anchors, fixed_anchors};
 use crate::symbol::{SPREAD, Symbol};
 
 // The experiment `real-texts` chose these three.
@@ -12,12 +12,13 @@ const MIN_SAMPLED_TEXT: usize = 1 << 16;
 /// Only the pattern's start is searched for rare symbols.
 const MAX_CONSIDERED: usize = 64;
 
+pub fn first<S: Symbol>(pattern: &[S], text: &[S], probe: &mut impl Probe) -> Anchors {
+    let fixed = || Anchors::of(fixed_anchors(pattern.len()).into_iter().take(3));
+    from_sample(pattern, text, probe).unwrap_or_else(fixed)
+}
+
 /// The two positions whose symbols are rarest in a sample of the text, if it is worth taking one.
-pub fn from_sample<S: Symbol>(
-    pattern: &[S],
-    text: &[S],
-    probe: &mut impl Probe,
-) -> Option<Anchors> {
+fn from_sample<S: Symbol>(pattern: &[S], text: &[S], probe: &mut impl Probe) -> Option<Anchors> {
     if text.len() < MIN_SAMPLED_TEXT || pattern.len() <= 2 {
         return None;
     }

@@ -21,7 +21,6 @@ const FIRST_BATCH_BYTES: usize = 512;
 /// The state of one search.
 pub struct Filter<'a, S> {
     vectors: VectorFilter<'a, S>,
-    verifier: Verifier<'a, S>,
     batch: Batch,
     batch_bytes: usize,
     /// The window at which the verifier's counts were last set to zero.
@@ -31,9 +30,7 @@ pub struct Filter<'a, S> {
 impl<'a, S: Symbol> Filter<'a, S> {
     #[inline(always)]
     pub fn new(vectors: VectorFilter<'a, S>) -> Self {
-        let verifier = Verifier::new(vectors.level, vectors.pattern, vectors.text);
-        let batch_bytes = FIRST_BATCH_BYTES;
-        Self { vectors, verifier, batch: Batch::new(), batch_bytes, counted_since: 0 }
+        Self { vectors, batch: Batch::new(), batch_bytes: FIRST_BATCH_BYTES, counted_since: 0 }
     }
 
     pub fn anchors(&self) -> usize {
@@ -46,6 +43,7 @@ impl<'a, S: Symbol> Filter<'a, S> {
     pub fn search(
         &mut self,
         mut windows: Range<usize>,
+        verifier: &mut Verifier<S>,
         probe: &mut impl Probe,
         sink: &mut impl Sink,
     ) -> ControlFlow<(), usize> {
@@ -62,12 +60,12 @@ impl<'a, S: Symbol> Filter<'a, S> {
                 if is_exact {
                     block.try_for_each(|window| sink.take(window))?;
                 } else {
-                    self.verifier.verify(block, probe, sink)?;
+                    verifier.verify(block, probe, sink)?;
                 }
             }
-            windows.start = end.max(self.verifier.searched_until);
-            if self.verifier.verified >= MIN_CANDIDATES {
-                self.adapt_anchors(windows.start);
+            windows.start = end.max(verifier.searched_until);
+            if verifier.verified >= MIN_CANDIDATES {
+                self.adapt_anchors(windows.start, verifier);
             }
         }
         Continue(windows.start)
@@ -75,8 +73,8 @@ impl<'a, S: Symbol> Filter<'a, S> {
 
     /// Adds anchors that cost less than the verifying that they save.
     #[inline(never)]
-    fn adapt_anchors(&mut self, window: usize) {
-        let Verifier { verified, failed, mismatch, .. } = self.verifier;
+    fn adapt_anchors(&mut self, window: usize, verifier: &mut Verifier<S>) {
+        let Verifier { verified, failed, mismatch, .. } = *verifier;
         let (m, bytes) =
             (self.vectors.pattern.len(), (window - self.counted_since) * size_of::<S>());
         let matches = verified - failed;
@@ -86,6 +84,6 @@ impl<'a, S: Symbol> Filter<'a, S> {
         } else if 2 * failed >= MIN_CANDIDATES && bytes < failed * BYTES_PER_CANDIDATE {
             self.vectors.anchors.add(mismatch);
         }
-        (self.verifier.verified, self.verifier.failed, self.counted_since) = (0, 0, window);
+        (verifier.verified, verifier.failed, self.counted_since) = (0, 0, window);
     }
 }

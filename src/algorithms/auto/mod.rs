@@ -1,21 +1,21 @@
-//! The default matcher. [`skip`] rules out windows by sampling grams, [`filter`] tests the rest at a few
-//! anchors, [`verifier`] compares the candidates with the pattern, and [`kmp`] takes over where
+//! The default matcher. Either [`skip`] rules out windows by sampling grams, or [`filter`] tests them at a
+//! few anchors. [`verifier`] compares the candidates with the pattern, and [`kmp`] takes over where
 //! candidates are so close that verifying them would read the same text many times. A [`short`] text
 //! gets only the last three, with fixed anchors.
 //!
 //! # Why it makes at most 16n + 4m reads
 //!
 //! There are w = n − m + 1 windows. Each is skipped, filtered or left to KMP, from left to right. A
-//! *hit* is a gram of the text that may be in the pattern, and stops the skipping. Let g be the length
-//! of a gram, s the step between grams, and h the least number of windows that the filter gets after a
-//! hit. [`Skipper::new`] makes g < 2s, g ≤ h and g ≤ 2m/3.
+//! *hit* is a gram of the text that may be in the pattern. Let g be the length of a gram, and s the step
+//! between grams. [`Skipper::new`] makes g < 2s and g ≤ 2m/3.
 //!
 //! - **Sampling** the text for anchors reads 512 symbols, and only if n ≥ 2¹⁶: at most n/128.
-//! - **Skipping** d windows in one call looks up at most 2d/s + 5 grams: each at most twice, once in its
+//! - **Skipping** d windows to a hit looks up at most 2d/s + 5 grams: each at most twice, once in its
 //!   group of four and once alone, and at most five more in the group where it stops. That is under
-//!   4d + 5g reads. If d > h, it comes to 9 for each skipped window. Otherwise the filter gets at least
-//!   2h windows next, and 5g is 2.5 for each of those. The first and the last call may have no such
-//!   windows to charge, which adds 10g < 7m reads.
+//!   4d + 5g reads. The batch after the hit reads under 2 symbols for each window in grams, and 1/3 to
+//!   test windows. The hit is 24 steps after the last, or the batch has 24 steps, so 5g comes to under 0.5
+//!   for each of those windows. If the batch is given up, the filter takes at least as many windows. At
+//!   the text's end there may be none to charge, which adds under 7m reads.
 //! - **Filtering** tests a window at most once, at up to 8 anchors.
 //! - **Verifying** a candidate that matches k symbols makes at most k + 1 reads. If the next candidate
 //!   is at least k/4 windows on, that is at most 5 for each window between them. If it is nearer, KMP
@@ -25,9 +25,9 @@
 //!   window that it passes, in place of KMP's two, and at most 2p + 2 more. It is tried only after KMP
 //!   has passed 2p windows, so those extra reads are at most 2 a window. The sum is at most 5 a window.
 //!
-//! So a window costs at most 9 reads if it is skipped, or 2.5 + 8 if it is filtered, and at most 5 more
+//! So a window costs at most 5 reads if it is skipped, or 2.9 + 8 if it is filtered, and at most 5 more
 //! for verifying or KMP. The last candidate or stretch of KMP may read on to the text's end, for 3m
-//! more. The total is at most 15.5w + n/128 + 10m, which is below 16n + 4m for m ≥ 2. For m = 1 the
+//! more. The total is at most 15.9w + n/128 + 10m, which is below 16n + 4m for m ≥ 2. For m = 1 the
 //! filter's one anchor makes n reads, and nothing else runs.
 //!
 //! The search takes O(1) time for each read, and the gram set and KMP's table are each built at most
@@ -46,12 +46,13 @@ use fearless_simd::Level;
 use self::filter::Filter;
 use self::sink::{Count, Sink, Starts};
 use self::skip::Skipper;
+use self::verifier::Verifier;
 use super::prelude::*;
-use crate::structures::vector_filter::{Anchors, VectorFilter, fixed_anchors};
+use crate::structures::vector_filter::VectorFilter;
 use crate::structures::vectors::Instructions;
 
-/// The most windows that the filter takes before skipping is considered again.
-const MAX_FILTER_WINDOWS: usize = 1 << 16;
+/// How many windows the filter takes before skipping is considered again. They double from one to the other.
+const FILTER_WINDOWS: (usize, usize) = (1 << 12, 1 << 16);
 /// A gram set does not pay for itself in one search of fewer bytes than this. Chosen by
 /// `benches/one-call.ron`.
 const MIN_BYTES_FOR_GRAMS: usize = 1 << 16;
@@ -166,29 +167,30 @@ fn skip_and_filter<S: Symbol>(
     probe: &mut impl Probe,
     sink: &mut impl Sink,
 ) -> ControlFlow<()> {
-    let windows = text.len() - pattern.len() + 1;
-    let skipping =
-        |anchors: usize| tables.grams.as_ref().filter(|grams| grams.beats_filter::<S>(anchors));
-    let sampled =
-        if skipping(2).is_some() { None } else { anchors::from_sample(pattern, text, probe) };
-    let anchors =
-        sampled.unwrap_or_else(|| Anchors::of(fixed_anchors(pattern.len()).into_iter().take(3)));
-    let mut filter = Filter::new(VectorFilter { level: tables.level, anchors, pattern, text });
+    let (level, windows) = (tables.level, text.len() - pattern.len() + 1);
+    let (mut verifier, mut filter) = (Verifier::new(level, pattern, text), None);
     let (mut next, mut filter_windows) = (0, 0);
     while next < windows {
-        match skipping(filter.anchors()) {
+        let anchors = filter.as_ref().map_or(2, Filter::anchors);
+        match tables.grams.as_ref().filter(|grams| grams.beats_filter::<S>(anchors)) {
             // The filter may yet gain so many anchors that skipping is quicker.
-            None => filter_windows = MAX_FILTER_WINDOWS,
+            None => filter_windows = (2 * filter_windows).clamp(FILTER_WINDOWS.0, FILTER_WINDOWS.1),
             Some(grams) => {
-                let from = next;
-                next = grams.skip(next..windows, text, probe);
+                let (from, batch) = (next, grams.windows_per_batch());
+                next = grams.search(next, &mut verifier, probe, sink)?;
                 // Where skipping gains little, it is tried less and less often.
-                let gained_little = next - from <= grams.windows_per_hit::<S>();
-                filter_windows = if gained_little { 2 * filter_windows } else { 0 }
-                    .clamp(grams.windows_per_hit::<S>(), MAX_FILTER_WINDOWS);
+                let longer = if next - from < batch { 2 * filter_windows } else { 0 };
+                filter_windows = longer.min(FILTER_WINDOWS.1).max(batch);
             }
         }
-        next = filter.search(next..windows.min(next + filter_windows), probe, sink)?;
+        if next < windows {
+            let filter = filter.get_or_insert_with(|| {
+                let anchors = anchors::first(pattern, text, probe);
+                Filter::new(VectorFilter { level, anchors, pattern, text })
+            });
+            let end = windows.min(next + filter_windows);
+            next = filter.search(next..end, &mut verifier, probe, sink)?;
+        }
     }
     Continue(())
 }

@@ -1,16 +1,20 @@
 //! Skipping most of the text when the pattern is long.
 //!
-//! One text gram that is not in the pattern rules out every window that holds it. The step is
-//! fixed, so no load waits for the one before, and the CPU runs many steps at once.
+//! One gram of the text is looked up at every step, and gives the offsets at which the pattern may have
+//! it. That leaves only those windows of the step. The step is fixed, so no load waits for the one
+//! before, and the CPU runs many steps at once.
 
+use std::ops::ControlFlow::{self, Continue};
 use std::ops::Range;
 
 use bytemuck::cast_slice;
 
+use super::sink::Sink;
+use super::verifier::Verifier;
 use crate::probe::{Event, Probe};
 use crate::structures::grams::{effective_alphabet, gram_hash};
 use crate::structures::prefetch::prefetch;
-use crate::structures::vector_filter::MAX_ANCHORS;
+use crate::structures::vector_filter::{Block, MAX_ANCHORS};
 use crate::structures::vectors::{BLOCK_BYTES, BYTES_AHEAD};
 use crate::symbol::Symbol;
 
@@ -26,26 +30,46 @@ const MAX_GRAMS: usize = 2048;
 const SLOTS_PER_GRAM: usize = 128;
 /// At most 32 KiB of slots, so that they stay in a near cache.
 const MAX_SLOT_BITS: u32 = 15;
+/// Enough for most chains to have only equal grams.
+const CHAINS_PER_GRAM: usize = 4;
 /// How many grams are looked up between two branches.
 const GROUP: usize = 4;
+/// Hits within this many steps of each other are looked up in batches, which start at that size and
+/// double up to the next. The bound on reads needs the first to be at least 24.
+const FIRST_BATCH: usize = 24;
+const MAX_BATCH: usize = 64;
 /// With a long step, the text is prefetched this many grams ahead.
 const GRAMS_AHEAD: usize = 16;
+/// Testing one window costs about as much as filtering this many bytes. The bound on reads needs at least 24.
+const BYTES_PER_TEST: usize = 24;
 
-/// The hashes of the grams at the start of a pattern.
+/// The grams at the start of a pattern. Gram k is that at the offset `step - k`, so if it is also the
+/// text's gram, the pattern may be at the step's window k - 1.
 #[derive(Clone)]
 pub struct Skipper {
     /// A hash chooses a slot, and one of its eight bits.
     present: Box<[u8]>,
+    /// It also chooses a chain. This is each chain's first gram, or 0.
+    first: Box<[u16]>,
+    /// For each gram, the next in its chain, or 0.
+    next: Box<[u16]>,
     gram_bytes: usize,
-    /// The number of grams, and so of the windows that one text gram can rule out.
+    /// The number of grams, and so of the windows that one text gram stands for.
     step: usize,
 }
 
-/// `slots` is a power of two.
+/// For each gram of a batch that may be in the pattern, where its step starts in the batch, and its hash.
+type Hits = [(u32, u32); MAX_BATCH];
+
 #[inline(always)]
-fn slot_and_bit<S: Symbol>(gram: &[S], slots: usize) -> (usize, u8) {
-    let hash = gram_hash::<u8>(cast_slice(gram)) >> (64 - MAX_SLOT_BITS - 3);
-    ((hash / 8) as usize & (slots - 1), 1 << (hash % 8))
+fn hash<S: Symbol>(gram: &[S]) -> u32 {
+    (gram_hash::<u8>(cast_slice(gram)) >> (64 - MAX_SLOT_BITS - 3)) as u32
+}
+
+/// The table's length is a power of two.
+#[inline(always)]
+fn slot<T>(hash: u32, table: &[T]) -> usize {
+    (hash / 8) as usize & (table.len() - 1)
 }
 
 /// Calls a function whose const parameter is the gram's size, so that the hash is unrolled.
@@ -82,15 +106,23 @@ impl Skipper {
             return None;
         }
         let slots = (SLOTS_PER_GRAM * step).next_power_of_two().min(1 << MAX_SLOT_BITS);
-        let mut set = Self { present: vec![0; slots].into(), gram_bytes, step };
+        let mut set = Self {
+            present: vec![0; slots].into(),
+            first: vec![0; (CHAINS_PER_GRAM * step).next_power_of_two()].into(),
+            next: vec![0; step + 1].into(),
+            gram_bytes,
+            step,
+        };
         with_gram_bytes!(set, insert(pattern));
         Some(set)
     }
 
     fn insert<S: Symbol, const BYTES: usize>(&mut self, pattern: &[S]) {
-        for gram in pattern.windows(BYTES / size_of::<S>()).take(self.step) {
-            let (slot, bit) = slot_and_bit(gram, self.present.len());
-            self.present[slot] |= bit;
+        for (gram, k) in pattern.windows(BYTES / size_of::<S>()).zip((1..=self.step).rev()) {
+            let hash = hash(gram);
+            self.present[slot(hash, &self.present)] |= 1 << (hash % 8);
+            let first = &mut self.first[slot(hash, &self.first)];
+            self.next[k] = std::mem::replace(first, k as u16);
         }
     }
 
@@ -98,25 +130,91 @@ impl Skipper {
         self.step * size_of::<S>() * anchors >= BREAK_EVEN_BYTES
     }
 
-    /// How many windows to filter after a gram that may be in the pattern: a step, rounded up to whole
-    /// blocks of the filter.
-    pub fn windows_per_hit<S: Symbol>(&self) -> usize {
-        self.step.next_multiple_of(64 / size_of::<S>())
+    pub fn windows_per_batch(&self) -> usize {
+        MAX_BATCH * self.step
     }
 
-    /// The first of `windows` that is not ruled out, or their end.
-    #[inline]
-    pub fn skip<S: Symbol>(
+    /// Searches the windows from `start` on, until a batch leaves so many that filtering is quicker.
+    /// Returns the first window that it has not searched.
+    #[inline(always)]
+    pub fn search<S: Symbol>(
+        &self,
+        mut start: usize,
+        verifier: &mut Verifier<S>,
+        probe: &mut impl Probe,
+        sink: &mut impl Sink,
+    ) -> ControlFlow<(), usize> {
+        let (text, mut hits, mut batch) = (verifier.text, [(0, 0); MAX_BATCH], 1);
+        let windows = text.len() - verifier.pattern.len() + 1;
+        while start < windows {
+            let from = start;
+            start = with_gram_bytes!(self, skip(start..windows, text, probe));
+            if start == windows {
+                break;
+            }
+            let is_near = start - from < FIRST_BATCH * self.step;
+            batch = if is_near { (2 * batch).clamp(FIRST_BATCH, MAX_BATCH) } else { 1 };
+            let end = windows.min(start + batch * self.step);
+            let len = with_gram_bytes!(self, look_up(start..end, text, &mut hits, probe));
+            let mut tests = batch.max(FIRST_BATCH) * self.step * size_of::<S>() / BYTES_PER_TEST;
+            for &(at, hash) in &hits[..len] {
+                let mut k = self.first[slot(hash, &self.first)];
+                while k != 0 {
+                    let window = start + at as usize + usize::from(k) - 1;
+                    if window >= end || tests == 0 {
+                        return Continue(window.min(end).max(verifier.searched_until));
+                    }
+                    if verifier.passes_last_mismatch(window, probe) {
+                        verifier.verify(Block { first: window, bits: 1 }, probe, sink)?;
+                    }
+                    (k, tests) = (self.next[usize::from(k)], tests - 1);
+                }
+            }
+            start = end.max(verifier.searched_until);
+        }
+        Continue(start)
+    }
+
+    /// How far ahead the text is prefetched.
+    #[inline(always)]
+    fn ahead<S: Symbol>(&self) -> usize {
+        (self.step * GRAMS_AHEAD).max(BYTES_AHEAD / size_of::<S>())
+    }
+
+    #[inline(always)]
+    fn slot_and_bit(&self, hash: u32) -> (u8, u8) {
+        (self.present[slot(hash, &self.present)], 1 << (hash % 8))
+    }
+
+    /// Fills `hits` from a batch of windows, and returns their number. No branch depends on them.
+    #[inline(never)]
+    fn look_up<S: Symbol, const BYTES: usize>(
         &self,
         windows: Range<usize>,
         text: &[S],
+        hits: &mut Hits,
         probe: &mut impl Probe,
     ) -> usize {
-        with_gram_bytes!(self, scan(windows, text, probe))
+        let (len, step, ahead) = (BYTES / size_of::<S>(), self.step, self.ahead::<S>());
+        assert!(!self.present.is_empty() && step <= MAX_GRAMS);
+        let mut rest = &text[windows.start + step - 1..][..windows.len() - 1 + len];
+        let (mut found, mut at) = (0, 0);
+        while let Some(gram) = rest.get(..len) {
+            prefetch(gram, ahead);
+            probe.record(Event::Read { text: windows.start + at + step - 1, len });
+            let hash = hash(gram);
+            let (slot, bit) = self.slot_and_bit(hash);
+            hits[found % MAX_BATCH] = (at as u32, hash);
+            found += usize::from(slot & bit != 0);
+            let Some(later) = rest.get(step..) else { break };
+            (rest, at) = (later, at + step);
+        }
+        found
     }
 
+    /// The first of `windows` whose step has a hit, or their end.
     #[inline(never)]
-    fn scan<S: Symbol, const BYTES: usize>(
+    fn skip<S: Symbol, const BYTES: usize>(
         &self,
         windows: Range<usize>,
         text: &[S],
@@ -131,10 +229,9 @@ impl Skipper {
         let mut look_up = |window: usize, gram: &[S]| {
             probe.window(window);
             probe.record(Event::Read { text: window + step - 1, len });
-            let (slot, bit) = slot_and_bit(&gram[..len], self.present.len());
-            (self.present[slot], bit)
+            self.slot_and_bit(hash(&gram[..len]))
         };
-        let ahead = step * GRAMS_AHEAD.max(BYTES_AHEAD / (step * size_of::<S>()));
+        let ahead = self.ahead::<S>();
         let mut window = windows.start;
         loop {
             // Most slots are empty, so a group of them shares one test.

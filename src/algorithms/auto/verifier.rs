@@ -8,6 +8,7 @@ use fearless_simd::Level;
 use super::kmp::{LONG_MATCH_BYTES, MIN_SHORT_STEPS, Stretch, matched_length};
 use super::sink::Sink;
 use crate::algorithms::mp::BorderTable;
+use crate::matcher::common_prefix;
 use crate::probe::Probe;
 use crate::structures::vector_filter::Block;
 use crate::symbol::Symbol;
@@ -18,8 +19,8 @@ const MATCHED_PER_WINDOW: usize = 4;
 
 pub struct Verifier<'a, S> {
     level: Level,
-    pattern: &'a [S],
-    text: &'a [S],
+    pub pattern: &'a [S],
+    pub text: &'a [S],
     /// The last candidate, and how many symbols it matched.
     last: (usize, usize),
     /// A candidate before this window would read again too much of what the last one read.
@@ -54,6 +55,16 @@ impl<'a, S: Symbol> Verifier<'a, S> {
             max_short_steps: 0,
             borders: None,
         }
+    }
+
+    /// Whether a window has the pattern's eight bytes at the last mismatch. On a text whose lines
+    /// resemble each other, that is where they differ. The pattern must be that long.
+    #[inline(always)]
+    pub fn passes_last_mismatch(&self, window: usize, probe: &mut impl Probe) -> bool {
+        let len = 8 / size_of::<S>();
+        let from = self.mismatch.min(self.pattern.len() - len);
+        probe.window(window);
+        common_prefix(self.pattern, from..from + len, self.text, window, probe) == len
     }
 
     /// Finds the matches among the candidates of `block`, and perhaps later ones.

@@ -81,6 +81,21 @@ impl MatchBuffer<'_> {
         }
     }
 
+    /// Like a `push` of each, but a batch that fits is stored without a test for each match.
+    #[inline(always)]
+    pub fn extend(&mut self, mut matches: impl Iterator<Item = Match>) -> ControlFlow<()> {
+        let most = matches.size_hint().1.unwrap_or(usize::MAX);
+        if self.delivery == Delivery::AtOnce || most > CAPACITY {
+            return matches.try_for_each(|found| self.push(found));
+        }
+        if most > self.matches.remaining_capacity() {
+            (self.receive)(&self.matches)?;
+            self.matches.clear();
+        }
+        self.matches.extend(matches);
+        Continue(())
+    }
+
     /// Takes the match by its fields, which can then stay in registers.
     #[cold]
     #[inline(never)]

@@ -77,9 +77,9 @@ impl Prepared for OnTurns<'_> {
             MatchBuffer::run(delivery, search, &mut |insides| {
                 for same in insides.chunk_by(|a, b| a.pattern == b.pattern) {
                     let segments = same.iter().map(|inside| inside.position);
-                    ends.take(same[0].pattern as usize, segments, |at| {
-                        found.push(to_match(offset, at))
-                    })?;
+                    for occurrences in ends.take(same[0].pattern as usize, segments) {
+                        found.extend(occurrences.map(|at| to_match(offset, at)))?;
+                    }
                 }
                 Continue(())
             })?;
