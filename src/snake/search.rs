@@ -93,7 +93,8 @@ impl<E: Engine<Turn>> ShapeFinder<E> {
         };
         let _ = ends.find_corners(|| (), &mut found);
         let take = &mut |number, segment| {
-            ends.take(number, once(segment)).flatten().try_for_each(&mut found)
+            let mut fitting = ends.take(number, once(segment)).flatten().filter(|&(_, fits)| fits);
+            fitting.try_for_each(|(occurrence, _)| found(occurrence))
         };
         let _ =
             self.engine.search((&self.words, &self.prepared), (&text, &indexed), &mut Off, take);

@@ -42,6 +42,8 @@ const MAX_BATCH: usize = 64;
 const GRAMS_AHEAD: usize = 16;
 /// Testing one window costs about as much as filtering this many bytes. The bound on reads needs at least 24.
 const BYTES_PER_TEST: usize = 24;
+/// Verifying a window that passes costs as much as this many more.
+const TESTS_PER_CANDIDATE: isize = 12;
 
 /// The grams at the start of a pattern. Gram k is that at the offset `step - k`, so if it is also the
 /// text's gram, the pattern may be at the step's window k - 1.
@@ -156,16 +158,18 @@ impl Skipper {
             batch = if is_near { (2 * batch).clamp(FIRST_BATCH, MAX_BATCH) } else { 1 };
             let end = windows.min(start + batch * self.step);
             let len = with_gram_bytes!(self, look_up(start..end, text, &mut hits, probe));
-            let mut tests = batch.max(FIRST_BATCH) * self.step * size_of::<S>() / BYTES_PER_TEST;
+            let bytes = batch.max(FIRST_BATCH) * self.step * size_of::<S>();
+            let mut tests = (bytes / BYTES_PER_TEST) as isize;
             for &(at, hash) in &hits[..len] {
                 let mut k = self.first[slot(hash, &self.first)];
                 while k != 0 {
                     let window = start + at as usize + usize::from(k) - 1;
-                    if window >= end || tests == 0 {
+                    if window >= end || tests <= 0 {
                         return Continue(window.min(end).max(verifier.searched_until));
                     }
                     if verifier.passes_last_mismatch(window, probe) {
                         verifier.verify(Block { first: window, bits: 1 }, probe, sink)?;
+                        tests -= TESTS_PER_CANDIDATE;
                     }
                     (k, tests) = (self.next[usize::from(k)], tests - 1);
                 }
