@@ -109,14 +109,14 @@ impl EndTest<'_> {
         })
     }
 
-    /// Takes some matches of the inside with this number. For each open variant that has it, returns what
-    /// each match would be, and whether its ends fit. So the caller need not branch on that.
+    /// Takes some matches of the inside with this number. For each open variant that has it, returns the
+    /// occurrences among them.
     #[inline(always)]
     pub fn take(
         &mut self,
         number: usize,
         matches: impl Iterator<Item = usize> + Clone,
-    ) -> impl Iterator<Item = impl Iterator<Item = (Occurrence, bool)>> {
+    ) -> impl Iterator<Item = impl Iterator<Item = Occurrence>> {
         let (segments, variants) = (self.segments, &self.insides.variants[number]);
         for &Variant { occurrence, inside, ends } in variants {
             if ends.is_none() && segments.is_outline_of(inside) {
@@ -127,8 +127,8 @@ impl EndTest<'_> {
         }
         variants.iter().filter_map(move |&Variant { occurrence, inside, ends }| {
             let fits = segments.test(inside, ends?);
-            let tested = move |segment| (Occurrence { segment, ..occurrence }, fits(segment));
-            Some(matches.clone().map(tested))
+            let fitting = matches.clone().filter(move |&segment| fits(segment));
+            Some(fitting.map(move |segment| Occurrence { segment, ..occurrence }))
         })
     }
 

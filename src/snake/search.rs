@@ -93,8 +93,7 @@ impl<E: Engine<Turn>> ShapeFinder<E> {
         };
         let _ = ends.find_corners(|| (), &mut found);
         let take = &mut |number, segment| {
-            let mut fitting = ends.take(number, once(segment)).flatten().filter(|&(_, fits)| fits);
-            fitting.try_for_each(|(occurrence, _)| found(occurrence))
+            ends.take(number, once(segment)).flatten().try_for_each(&mut found)
         };
         let _ =
             self.engine.search((&self.words, &self.prepared), (&text, &indexed), &mut Off, take);

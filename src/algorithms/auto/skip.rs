@@ -44,6 +44,8 @@ const GRAMS_AHEAD: usize = 16;
 const BYTES_PER_TEST: usize = 24;
 /// Verifying a window that passes costs as much as this many more.
 const TESTS_PER_CANDIDATE: isize = 12;
+/// If the grams recur more often than this on average, each hit is left to the filter.
+const MAX_REPEATS: usize = 64;
 
 /// The grams at the start of a pattern. Gram k is that at the offset `step - k`, so if it is also the
 /// text's gram, the pattern may be at the step's window k - 1.
@@ -58,6 +60,7 @@ pub struct Skipper {
     gram_bytes: usize,
     /// The number of grams, and so of the windows that one text gram stands for.
     step: usize,
+    is_periodic: bool,
 }
 
 /// For each gram of a batch that may be in the pattern, where its step starts in the batch, and its hash.
@@ -114,18 +117,23 @@ impl Skipper {
             next: vec![0; step + 1].into(),
             gram_bytes,
             step,
+            is_periodic: false,
         };
-        with_gram_bytes!(set, insert(pattern));
+        set.is_periodic = with_gram_bytes!(set, insert(pattern)) * MAX_REPEATS < step;
         Some(set)
     }
 
-    fn insert<S: Symbol, const BYTES: usize>(&mut self, pattern: &[S]) {
+    /// Returns the number of chains.
+    fn insert<S: Symbol, const BYTES: usize>(&mut self, pattern: &[S]) -> usize {
+        let mut chains = 0;
         for (gram, k) in pattern.windows(BYTES / size_of::<S>()).zip((1..=self.step).rev()) {
             let hash = hash(gram);
             self.present[slot(hash, &self.present)] |= 1 << (hash % 8);
             let first = &mut self.first[slot(hash, &self.first)];
+            chains += usize::from(*first == 0);
             self.next[k] = std::mem::replace(first, k as u16);
         }
+        chains
     }
 
     pub fn beats_filter<S: Symbol>(&self, anchors: usize) -> bool {
@@ -151,7 +159,7 @@ impl Skipper {
         while start < windows {
             let from = start;
             start = with_gram_bytes!(self, skip(start..windows, text, probe));
-            if start == windows {
+            if start == windows || self.is_periodic {
                 break;
             }
             let is_near = start - from < FIRST_BATCH * self.step;

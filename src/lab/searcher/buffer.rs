@@ -81,28 +81,19 @@ impl MatchBuffer<'_> {
         }
     }
 
-    /// Room for [`push_wanted`](Self::push_wanted).
-    pub const SIEVE: [Match; CAPACITY] = [BLANK; CAPACITY];
-
-    /// Pushes the matches that come with `true`, without a branch for each. There may be as many as one
-    /// buffer delivers at a time.
+    /// Like a `push` of each, but a batch that fits is stored without a test for each match.
     #[inline(always)]
-    pub fn push_wanted(
-        &mut self,
-        offered: impl Iterator<Item = (Match, bool)>,
-        sieve: &mut [Match; CAPACITY],
-    ) -> ControlFlow<()> {
-        let mut len = 0;
-        for (found, is_wanted) in offered {
-            sieve[len] = found;
-            len += usize::from(is_wanted);
+    pub fn extend(&mut self, mut matches: impl Iterator<Item = Match>) -> ControlFlow<()> {
+        let most = matches.size_hint().1.unwrap_or(usize::MAX);
+        if self.delivery == Delivery::AtOnce || most > CAPACITY {
+            return matches.try_for_each(|found| self.push(found));
         }
-        if len < CAPACITY / 4 || self.delivery == Delivery::AtOnce {
-            return sieve[..len].iter().try_for_each(|&found| self.push(found));
+        if most > self.matches.remaining_capacity() {
+            (self.receive)(&self.matches)?;
+            self.matches.clear();
         }
-        (self.receive)(&self.matches)?;
-        self.matches.clear();
-        (self.receive)(&sieve[..len])
+        self.matches.extend(matches);
+        Continue(())
     }
 
     /// Takes the match by its fields, which can then stay in registers.

@@ -58,7 +58,7 @@ fn prepare<'a>(
 
 impl Prepared for OnTurns<'_> {
     fn search(&self, watch: &mut Watch, found: &mut MatchBuffer) -> ControlFlow<()> {
-        let (delivery, mut sieve) = (found.delivery(), MatchBuffer::SIEVE);
+        let delivery = found.delivery();
         for ((offset, shape), (text, index)) in self.snakes.shapes_with_offsets().zip(&self.texts) {
             let lookup = &Lookup {
                 patterns: &self.words,
@@ -77,9 +77,8 @@ impl Prepared for OnTurns<'_> {
             MatchBuffer::run(delivery, search, &mut |insides| {
                 for same in insides.chunk_by(|a, b| a.pattern == b.pattern) {
                     let segments = same.iter().map(|inside| inside.position);
-                    for tested in ends.take(same[0].pattern as usize, segments) {
-                        let tested = tested.map(|(at, fits)| (to_match(offset, at), fits));
-                        found.push_wanted(tested, &mut sieve)?;
+                    for occurrences in ends.take(same[0].pattern as usize, segments) {
+                        found.extend(occurrences.map(|at| to_match(offset, at)))?;
                     }
                 }
                 Continue(())
