@@ -13,7 +13,7 @@ use crate::symbol::{SPREAD, Symbol, is_byte};
 
 /// How many ends are filtered before their matches are reported.
 pub const CHUNK: usize = 4096;
-/// The filters take a multiple of this many ends.
+/// A filter may round the number of ends up to a multiple of this.
 pub const SPAN: usize = 4 * BLOCK_BYTES;
 /// They may load this many bytes before the first end, and this many after the last.
 pub const BEFORE: usize = TAIL;
@@ -61,11 +61,6 @@ impl<'a> Chunk<'a> {
         let pairs = buffer[missing..].iter_mut().zip(symbols);
         dispatch!(level, _simd => pairs.for_each(|(byte, &symbol)| *byte = narrow(symbol)));
         Self { bytes: buffer, first, ends }
-    }
-
-    /// The number of ends that a filter takes.
-    pub fn padded_ends(&self) -> usize {
-        self.ends.next_multiple_of(SPAN)
     }
 
     /// The last `LEN` bytes before an end.

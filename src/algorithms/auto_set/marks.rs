@@ -18,9 +18,10 @@ pub struct Marks {
 }
 
 impl Marks {
+    /// For a filter that takes `at_once` ends at a time, which are whole blocks.
     #[inline(always)]
-    pub fn marker(&mut self, ends: usize) -> Marker<'_> {
-        let padded = ends.next_multiple_of(SPAN);
+    pub fn marker(&mut self, ends: usize, at_once: usize) -> Marker<'_> {
+        let padded = ends.next_multiple_of(at_once);
         if self.buckets.len() < padded + BLOCK_BYTES {
             self.buckets.resize(padded + BLOCK_BYTES, 0);
             self.blocks.resize(padded / BLOCK_BYTES, Block { first: 0, bits: 0 });

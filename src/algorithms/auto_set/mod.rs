@@ -86,6 +86,8 @@ pub struct Tables<S> {
     longest: usize,
     groups: Vec<Group>,
     copies: Copies,
+    /// What the budget gains for each end.
+    gain: usize,
     credit: Credit,
     automaton: OnceLock<Automaton<S>>,
 }
@@ -111,13 +113,15 @@ impl<S: Symbol> SetMatcher<S> for AutoSet {
         TooLong::check_total(patterns)?;
         let level = self.instructions.level();
         let (originals, copies) = copies::originals(patterns);
+        let states = patterns.iter().map(|pattern| pattern.len()).sum();
         Ok(Tables {
             level,
             patterns: Patterns::new(patterns),
             longest: patterns.iter().map(|pattern| pattern.len()).max().unwrap_or(0),
             groups: plan::groups(level, patterns, originals),
             copies,
-            credit: Credit::for_states(patterns.iter().map(|pattern| pattern.len()).sum()),
+            gain: automaton_cost::<S>(states),
+            credit: Credit::for_states(states),
             automaton: OnceLock::new(),
         })
     }
@@ -170,10 +174,10 @@ impl<S: Symbol> Tables<S> {
         // A stretch must be long enough to outweigh its fixed costs: starting a pattern's length early
         // and, when counting, a tally for each pattern.
         let mut stretch = FIRST_STRETCH.max(4 * self.longest).max(self.patterns.len());
-        let (mut next, cost_per_end) = (1, self.automaton_cost());
+        let mut next = 1;
         while next <= n {
             let ends = next..(next + CHUNK).min(n + 1);
-            work.budget.0 = (work.budget.0 + (cost_per_end * ends.len()) as isize).min(MAX_SAVINGS);
+            work.budget.0 = (work.budget.0 + (self.gain * ends.len()) as isize).min(MAX_SAVINGS);
             let is_filtered = self.filter(text, ends.clone(), &mut work, probe);
             if is_filtered && (answer == Answer::List || self.can_count_copies(&mut work)) {
                 take(Part::Matches(&work.matches), probe)?;
@@ -235,12 +239,11 @@ impl<S: Symbol> Tables<S> {
         }
         Continue(())
     }
+}
 
-    /// About what the automaton would take for each symbol, in the budget's units. It slows as it
-    /// outgrows the caches, and has no table on wide symbols.
-    fn automaton_cost(&self) -> usize {
-        let states = self.patterns.total_length();
-        let least = if is_byte::<S>() { 8 } else { 12 };
-        (least + states.isqrt() / 12).min(24)
-    }
+/// About what the automaton would take for each symbol, in the budget's units. It slows as it outgrows
+/// the caches, and has no table on wide symbols.
+fn automaton_cost<S: Symbol>(states: usize) -> usize {
+    let least = if is_byte::<S>() { 8 } else { 12 };
+    (least + states.isqrt() / 12).min(24)
 }

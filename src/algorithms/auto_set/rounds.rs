@@ -1,5 +1,8 @@
 //! Working through a list in rounds, so that no branch depends on what becomes of an item.
 
+/// A list grows by this many more items than it needs, so that a short text allocates it only once.
+const SPARE: usize = 16;
+
 /// Takes one step with each item, and returns those that need another.
 #[inline(always)]
 pub fn round<T: Copy>(items: &mut [T], mut step: impl FnMut(&mut T) -> bool) -> &mut [T] {
@@ -38,7 +41,7 @@ impl<T: Clone + Default> List<T> {
     #[inline(always)]
     pub fn append<R>(&mut self, most: usize, append: impl FnOnce(&mut Appender<T>) -> R) -> R {
         if self.room.len() < self.len + most {
-            self.room.resize(self.len + most, T::default());
+            self.room.resize(self.len + most + SPARE, T::default());
         }
         let mut appender = Appender { room: &mut self.room, len: self.len };
         let result = append(&mut appender);

@@ -62,7 +62,7 @@ impl Grams {
 
     fn scan<'a>(&self, level: Level, chunk: Chunk, marks: &'a mut Marks) -> Candidates<'a> {
         dispatch!(level, simd => {
-            let (mut marker, gaps) = (marks.marker(chunk.ends), self.gaps);
+            let (mut marker, gaps) = (marks.marker(chunk.ends, BLOCK_BYTES), self.gaps);
             // The marks replace the entries, each after the last use of the one in its place.
             let (bytes, entries) = (&chunk.bytes[BEFORE - REACH - self.layout.gram..], &mut *marker.buckets);
             match self.layout.step {
@@ -70,7 +70,7 @@ impl Grams {
                 2 => self.look_up::<_, u16x8<_>>(simd, bytes, entries),
                 _ => self.look_up::<_, u32x4<_>>(simd, bytes, entries),
             }
-            for first in (0..chunk.padded_ends()).step_by(BLOCK_BYTES) {
+            for first in (0..chunk.ends).step_by(BLOCK_BYTES) {
                 let entries = marker.buckets[first..].first_chunk().expect("one block is to spare");
                 marker.set(first, in_both_windows(simd, gaps, entries));
             }

@@ -62,7 +62,7 @@ impl Shuffles {
         chunk: Chunk,
         marks: &'a mut Marks,
     ) -> Candidates<'a> {
-        let mut marker = marks.marker(chunk.ends);
+        let mut marker = marks.marker(chunk.ends, SPAN);
         let (first_layer, later_layers) = self.layers.split_first().expect("there is one");
         for first in (0..chunk.ends).step_by(SPAN) {
             let bytes = chunk.bytes[first..].first_chunk().expect("a chunk has whole spans");

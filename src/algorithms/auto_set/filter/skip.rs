@@ -81,7 +81,7 @@ impl Skip {
         if hashed == 0 {
             return (Candidates::default(), 0);
         }
-        let mut marker = marks.marker(ends.len());
+        let mut marker = marks.marker(ends.len(), BLOCK_BYTES);
         let blocks = (0..ends.len()).step_by(BLOCK_BYTES).zip(marked);
         for (first, bits) in blocks.filter(|&(_, bits)| bits != 0) {
             marker.set_bits(Block { first, bits });
