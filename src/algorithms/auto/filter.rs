@@ -3,6 +3,7 @@
 use std::ops::ControlFlow::{self, Continue};
 use std::ops::Range;
 
+use super::kmp::LONG_MATCH_BYTES;
 use super::sink::Sink;
 use super::verifier::Verifier;
 use crate::probe::Probe;
@@ -17,6 +18,10 @@ const BYTES_PER_CANDIDATE: usize = 3072;
 const MIN_CANDIDATES: usize = 24;
 /// Batches double from this size, so that little is wasted if the caller stops at the first match.
 const FIRST_BATCH_BYTES: usize = 512;
+
+// An exact filter does not tell the verifier of its matches. That is safe while they are too short for
+// KMP to take over at a distance, and go back over them.
+const _: () = assert!(MAX_ANCHORS * size_of::<u64>() < LONG_MATCH_BYTES);
 
 /// The state of one search.
 pub struct Filter<'a, S> {

@@ -12,10 +12,11 @@
 //! - **Sampling** the text for anchors reads 512 symbols, and only if n ≥ 2¹⁶: at most n/128.
 //! - **Skipping** d windows to a hit looks up at most 2d/s + 5 grams: each at most twice, once in its
 //!   group of four and once alone, and at most five more in the group where it stops. That is under
-//!   4d + 5g reads. The batch after the hit reads under 2 symbols for each window in grams, and 1/3 to
-//!   test windows. The hit is 24 steps after the last, or the batch has 24 steps, so 5g comes to under 0.5
-//!   for each of those windows. If the batch is given up, the filter takes at least as many windows. At
-//!   the text's end there may be none to charge, which adds under 7m reads.
+//!   4d + 5g reads. The *batch* of steps after the hit reads under 2 symbols for each window. Either d or
+//!   the batch has 24 steps, and each of those windows is charged under 0.5 for the 5g, and 1/3 for the
+//!   batch's tests. If a batch is given up, the filter takes at least as many windows. At the text's end
+//!   there may be too few to charge. That adds under 7m reads, and there a window may be tested, with 8
+//!   reads, in place of being filtered.
 //! - **Filtering** tests a window at most once, at up to 8 anchors.
 //! - **Verifying** a candidate that matches k symbols makes at most k + 1 reads. If the next candidate
 //!   is at least k/4 windows on, that is at most 5 for each window between them. If it is nearer, KMP
@@ -51,7 +52,7 @@ use super::prelude::*;
 use crate::structures::vector_filter::VectorFilter;
 use crate::structures::vectors::Instructions;
 
-/// How many windows the filter takes before skipping is considered again. They double from one to the other.
+/// While skipping is not tried, the filter takes runs of windows that double from one of these to the other.
 const FILTER_WINDOWS: (usize, usize) = (1 << 12, 1 << 16);
 /// A gram set does not pay for itself in one search of fewer bytes than this. Chosen by
 /// `benches/one-call.ron`.
