@@ -6,8 +6,8 @@ use std::mem::replace;
 use super::chunk::Chunk;
 use super::marks::Candidates;
 use super::patterns::{TAIL, Tail, last_word};
-use super::rounds::{List, round};
-use crate::symbol::SPREAD;
+use super::rounds::{Appender, List, round};
+use crate::structures::grams::gram_hash;
 
 /// So many that most false candidates find an empty one.
 const SLOTS_PER_PATTERN: usize = 5;
@@ -16,25 +16,24 @@ pub const WORD: usize = 8;
 /// Entry 0 is unused, so that it can end a chain.
 const NONE: u32 = 0;
 
+/// The hash table of the buckets whose keys have one length.
 #[derive(Clone, Copy, Default)]
-struct Bucket {
+struct Table {
     /// The key's bits in each word of a tail, from the last word back.
     key_masks: [u64; TAIL / WORD],
     first_slot: u32,
     slots: u32,
+    /// The buckets that have other tables.
+    others: u8,
 }
 
-impl Bucket {
+impl Table {
     /// `tail` is any number of whole words that covers the key.
     #[inline(always)]
-    fn slot(&self, tail: &[u8]) -> usize {
-        let (words, mut hash) = (tail.as_chunks::<WORD>().0, 0u64);
-        for (i, &word) in words.iter().enumerate() {
-            let key = u64::from_le_bytes(word) & self.key_masks[words.len() - 1 - i];
-            hash = hash.rotate_left(29) ^ key;
-        }
-        // A short key is in the high bytes, and a product mixes the low ones best.
-        let hash = hash.swap_bytes().wrapping_mul(SPREAD);
+    fn slot<const WORDS: usize>(&self, tail: &[u8]) -> usize {
+        let key: [u64; WORDS] =
+            from_fn(|i| last_word(&tail[..tail.len() - WORD * (WORDS - 1 - i)]) & self.key_masks[WORDS - 1 - i]);
+        let hash = gram_hash(&key);
         self.first_slot as usize + (((hash >> 32) * u64::from(self.slots)) >> 32) as usize
     }
 }
@@ -58,7 +57,8 @@ pub struct Lead {
 
 #[derive(Clone)]
 pub struct Chains {
-    buckets: [Bucket; u8::BITS as usize],
+    /// For each bucket.
+    tables: [Table; u8::BITS as usize],
     /// For each slot, the first entry of its chain.
     heads: Vec<u32>,
     pub entries: Vec<Entry>,
@@ -71,50 +71,71 @@ impl Chains {
     pub fn new(runs: &[&[Tail]]) -> Self {
         let patterns: usize = runs.iter().map(|tails| tails.len()).sum();
         let per_pattern = SLOTS_PER_PATTERN.min(u32::MAX as usize / patterns);
-        let (mut buckets, mut first_slot) = ([Bucket::default(); _], 0);
+        let (mut tables, mut first_slot, mut first_bucket) = ([Table::default(); _], 0, 0);
         let mut heads = vec![NONE; per_pattern * patterns];
         let mut entries = Vec::with_capacity(patterns + 1);
         entries.push(Entry::default());
-        for (bucket, tails) in buckets.iter_mut().zip(runs) {
-            let key_bits = |word: usize| 8 * tails[0].known().saturating_sub(WORD * word) as u32;
-            let key_masks = from_fn(|word| !u64::MAX.unbounded_shr(key_bits(word)));
-            *bucket = Bucket { key_masks, first_slot, slots: (per_pattern * tails.len()) as u32 };
-            first_slot += bucket.slots;
-            for &Tail { ref bytes, len, number } in *tails {
-                let next = replace(&mut heads[bucket.slot(bytes)], entries.len() as u32);
+        for runs in runs.chunk_by(|a, b| a[0].known() == b[0].known()) {
+            let key_bits = |word: usize| 8 * runs[0][0].known().saturating_sub(WORD * word) as u32;
+            let buckets = first_bucket..first_bucket + runs.len();
+            let table = Table {
+                key_masks: from_fn(|word| !u64::MAX.unbounded_shr(key_bits(word))),
+                first_slot,
+                slots: runs.iter().map(|tails| per_pattern * tails.len()).sum::<usize>() as u32,
+                others: buckets.clone().fold(u8::MAX, |others, bucket| others ^ 1 << bucket),
+            };
+            (first_slot, first_bucket) = (first_slot + table.slots, buckets.end);
+            tables[buckets].fill(table);
+            for &Tail { ref bytes, len, number } in runs.iter().copied().flatten() {
+                let next = replace(&mut heads[table.slot::<{ TAIL / WORD }>(bytes)], entries.len() as u32);
                 let unused_bits = 8 * (WORD as u32).saturating_sub(len);
                 entries.push(Entry { last_word: last_word(bytes), unused_bits, next, number, len });
             }
         }
         let key_rooms = runs.iter().map(|tails| tails[0].known().next_power_of_two());
         let key_room = key_rooms.fold(WORD, usize::max);
-        Self { buckets, heads, entries, key_room }
+        Self { tables, heads, entries, key_room }
     }
 
-    /// Looks up a round of candidates, and appends the chains that it finds to `leads`.
+    /// Looks up a round of candidates, which has so many `ends`, and appends the chains that it finds to `leads`.
     #[inline(never)]
-    pub fn look_up(&self, chunk: Chunk, candidates: &mut Candidates, leads: &mut List<Lead>) {
-        match self.key_room {
-            WORD => self.look_up_keys::<WORD>(chunk, candidates, leads),
-            16 => self.look_up_keys::<16>(chunk, candidates, leads),
-            _ => self.look_up_keys::<TAIL>(chunk, candidates, leads),
-        }
+    pub fn look_up(&self, chunk: Chunk, candidates: &mut Candidates, ends: usize, leads: &mut List<Lead>) {
+        leads.append(ends, |leads| match self.key_room / WORD {
+            1 => self.look_up_keys::<1>(chunk, candidates, leads),
+            2 => self.look_up_keys::<2>(chunk, candidates, leads),
+            _ => self.look_up_keys::<{ TAIL / WORD }>(chunk, candidates, leads),
+        });
     }
 
     #[inline(always)]
-    fn look_up_keys<const ROOM: usize>(
+    fn look_up_keys<const WORDS: usize>(
         &self,
         chunk: Chunk,
         candidates: &mut Candidates,
-        leads: &mut List<Lead>,
+        leads: &mut Appender<Lead>,
     ) {
-        let (heads, most) = (&self.heads[..], candidates.ends().len());
-        leads.append(most, |leads| {
-            candidates.take_round(|end, bucket| {
-                let entry = heads[self.buckets[bucket].slot(chunk.before::<ROOM>(end))];
-                leads.push_if(entry != NONE, Lead { end, entry });
+        let heads = &self.heads[..];
+        let mut look_up = |table: &Table, end| {
+            let entry = heads[table.slot::<WORDS>(chunk.before::<TAIL>(end))];
+            leads.push_if(entry != NONE, Lead { end, entry });
+        };
+        let first = self.tables[0];
+        if first.slots as usize == heads.len() {
+            // The only table stays in registers, and the buckets do not matter.
+            candidates.take_round(#[inline(always)] |end, _| {
+                look_up(&first, end);
+                true
             });
-        });
+        } else {
+            candidates.take_round(#[inline(always)] |end, buckets| {
+                let buckets = &mut buckets[end as usize];
+                let table = &self.tables[u32::from(*buckets).trailing_zeros() as usize % 8];
+                let others = *buckets & table.others;
+                *buckets = others;
+                look_up(table, end);
+                others == 0
+            });
+        }
     }
 
     /// Takes one step along each chain, and appends the entries whose last word matches to `passed`.

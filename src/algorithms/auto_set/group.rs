@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
+use super::budget::Budget;
 use super::chains::{Chains, Lead, WORD};
 use super::chunk::{Buffer, Chunk, record_read};
 use super::filter::Filter;
@@ -14,31 +15,14 @@ use crate::matcher::common_prefix;
 use crate::probe::Probe;
 use crate::symbol::{Symbol, is_byte};
 
-// What is charged to the budget, in units of about a CPU cycle. Looking up and verifying also cost 1 for
-// each symbol that they read.
-const ROUND_COST: usize = 24;
-const LEAD_COST: usize = 4;
-const VERIFY_COST: usize = 12;
-/// For each end that the filter for long patterns does not skip.
-const HASH_COST: usize = 3;
-
-/// The work that the filters may still do.
-#[derive(Default)]
-pub struct Budget(pub isize);
-
-impl Budget {
-    /// `None` if that leaves it in debt.
-    #[inline(always)]
-    fn pay(&mut self, cost: usize) -> Option<()> {
-        self.0 -= cost as isize;
-        (self.0 >= 0).then_some(())
-    }
-}
+// What is charged to the budget, besides the bytes that are read.
+const ROUND_COST: usize = 48;
+const LEAD_COST: usize = 8;
+const VERIFY_COST: usize = 24;
 
 /// What one search carries from group to group and from chunk to chunk.
 #[derive(Default)]
 pub struct Work {
-    pub budget: Budget,
     /// The numbers and the starts of the matches that end in this chunk.
     pub matches: Vec<(u32, usize)>,
     buffer: Buffer,
@@ -58,12 +42,12 @@ impl Group {
         &self,
         level: Level,
         patterns: &Patterns<S>,
-        text: &[S],
-        ends: Range<usize>,
+        (text, ends): (&[S], Range<usize>),
         work: &mut Work,
+        budget: &mut Budget,
         probe: &mut impl Probe,
     ) -> Option<()> {
-        let Work { budget, matches, buffer, marks, lists } = work;
+        let Work { matches, buffer, marks, lists } = work;
         let (chunk, candidates) = match &self.filter {
             Filter::Shuffles(shuffles) => {
                 let chunk = Chunk::new(level, text, ends, buffer, probe);
@@ -74,10 +58,9 @@ impl Group {
                 (chunk, grams.mark(level, chunk, marks, probe))
             }
             Filter::Skip(skip) => {
-                let (candidates, hashed) = skip.mark(text, ends.clone(), marks, probe);
-                budget.pay(HASH_COST * hashed)?;
+                let candidates = skip.mark(text, ends.clone(), marks, probe);
                 // Narrowing a chunk of wide symbols would cost more than skipping it did.
-                if candidates.ends().len() == 0 {
+                if candidates.is_empty() {
                     return Some(());
                 }
                 (Chunk::new(level, text, ends, buffer, probe), candidates)
@@ -88,12 +71,13 @@ impl Group {
             let len = entry.len as usize;
             let Some(start) = (chunk.first + end as usize).checked_sub(len) else { continue };
             probe.window(start);
-            // A short pattern of bytes is already compared in full.
+            // A last word of bytes is already compared.
             if !is_byte::<S>() || len > WORD {
+                let rest = if is_byte::<S>() { len - WORD } else { len };
                 let pattern = patterns.get(entry.number as usize);
-                let matched = common_prefix(pattern, 0..len, text, start, probe);
-                budget.pay(VERIFY_COST + matched)?;
-                if matched < len {
+                let matched = common_prefix(pattern, 0..rest, text, start, probe);
+                budget.pay(VERIFY_COST + matched * size_of::<S>())?;
+                if matched < rest {
                     continue;
                 }
             }
@@ -116,10 +100,11 @@ impl Group {
         leads.take();
         passed.take();
         let key_room = self.chains.key_room;
-        while candidates.ends().len() > 0 {
-            budget.pay(ROUND_COST + (LEAD_COST + key_room) * candidates.ends().len())?;
+        while !candidates.is_empty() {
+            let ends = candidates.len();
+            budget.pay(ROUND_COST + (LEAD_COST + key_room) * ends)?;
             candidates.ends().for_each(|end| record_read(probe, chunk.first + end, key_room));
-            self.chains.look_up(chunk, &mut candidates, leads);
+            self.chains.look_up(chunk, &mut candidates, ends, leads);
         }
         let mut leads = leads.take();
         while !leads.is_empty() {

@@ -9,6 +9,9 @@ use super::rounds::{Appender, round};
 use crate::structures::vector_filter::Block;
 use crate::structures::vectors::BLOCK_BYTES;
 
+/// After this many rounds, the blocks that are left are crowded, and a round takes all their ends.
+const SINGLE_ROUNDS: usize = 6;
+
 /// The room that a filter writes in.
 #[derive(Default)]
 pub struct Marks {
@@ -47,10 +50,10 @@ impl<'a> Marker<'a> {
         self.blocks.push_if(bits != 0, Block { first, bits });
     }
 
-    /// Marks some ends of a block for the first bucket.
+    /// Marks some ends of a block, for a group of one bucket.
+    #[inline(always)]
     pub fn set_bits(&mut self, block: Block) {
-        self.buckets[block.first..block.first + BLOCK_BYTES].fill(1);
-        self.blocks.push_if(true, block);
+        self.blocks.push_if(block.bits != 0, block);
     }
 
     /// Drops the marks beyond the chunk's last end.
@@ -58,12 +61,12 @@ impl<'a> Marker<'a> {
     pub fn finish(self) -> Candidates<'a> {
         let mut blocks = &mut self.blocks.room[..self.blocks.len];
         if !self.ends.is_multiple_of(SPAN) {
-            blocks = round(blocks, |Block { first, bits }| {
-                *bits &= !u64::MAX.unbounded_shl(self.ends.saturating_sub(*first) as u32);
-                *bits != 0
+            blocks = round(blocks, |block| {
+                block.stop_at(self.ends);
+                block.bits != 0
             });
         }
-        Candidates { buckets: self.buckets, blocks }
+        Candidates { buckets: self.buckets, blocks, rounds: 0 }
     }
 }
 
@@ -72,30 +75,64 @@ impl<'a> Marker<'a> {
 pub struct Candidates<'a> {
     buckets: &'a mut [u8],
     blocks: &'a mut [Block],
+    /// How many were taken.
+    rounds: usize,
 }
 
 impl Candidates<'_> {
-    /// The ends of the next round.
-    pub fn ends(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.blocks.iter().map(|block| block.first + block.bits.trailing_zeros() as usize)
+    /// For candidates that come in runs.
+    pub fn crowded(self) -> Self {
+        Self { rounds: SINGLE_ROUNDS, ..self }
     }
 
-    /// Takes one end, and one of its buckets, from each block.
+    pub fn is_empty(&self) -> bool {
+        self.blocks.is_empty()
+    }
+
+    /// The number of ends in the next round.
+    pub fn len(&self) -> usize {
+        if self.rounds < SINGLE_ROUNDS {
+            return self.blocks.len();
+        }
+        self.blocks.iter().map(|block| block.bits.count_ones() as usize).sum()
+    }
+
+    /// The ends of the next round.
+    pub fn ends(&self) -> impl Iterator<Item = usize> {
+        let per_block = if self.rounds < SINGLE_ROUNDS { 1 } else { BLOCK_BYTES };
+        self.blocks.iter().flat_map(move |block| block.take(per_block))
+    }
+
+    /// `visit` gets an end, and the buckets of all ends. It clears those that it has looked up, and returns
+    /// whether that end has none left.
     #[inline(always)]
-    pub fn take_round(&mut self, mut visit: impl FnMut(u32, usize)) {
-        let (all_buckets, blocks) = (&mut *self.buckets, std::mem::take(&mut self.blocks));
-        self.blocks = round(
-            blocks,
-            #[inline(always)]
-            |Block { first, bits }| {
-                let end = *first + bits.trailing_zeros() as usize;
-                let buckets = u32::from(all_buckets[end]);
-                let others = buckets & buckets.wrapping_sub(1);
-                all_buckets[end] = others as u8;
-                visit(end as u32, buckets.trailing_zeros() as usize % 8);
-                *bits &= bits.wrapping_sub(u64::from(others == 0));
-                *bits != 0
-            },
-        );
+    pub fn take_round(&mut self, mut visit: impl FnMut(u32, &mut [u8]) -> bool) {
+        let (buckets, blocks) = (&mut *self.buckets, std::mem::take(&mut self.blocks));
+        self.blocks = if self.rounds < SINGLE_ROUNDS {
+            round(
+                blocks,
+                #[inline(always)]
+                |Block { first, bits }| {
+                    let end = *first + bits.trailing_zeros() as usize;
+                    let is_done = visit(end as u32, buckets);
+                    *bits &= bits.wrapping_sub(u64::from(is_done));
+                    *bits != 0
+                },
+            )
+        } else {
+            round(
+                blocks,
+                #[inline(always)]
+                |block| {
+                    let ends = *block;
+                    block.bits = 0;
+                    for end in ends {
+                        block.bits |= u64::from(!visit(end as u32, buckets)) << (end - block.first);
+                    }
+                    block.bits != 0
+                },
+            )
+        };
+        self.rounds += 1;
     }
 }

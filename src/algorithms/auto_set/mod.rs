@@ -1,9 +1,9 @@
 //! The default matcher for many patterns. `README.md` in this folder explains it, and proves its bound.
 
+mod budget;
 mod chains;
 mod chunk;
 mod copies;
-mod credit;
 mod filter;
 mod group;
 mod marks;
@@ -16,9 +16,9 @@ use std::sync::OnceLock;
 
 use fearless_simd::Level;
 
+use self::budget::Allowance;
 use self::chunk::CHUNK;
 use self::copies::Copies;
-use self::credit::Credit;
 use self::group::{Group, Work};
 use self::patterns::Patterns;
 use super::aho_corasick::Automaton;
@@ -26,14 +26,10 @@ use super::prelude::*;
 use crate::matcher::SetMatcher;
 use crate::structures::TooLong;
 use crate::structures::vectors::Instructions;
-use crate::symbol::is_byte;
 
-// The experiments `sets` and `auto-set-worst-cases` chose these.
 /// The least length of Aho-Corasick's first stretch. Each later one is twice as long, so on a text that
-/// defeats the filters they are seldom tried again.
+/// defeats the filters they are seldom tried again. The experiment `auto-set-worst-cases` chose it.
 const FIRST_STRETCH: usize = 8 * CHUNK;
-/// The largest that the budget may grow, which also limits the matches that a chunk holds.
-const MAX_SAVINGS: isize = 1 << 23;
 
 /// The set matcher to pick: a vector filter over patterns of all lengths, with
 /// [`AhoCorasick`](super::AhoCorasick) to fall back on.
@@ -70,8 +66,8 @@ impl Algorithm for AutoSet {
         .source("needlework")
         .parameters(Instructions::PARAMETERS)
         .prepares_lazily()
-        .bound(Bound::reads("128n + m + 256 + 64 max(0, m - 2^20)", |n, m| {
-            128 * n + m + 256 + 64 * m.saturating_sub(1 << 20)
+        .bound(Bound::reads("128n + m + 256 + 192 max(0, m - 2^20)", |n, m| {
+            128 * n + m + 256 + 192 * m.saturating_sub(1 << 20)
         }));
 
     fn set(&mut self, name: &str, value: u64) -> Result<(), BadParameter> {
@@ -86,9 +82,7 @@ pub struct Tables<S> {
     longest: usize,
     groups: Vec<Group>,
     copies: Copies,
-    /// What the budget gains for each end.
-    gain: usize,
-    credit: Credit,
+    allowance: Allowance,
     automaton: OnceLock<Automaton<S>>,
 }
 
@@ -101,7 +95,7 @@ enum Answer {
 /// A part of the answer.
 enum Part<'a, S> {
     /// The numbers and the starts of the matches that end in one chunk.
-    Matches(&'a [(u32, usize)]),
+    Matches(&'a mut [(u32, usize)]),
     /// Ends that are left to the automaton.
     Stretch(&'a Automaton<S>, Range<usize>),
 }
@@ -112,16 +106,17 @@ impl<S: Symbol> SetMatcher<S> for AutoSet {
     fn prepare(&self, patterns: &[&[S]]) -> Result<Tables<S>, Unsupported> {
         TooLong::check_total(patterns)?;
         let level = self.instructions.level();
-        let (originals, copies) = copies::originals(patterns);
+        let (originals, copies) = Copies::find(patterns);
         let states = patterns.iter().map(|pattern| pattern.len()).sum();
+        let groups = plan::groups(level, patterns, originals);
+        let filtering = groups.iter().map(|group| group.filter.most_reads()).sum();
         Ok(Tables {
             level,
             patterns: Patterns::new(patterns),
             longest: patterns.iter().map(|pattern| pattern.len()).max().unwrap_or(0),
-            groups: plan::groups(level, patterns, originals),
+            groups,
             copies,
-            gain: automaton_cost::<S>(states),
-            credit: Credit::for_states(states),
+            allowance: Allowance::new::<S>(states, filtering),
             automaton: OnceLock::new(),
         })
     }
@@ -134,7 +129,7 @@ impl<S: Symbol> SetMatcher<S> for AutoSet {
         found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         tables.search(text, Answer::List, probe, &mut |part, probe| match part {
-            Part::Matches(matches) => tables.report(matches, found),
+            Part::Matches(matches) => tables.copies.report(matches, found),
             Part::Stretch(automaton, ends) => automaton.search(text, ends, probe, found),
         })
     }
@@ -147,7 +142,7 @@ impl<S: Symbol> SetMatcher<S> for AutoSet {
         counted: &mut impl FnMut(usize, usize),
     ) {
         let _ = tables.search(text, Answer::Count, probe, &mut |part, probe| match part {
-            Part::Matches(matches) => tables.report(matches, &mut |number, _| {
+            Part::Matches(matches) => tables.copies.report(matches, &mut |number, _| {
                 counted(number, 1);
                 Continue(())
             }),
@@ -167,20 +162,26 @@ impl<S: Symbol> Tables<S> {
         probe: &mut P,
         take: &mut dyn FnMut(Part<S>, &mut P) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let (n, total) = (text.len(), self.patterns.total_length());
-        // Building the automaton is slow, so the budget starts with a part of what that would cost.
-        let mut work = Work::default();
-        work.budget.0 = (4 * total).min(12 * n) as isize + 256;
+        let n = text.len();
+        let (mut work, mut budget) = (Work::default(), self.allowance.budget(n));
         // A stretch must be long enough to outweigh its fixed costs: starting a pattern's length early
         // and, when counting, a tally for each pattern.
         let mut stretch = FIRST_STRETCH.max(4 * self.longest).max(self.patterns.len());
         let mut next = 1;
         while next <= n {
             let ends = next..(next + CHUNK).min(n + 1);
-            work.budget.0 = (work.budget.0 + (self.gain * ends.len()) as isize).min(MAX_SAVINGS);
-            let is_filtered = self.filter(text, ends.clone(), &mut work, probe);
-            if is_filtered && (answer == Answer::List || self.can_count_copies(&mut work)) {
-                take(Part::Matches(&work.matches), probe)?;
+            work.matches.clear();
+            let filtered = self.allowance.grant(&mut budget, ends.len(), |budget| {
+                for group in &self.groups {
+                    let ends = ends.clone();
+                    group.search(self.level, &self.patterns, (text, ends), &mut work, budget, probe)?;
+                }
+                Some(())
+            });
+            let matches = &mut work.matches;
+            // The automaton counts the copies of a pattern without a step for each, so they are charged.
+            if filtered.is_some() && (answer == Answer::List || budget.pay_if_able(self.copies.cost(matches))) {
+                take(Part::Matches(matches), probe)?;
                 next = ends.end;
             } else {
                 let ends = next..next.saturating_add(stretch).min(n + 1);
@@ -191,59 +192,4 @@ impl<S: Symbol> Tables<S> {
         }
         Continue(())
     }
-
-    /// Puts a chunk's matches in `work`. Returns false if the budget and the credit run out.
-    #[inline(always)]
-    fn filter(
-        &self,
-        text: &[S],
-        ends: Range<usize>,
-        work: &mut Work,
-        probe: &mut impl Probe,
-    ) -> bool {
-        let loan = self.credit.left().min(MAX_SAVINGS);
-        work.budget.0 += loan;
-        work.matches.clear();
-        let is_done = self.groups.iter().all(|group| {
-            group.search(self.level, &self.patterns, text, ends.clone(), work, probe).is_some()
-        });
-        let repaid = work.budget.0.clamp(0, loan);
-        work.budget.0 -= repaid;
-        if repaid < loan {
-            self.credit.spend(loan - repaid);
-        }
-        is_done
-    }
-
-    /// The automaton counts the copies of a pattern without a step for each, so such steps are charged.
-    fn can_count_copies(&self, work: &mut Work) -> bool {
-        self.copies.as_ref().is_none_or(|copies| {
-            let steps = work.matches.iter().map(|&(number, _)| copies.get(number as usize).len());
-            let steps = steps.sum::<usize>() as isize;
-            let is_affordable = steps <= work.budget.0;
-            work.budget.0 -= if is_affordable { steps } else { 0 };
-            is_affordable
-        })
-    }
-
-    #[inline(always)]
-    fn report(
-        &self,
-        matches: &[(u32, usize)],
-        found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        for (number, start) in matches {
-            let own = std::slice::from_ref(number);
-            let numbers = self.copies.as_ref().map_or(own, |copies| copies.get(*number as usize));
-            numbers.iter().try_for_each(|&number| found(number as usize, *start))?;
-        }
-        Continue(())
-    }
-}
-
-/// About what the automaton would take for each symbol, in the budget's units. It slows as it outgrows
-/// the caches, and has no table on wide symbols.
-fn automaton_cost<S: Symbol>(states: usize) -> usize {
-    let least = if is_byte::<S>() { 8 } else { 12 };
-    (least + states.isqrt() / 12).min(24)
 }

@@ -24,10 +24,6 @@ impl<S: Symbol> Patterns<S> {
         self.bounds.len() - 1
     }
 
-    pub fn total_length(&self) -> usize {
-        self.symbols.len()
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = &[S]> {
         (0..self.len()).map(|number| self.get(number))
     }

@@ -1,19 +1,36 @@
 //! Working through a list in rounds, so that no branch depends on what becomes of an item.
 
+use std::convert::Infallible;
+use std::ops::ControlFlow::{self, Continue};
+
 /// A list grows by this many more items than it needs, so that a short text allocates it only once.
 const SPARE: usize = 16;
 
 /// Takes one step with each item, and returns those that need another.
 #[inline(always)]
 pub fn round<T: Copy>(items: &mut [T], mut step: impl FnMut(&mut T) -> bool) -> &mut [T] {
+    let Continue(kept) = try_round::<_, Infallible>(
+        items,
+        #[inline(always)]
+        |item| Continue(step(item)),
+    );
+    kept
+}
+
+/// A [`round`] that a step may end.
+#[inline(always)]
+pub fn try_round<T: Copy, B>(
+    items: &mut [T],
+    mut step: impl FnMut(&mut T) -> ControlFlow<B, bool>,
+) -> ControlFlow<B, &mut [T]> {
     let mut kept = 0;
     for i in 0..items.len() {
         let mut item = items[i];
-        let goes_on = step(&mut item);
+        let goes_on = step(&mut item)?;
         items[kept] = item;
         kept += usize::from(goes_on);
     }
-    &mut items[..kept]
+    Continue(&mut items[..kept])
 }
 
 /// Appends to a list by always writing beyond its end, and then letting it grow or not.
@@ -36,7 +53,7 @@ pub struct List<T> {
     len: usize,
 }
 
-impl<T: Clone + Default> List<T> {
+impl<T: Copy + Default> List<T> {
     /// Lets `append` offer up to `most` items.
     #[inline(always)]
     pub fn append<R>(&mut self, most: usize, append: impl FnOnce(&mut Appender<T>) -> R) -> R {

@@ -62,6 +62,14 @@ impl Block {
     pub fn skip_to(&mut self, window: usize) {
         self.bits &= u64::MAX.unbounded_shl(window.saturating_sub(self.first).min(64) as u32);
     }
+
+    /// Forgets the candidates from `window` on.
+    #[inline(always)]
+    pub fn stop_at(&mut self, window: usize) {
+        let mut later = *self;
+        later.skip_to(window);
+        self.bits ^= later.bits;
+    }
 }
 
 /// The candidates, in ascending order.

@@ -25,3 +25,14 @@ pub enum Filter {
     Grams(Grams),
     Skip(Skip),
 }
+
+impl Filter {
+    /// For each end, with 1 for narrowing.
+    pub fn most_reads(&self) -> usize {
+        1 + match self {
+            Self::Shuffles(shuffles) => shuffles.tests().count(),
+            Self::Grams(_) => letters::MAX_GRAM,
+            Self::Skip(_) => 3,
+        }
+    }
+}

@@ -33,6 +33,10 @@ pub struct Shuffles {
 }
 
 impl Shuffles {
+    pub fn tests(&self) -> impl Iterator<Item = &Test> {
+        self.layers.iter().flatten().flatten()
+    }
+
     #[inline]
     pub fn mark<'a>(
         &self,
@@ -41,7 +45,7 @@ impl Shuffles {
         marks: &'a mut Marks,
         probe: &mut impl Probe,
     ) -> Candidates<'a> {
-        for test in self.layers.iter().flatten().flatten() {
+        for test in self.tests() {
             let last = (chunk.first + chunk.ends - 1).saturating_sub(test.back.into());
             record_read(probe, last, chunk.ends);
         }

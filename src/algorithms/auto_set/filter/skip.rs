@@ -26,8 +26,6 @@ pub struct Skip {
     /// is not among them, no pattern ends there or within a step after it.
     grams: GramSet,
     step: usize,
-    /// The last gram of each pattern, which is tested at each end that is not skipped.
-    last_grams: GramSet,
     shortest: usize,
 }
 
@@ -52,40 +50,38 @@ impl Skip {
         let shortest = patterns.iter().map(|pattern| pattern.len()).min().expect("there is one");
         let (len, step) = gram_and_step(shortest, patterns.len());
         let mut grams = GramSet::new(len, patterns.len() * step);
-        let mut last_grams = GramSet::new(if shortest >= 32 { 32 } else { 16 }, patterns.len());
         for pattern in patterns {
             pattern.windows(len).rev().take(step).for_each(|gram| grams.insert(gram_hash(gram)));
-            last_grams.insert(gram_hash(&pattern[pattern.len() - last_grams.len..]));
         }
-        Self { grams, step, last_grams, shortest }
+        Self { grams, step, shortest }
     }
 
-    /// Also returns how many ends were not skipped.
     pub fn mark<'a, S: Symbol>(
         &self,
         text: &[S],
         ends: Range<usize>,
         marks: &'a mut Marks,
         probe: &mut impl Probe,
-    ) -> (Candidates<'a>, usize) {
-        let (mut marked, mut hashed) = ([0; CHUNK / BLOCK_BYTES], 0);
+    ) -> Candidates<'a> {
+        let (mut marked, mut hits) = ([0; CHUNK / BLOCK_BYTES], 0);
         let possible = ends.start.max(self.shortest)..ends.end;
-        self.grams.scan(text, possible, self.step, probe, |hit, probe| {
-            let near = hit..ends.end.min(hit + self.step);
-            hashed += near.len();
-            self.last_grams.scan(text, near, 1, probe, |end, _| {
-                let end = end - ends.start;
-                marked[end / BLOCK_BYTES] |= 1 << (end % BLOCK_BYTES);
-            });
+        self.grams.scan(text, possible, self.step, probe, |hit, _| {
+            let step = hit - ends.start..(hit + self.step - ends.start).min(ends.len());
+            for k in step.start / BLOCK_BYTES..step.end.div_ceil(BLOCK_BYTES) {
+                let mut block = Block { first: k * BLOCK_BYTES, bits: u64::MAX };
+                block.skip_to(step.start);
+                block.stop_at(step.end);
+                marked[k] |= block.bits;
+            }
+            hits += 1;
         });
-        if hashed == 0 {
-            return (Candidates::default(), 0);
+        if hits == 0 {
+            return Candidates::default();
         }
         let mut marker = marks.marker(ends.len(), BLOCK_BYTES);
-        let blocks = (0..ends.len()).step_by(BLOCK_BYTES).zip(marked);
-        for (first, bits) in blocks.filter(|&(_, bits)| bits != 0) {
+        for (first, bits) in (0..ends.len()).step_by(BLOCK_BYTES).zip(marked) {
             marker.set_bits(Block { first, bits });
         }
-        (marker.finish(), hashed)
+        marker.finish().crowded()
     }
 }
