@@ -3,7 +3,6 @@
 use std::ops::ControlFlow::{self, Continue};
 
 use super::{Shape, Turn};
-use crate::symbol::Symbol;
 
 /// A pattern's first turn, and the length of its last segment.
 pub type Ends = (Turn, u32);
@@ -99,7 +98,6 @@ fn as_bits(flags: &[u8; 64]) -> u64 {
 #[inline(always)]
 fn fit_between(before: Turn, length_after: u32, (first, last): Ends) -> bool {
     let spare = |length: u32, needed: u32| length as i32 - needed as i32;
-    // The side is the lowest bit of a turn.
-    let other_side = (before.code() ^ first.code()) as i32;
+    let other_side = i32::from(before.side() != first.side());
     (spare(before.length(), first.length()) | spare(length_after, last) | other_side << 31) >= 0
 }

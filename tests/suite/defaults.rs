@@ -217,5 +217,28 @@ fn a_large_set_with_many_matches_is_still_filtered() {
         Continue(())
     });
     assert_eq!(found, patterns.len());
-    assert!(counts.comparisons >= 64 * patterns.len() as u64, "{counts:?}");
+    // Verifying leaves out the last eight bytes, which the look-up has read.
+    assert!(counts.comparisons >= (64 - 8) * patterns.len() as u64, "{counts:?}");
+}
+
+/// Most windows match, and their patterns are given up to nine times. The automaton compares nothing.
+#[test]
+fn patterns_cut_from_similar_lines_are_filtered_and_reported_with_all_their_copies() {
+    let line =
+        |i| format!("job {:03} was accepted from host-{:02} and put in the queue\n", i % 97, i % 7);
+    let text = String::from_iter((0..1500).map(line)).into_bytes();
+    let windows = text.windows(32).step_by(41).zip((1..=9).cycle());
+    let patterns = Vec::from_iter(windows.flat_map(|(window, times)| vec![window.to_vec(); times]));
+    auto_set_agrees(&patterns[..600], &text, |letter| letter);
+
+    let (finder, mut counts) =
+        (SetFinder::new(AutoSet::default(), &patterns).unwrap(), Counts::default());
+    let mut is_matched = vec![false; text.len()];
+    let _ = finder.search(&text, &mut counts, &mut |hit| {
+        is_matched[hit.start] = true;
+        Continue(())
+    });
+    let matched = is_matched.iter().filter(|&&is| is).count();
+    assert!(2 * matched > text.len(), "{matched} of {}", text.len());
+    assert!(counts.comparisons >= (32 - 8) * matched as u64, "{matched}: {counts:?}");
 }

@@ -3,7 +3,6 @@
 use std::ops::ControlFlow::{self, Continue};
 use std::ops::Range;
 
-use super::kmp::LONG_MATCH_BYTES;
 use super::sink::Sink;
 use super::verifier::Verifier;
 use crate::probe::Probe;
@@ -18,10 +17,6 @@ const BYTES_PER_CANDIDATE: usize = 3072;
 const MIN_CANDIDATES: usize = 24;
 /// Batches double from this size, so that little is wasted if the caller stops at the first match.
 const FIRST_BATCH_BYTES: usize = 512;
-
-// An exact filter does not tell the verifier of its matches. That is safe while they are too short for
-// KMP to take over at a distance, and go back over them.
-const _: () = assert!(MAX_ANCHORS * size_of::<u64>() < LONG_MATCH_BYTES);
 
 /// The state of one search.
 pub struct Filter<'a, S> {
@@ -54,6 +49,9 @@ impl<'a, S: Symbol> Filter<'a, S> {
     ) -> ControlFlow<(), usize> {
         while windows.start < windows.end {
             let is_exact = self.vectors.is_exact();
+            if is_exact {
+                verifier.forget_last();
+            }
             if let Some(count) = sink.count().filter(|_| is_exact) {
                 *count += self.vectors.count(windows.clone(), probe);
                 return Continue(windows.end);

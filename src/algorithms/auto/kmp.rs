@@ -112,9 +112,9 @@ impl<S: Symbol> Stretch<'_, S> {
         let piece = (PIECE_BYTES / size_of::<S>()).next_multiple_of(period) + needed;
         loop {
             let from = window + matched;
-            let ahead = &text[from..text.len().min(from + piece)];
-            let equal = matched_length(self.level, ahead, 0, text, from - period, &mut Off);
-            let len = ahead.len().min(equal + 1);
+            let behind = &text[from - period..text.len().min(from + piece) - period];
+            let equal = matched_length(self.level, behind, 0, text, from, &mut Off);
+            let len = behind.len().min(equal + 1);
             probe.record(Event::Read { text: from - period, len });
             probe.record(Event::Read { text: from, len });
             let repeats = equal.saturating_sub(needed) / period;

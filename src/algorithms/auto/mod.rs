@@ -7,7 +7,7 @@
 //!
 //! There are w = n − m + 1 windows. Each is skipped, filtered or left to KMP, from left to right. A
 //! *hit* is a gram of the text that may be in the pattern. Let g be the length of a gram, and s the step
-//! between grams. [`Skipper::new`] makes g < 2s and g ≤ 2m/3.
+//! between grams. [`grams`] makes g < 2s and g ≤ 2m/3.
 //!
 //! - **Sampling** the text for anchors reads 512 symbols, and only if n ≥ 2¹⁶: at most n/128.
 //! - **Skipping** d windows to a hit looks up at most 2d/s + 5 grams: each at most twice, once in its
@@ -36,6 +36,7 @@
 
 mod anchors;
 mod filter;
+mod grams;
 mod kmp;
 mod short;
 mod sink;

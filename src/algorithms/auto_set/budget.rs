@@ -32,7 +32,7 @@ impl Allowance {
     /// `filtering` is how many symbols the filters read for each end.
     pub fn new<S: Symbol>(states: usize, filtering: usize) -> Self {
         // The automaton slows as it outgrows the caches, and has no table on wide symbols.
-        let automaton = if is_byte::<S>() { 32 } else { 48 } + states.isqrt() / 3;
+        let automaton = if is_byte::<S>() { 24 } else { 48 } + states.isqrt() / 3;
         let credit = STATE_COST.saturating_mul(states.saturating_sub(CHEAP_STATES) as isize);
         Self { states, gain: automaton.min(READS_PER_END - filtering), credit: credit.into() }
     }

@@ -31,8 +31,9 @@ impl Table {
     /// `tail` is any number of whole words that covers the key.
     #[inline(always)]
     fn slot<const WORDS: usize>(&self, tail: &[u8]) -> usize {
-        let key: [u64; WORDS] =
-            from_fn(|i| last_word(&tail[..tail.len() - WORD * (WORDS - 1 - i)]) & self.key_masks[WORDS - 1 - i]);
+        let key: [u64; WORDS] = from_fn(|i| {
+            last_word(&tail[..tail.len() - WORD * (WORDS - 1 - i)]) & self.key_masks[WORDS - 1 - i]
+        });
         let hash = gram_hash(&key);
         self.first_slot as usize + (((hash >> 32) * u64::from(self.slots)) >> 32) as usize
     }
@@ -87,7 +88,8 @@ impl Chains {
             (first_slot, first_bucket) = (first_slot + table.slots, buckets.end);
             tables[buckets].fill(table);
             for &Tail { ref bytes, len, number } in runs.iter().copied().flatten() {
-                let next = replace(&mut heads[table.slot::<{ TAIL / WORD }>(bytes)], entries.len() as u32);
+                let next =
+                    replace(&mut heads[table.slot::<{ TAIL / WORD }>(bytes)], entries.len() as u32);
                 let unused_bits = 8 * (WORD as u32).saturating_sub(len);
                 entries.push(Entry { last_word: last_word(bytes), unused_bits, next, number, len });
             }
@@ -99,7 +101,13 @@ impl Chains {
 
     /// Looks up a round of candidates, which has so many `ends`, and appends the chains that it finds to `leads`.
     #[inline(never)]
-    pub fn look_up(&self, chunk: Chunk, candidates: &mut Candidates, ends: usize, leads: &mut List<Lead>) {
+    pub fn look_up(
+        &self,
+        chunk: Chunk,
+        candidates: &mut Candidates,
+        ends: usize,
+        leads: &mut List<Lead>,
+    ) {
         leads.append(ends, |leads| match self.key_room / WORD {
             1 => self.look_up_keys::<1>(chunk, candidates, leads),
             2 => self.look_up_keys::<2>(chunk, candidates, leads),
@@ -122,19 +130,25 @@ impl Chains {
         let first = self.tables[0];
         if first.slots as usize == heads.len() {
             // The only table stays in registers, and the buckets do not matter.
-            candidates.take_round(#[inline(always)] |end, _| {
-                look_up(&first, end);
-                true
-            });
+            candidates.take_round(
+                #[inline(always)]
+                |end, _| {
+                    look_up(&first, end);
+                    true
+                },
+            );
         } else {
-            candidates.take_round(#[inline(always)] |end, buckets| {
-                let buckets = &mut buckets[end as usize];
-                let table = &self.tables[u32::from(*buckets).trailing_zeros() as usize % 8];
-                let others = *buckets & table.others;
-                *buckets = others;
-                look_up(table, end);
-                others == 0
-            });
+            candidates.take_round(
+                #[inline(always)]
+                |end, buckets| {
+                    let buckets = &mut buckets[end as usize];
+                    let table = &self.tables[u32::from(*buckets).trailing_zeros() as usize % 8];
+                    let others = *buckets & table.others;
+                    *buckets = others;
+                    look_up(table, end);
+                    others == 0
+                },
+            );
         }
     }
 

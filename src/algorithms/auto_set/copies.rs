@@ -36,7 +36,8 @@ impl Copies {
         let own = pairs.clone().filter(|(original, number)| original == number);
         let originals = Vec::from_iter(own.map(|(original, _)| original));
         let placed = pairs.map(|(original, number)| (original as usize, number));
-        let copies = (originals.len() < patterns.len()).then(|| Buckets::new(placed, patterns.len()));
+        let copies =
+            (originals.len() < patterns.len()).then(|| Buckets::new(placed, patterns.len()));
         (originals, Self(copies))
     }
 

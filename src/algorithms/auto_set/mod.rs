@@ -174,13 +174,22 @@ impl<S: Symbol> Tables<S> {
             let filtered = self.allowance.grant(&mut budget, ends.len(), |budget| {
                 for group in &self.groups {
                     let ends = ends.clone();
-                    group.search(self.level, &self.patterns, (text, ends), &mut work, budget, probe)?;
+                    group.search(
+                        self.level,
+                        &self.patterns,
+                        (text, ends),
+                        &mut work,
+                        budget,
+                        probe,
+                    )?;
                 }
                 Some(())
             });
             let matches = &mut work.matches;
             // The automaton counts the copies of a pattern without a step for each, so they are charged.
-            if filtered.is_some() && (answer == Answer::List || budget.pay_if_able(self.copies.cost(matches))) {
+            if filtered.is_some()
+                && (answer == Answer::List || budget.pay_if_able(self.copies.cost(matches)))
+            {
                 take(Part::Matches(matches), probe)?;
                 next = ends.end;
             } else {

@@ -14,12 +14,14 @@ const CUTS: [usize; 3] = [2, 4, Skip::SHORTEST];
 const NARROWING_COST: f64 = 0.15;
 
 /// A filter whose large tables are not yet built.
+#[derive(Clone)]
 enum Choice {
     Shuffles(Shuffles),
     Grams(Layout),
     Skip,
 }
 
+#[derive(Clone)]
 struct Plan<'a> {
     cost: f64,
     choice: Choice,
@@ -64,19 +66,27 @@ struct Planner {
 }
 
 impl Planner {
-    /// Tries each start for the last group.
+    /// The cheapest way to cut `tails` into groups.
     fn in_groups<'a>(&self, tails: &'a [Tail]) -> Vec<Plan<'a>> {
-        let mut starts = vec![0];
-        starts.extend(CUTS.map(|cut| tails.partition_point(|tail| tail.known() < cut)));
-        starts.retain(|&start| start < tails.len());
-        starts.dedup();
-        let ways = starts.into_iter().map(|start| {
-            let mut plans = self.in_groups(&tails[..start]);
-            plans.push(self.in_one_group(&tails[start..]));
-            plans
-        });
-        let cost = |plans: &[Plan]| plans.iter().map(|plan| plan.cost).sum::<f64>();
-        ways.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_default()
+        let mut cuts = vec![0];
+        cuts.extend(CUTS.map(|cut| tails.partition_point(|tail| tail.known() < cut)));
+        cuts.push(tails.len());
+        cuts.dedup();
+        // For each cut, the cheapest groups of the tails before it.
+        let mut best: Vec<Vec<Plan>> = vec![Vec::new()];
+        for &end in &cuts[1..] {
+            let ways = best
+                .iter()
+                .zip(&cuts)
+                .map(|(earlier, &start)| (earlier, self.in_one_group(&tails[start..end])));
+            let cost = |(earlier, last): &(&Vec<Plan>, Plan)| {
+                last.cost + earlier.iter().map(|plan| plan.cost).sum::<f64>()
+            };
+            let (earlier, last) =
+                ways.min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("one starts at 0");
+            best.push(earlier.iter().cloned().chain([last]).collect());
+        }
+        best.pop().expect("it was never empty")
     }
 
     fn in_one_group<'a>(&self, tails: &'a [Tail]) -> Plan<'a> {

@@ -57,7 +57,7 @@ impl MatchBuffer<'_> {
         search(&mut buffer)?;
         match delivery {
             Delivery::AtOnce => Continue(()),
-            Delivery::InBulk => (buffer.receive)(&buffer.matches),
+            Delivery::InBulk => buffer.flush(),
         }
     }
 
@@ -89,8 +89,7 @@ impl MatchBuffer<'_> {
             return matches.try_for_each(|found| self.push(found));
         }
         if most > self.matches.remaining_capacity() {
-            (self.receive)(&self.matches)?;
-            self.matches.clear();
+            self.flush()?;
         }
         self.matches.extend(matches);
         Continue(())
@@ -104,9 +103,15 @@ impl MatchBuffer<'_> {
         if self.delivery == Delivery::AtOnce {
             return (self.receive)(&[found]);
         }
+        self.flush()?;
+        self.matches.push(found);
+        Continue(())
+    }
+
+    #[inline]
+    fn flush(&mut self) -> ControlFlow<()> {
         (self.receive)(&self.matches)?;
         self.matches.clear();
-        self.matches.push(found);
         Continue(())
     }
 }
