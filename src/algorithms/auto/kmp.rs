@@ -17,7 +17,7 @@ use crate::probe::{Event, Off, Probe};
 use crate::structures::vectors::{BLOCK_BYTES, equal_leading_bytes};
 use crate::symbol::Symbol;
 
-// The experiment `auto-worst-cases` chose these three.
+// The experiment `auto-worst-cases` chose these four.
 /// A step is *long* if it matches at least this many bytes, and otherwise *short*. KMP is quicker than
 /// the filter only while it makes long steps.
 pub const LONG_MATCH_BYTES: usize = 128;
@@ -26,6 +26,8 @@ pub const MIN_SHORT_STEPS: usize = 16;
 /// A period is measured in pieces of this size. While one piece's matches are reported, the next is
 /// already on its way from memory.
 const PIECE_BYTES: usize = 1024;
+/// Text that lies further back has left the nearest cache, so a longer period is not measured.
+const MAX_PERIOD_BYTES: usize = 16 << 10;
 
 pub struct Stretch<'a, S> {
     pub level: Level,
@@ -83,7 +85,7 @@ impl<S: Symbol> Stretch<'_, S> {
                 equal_distances =
                     if period > 0 && period == distance { equal_distances + 1 } else { 0 };
                 distance = period;
-                if equal_distances == wanted {
+                if equal_distances == wanted && period * size_of::<S>() <= MAX_PERIOD_BYTES {
                     let from = window;
                     window = self.pass_repeats(window, matched, period, probe, sink)?;
                     wanted = if window - from < MIN_SHORT_STEPS * period { 2 * wanted } else { 1 };
