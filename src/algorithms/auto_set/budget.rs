@@ -9,7 +9,7 @@ use crate::symbol::{Symbol, is_byte};
 /// The bound on reads leaves this many for each end to the filters and the budget's gain together.
 const READS_PER_END: usize = 114;
 /// The largest that a budget may grow, which also limits the matches that a chunk holds.
-const MAX_SAVINGS: isize = 1 << 24;
+const MAX_SAVINGS: isize = 1 << 23;
 /// An automaton of up to this many states is built at once.
 const CHEAP_STATES: usize = 1 << 20;
 /// What each further state costs.
@@ -80,9 +80,7 @@ impl Budget {
     }
 
     /// For work that is left undone if it costs too much.
-    pub fn pay_if_able(&mut self, cost: usize) -> bool {
-        let is_able = cost as isize <= self.0;
-        self.0 -= if is_able { cost as isize } else { 0 };
-        is_able
+    pub fn pay_if_able(&mut self, cost: usize) -> Option<()> {
+        if cost as isize <= self.0 { self.pay(cost) } else { None }
     }
 }

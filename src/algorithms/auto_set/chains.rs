@@ -1,4 +1,4 @@
-//! For each bucket, a hash table of its patterns. Their *key* is as many last bytes as they all have.
+//! Hash tables of the buckets' patterns. A bucket's *key* is as many last bytes as all its patterns have.
 
 use std::array::from_fn;
 use std::mem::replace;
@@ -28,13 +28,11 @@ struct Table {
 }
 
 impl Table {
-    /// `tail` is any number of whole words that covers the key.
+    /// Any number of `WORDS` that covers the key gives the same slot.
     #[inline(always)]
     fn slot<const WORDS: usize>(&self, tail: &[u8]) -> usize {
-        let key: [u64; WORDS] = from_fn(|i| {
-            last_word(&tail[..tail.len() - WORD * (WORDS - 1 - i)]) & self.key_masks[WORDS - 1 - i]
-        });
-        let hash = gram_hash(&key);
+        let word = |back: usize| last_word(&tail[..TAIL - WORD * back]) & self.key_masks[back];
+        let hash = gram_hash(&from_fn::<_, WORDS, _>(|i| word(WORDS - 1 - i)));
         self.first_slot as usize + (((hash >> 32) * u64::from(self.slots)) >> 32) as usize
     }
 }
@@ -99,7 +97,7 @@ impl Chains {
         Self { tables, heads, entries, key_room }
     }
 
-    /// Looks up a round of candidates, which has so many `ends`, and appends the chains that it finds to `leads`.
+    /// Looks up a round of so many `ends`, and appends the chains that it finds to `leads`.
     #[inline(never)]
     pub fn look_up(
         &self,

@@ -20,12 +20,7 @@ pub const BEFORE: usize = TAIL;
 const AFTER: usize = BLOCK_BYTES;
 
 /// Room for a chunk that cannot be borrowed from the text.
-#[derive(Default)]
-pub struct Buffer {
-    bytes: SmallVec<[u8; BEFORE + CHUNK + AFTER]>,
-    /// The chunk that it holds, so that the groups can share it.
-    first: Option<usize>,
-}
+pub type Buffer = SmallVec<[u8; BEFORE + CHUNK + AFTER]>;
 
 /// A byte for a symbol. Two wide symbols may get the same byte, which only adds false candidates.
 #[inline(always)]
@@ -56,19 +51,16 @@ impl<'a> Chunk<'a> {
         let len = BEFORE + ends.next_multiple_of(SPAN) + AFTER;
         let (from, missing) = (first.saturating_sub(BEFORE), BEFORE.saturating_sub(first));
         let symbols = &text[from..text.len().min(from + len - missing)];
-        if is_byte::<S>() && symbols.len() == len {
+        if !is_byte::<S>() {
+            probe.record(Event::Read { text: from, len: symbols.len() });
+        } else if symbols.len() == len {
             return Self { bytes: cast_slice(symbols), first, ends };
         }
-        if buffer.first.replace(first) != Some(first) {
-            if !is_byte::<S>() {
-                probe.record(Event::Read { text: from, len: symbols.len() });
-            }
-            // What lies outside the text may be anything, as a match that would reach it is dropped.
-            buffer.bytes.resize(len, 0);
-            let pairs = buffer.bytes[missing..].iter_mut().zip(symbols);
-            dispatch!(level, _simd => pairs.for_each(|(byte, &symbol)| *byte = narrow(symbol)));
-        }
-        Self { bytes: &buffer.bytes, first, ends }
+        // What lies outside the text may be anything, as a match that would reach it is dropped.
+        buffer.resize(len, 0);
+        let pairs = buffer[missing..].iter_mut().zip(symbols);
+        dispatch!(level, _simd => pairs.for_each(|(byte, &symbol)| *byte = narrow(symbol)));
+        Self { bytes: buffer, first, ends }
     }
 
     /// The last `LEN` bytes before an end.

@@ -50,7 +50,7 @@ impl<'a> Marker<'a> {
         self.blocks.push_if(bits != 0, Block { first, bits });
     }
 
-    /// Marks some ends of a block, for a group of one bucket.
+    /// Marks some ends of a block. It is for a group of one bucket, whose look-up reads no buckets.
     #[inline(always)]
     pub fn set_bits(&mut self, block: Block) {
         self.blocks.push_if(block.bits != 0, block);

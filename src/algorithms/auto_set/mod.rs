@@ -16,7 +16,7 @@ use std::sync::OnceLock;
 
 use fearless_simd::Level;
 
-use self::budget::Allowance;
+use self::budget::{Allowance, Budget};
 use self::chunk::CHUNK;
 use self::copies::Copies;
 use self::group::{Group, Work};
@@ -170,27 +170,8 @@ impl<S: Symbol> Tables<S> {
         let mut next = 1;
         while next <= n {
             let ends = next..(next + CHUNK).min(n + 1);
-            work.matches.clear();
-            let filtered = self.allowance.grant(&mut budget, ends.len(), |budget| {
-                for group in &self.groups {
-                    let ends = ends.clone();
-                    group.search(
-                        self.level,
-                        &self.patterns,
-                        (text, ends),
-                        &mut work,
-                        budget,
-                        probe,
-                    )?;
-                }
-                Some(())
-            });
-            let matches = &mut work.matches;
-            // The automaton counts the copies of a pattern without a step for each, so they are charged.
-            if filtered.is_some()
-                && (answer == Answer::List || budget.pay_if_able(self.copies.cost(matches)))
-            {
-                take(Part::Matches(matches), probe)?;
+            if self.filter(text, ends.clone(), answer, &mut work, &mut budget, probe).is_some() {
+                take(Part::Matches(&mut work.matches), probe)?;
                 next = ends.end;
             } else {
                 let ends = next..next.saturating_add(stretch).min(n + 1);
@@ -200,5 +181,30 @@ impl<S: Symbol> Tables<S> {
             }
         }
         Continue(())
+    }
+
+    /// Puts a chunk's matches in `work`. `None` if the budget and the credit run out.
+    #[inline(always)]
+    fn filter(
+        &self,
+        text: &[S],
+        ends: Range<usize>,
+        answer: Answer,
+        work: &mut Work,
+        budget: &mut Budget,
+        probe: &mut impl Probe,
+    ) -> Option<()> {
+        let Self { level, patterns, groups, copies, allowance, .. } = self;
+        work.matches.clear();
+        allowance.grant(budget, ends.len(), |budget| {
+            groups.iter().try_for_each(|group| {
+                group.search(*level, patterns, (text, ends.clone()), work, budget, probe)
+            })
+        })?;
+        match answer {
+            Answer::List => Some(()),
+            // The automaton counts the copies of a pattern without a step for each, so they are charged.
+            Answer::Count => budget.pay_if_able(copies.cost(&work.matches)),
+        }
     }
 }

@@ -157,8 +157,7 @@ mod tests {
         for (bits, layers) in [(4, 1), (4, 2), (6, 1), (6, 2)] {
             let (_, filter, buckets) =
                 Builder::new(32, bits, &Letters::of(&tails)).build(&tails, layers);
-            let (mut buffer, mut marks, mut marked) =
-                (Buffer::default(), Marks::default(), Vec::new());
+            let (mut buffer, mut marks, mut marked) = (Buffer::new(), Marks::default(), Vec::new());
             let chunk = Chunk::new(level, text, 1..text.len() + 1, &mut buffer, &mut Off);
             let mut candidates = filter.mark(level, chunk, &mut marks, &mut Off);
             while !candidates.is_empty() {
