@@ -32,6 +32,12 @@ impl<T: Clone + Default> Buckets<T> {
         Self { items, bounds }
     }
 
+    /// All the items, and where each bucket starts among them.
+    #[inline(always)]
+    pub fn items_and_starts(&self) -> (&[T], &[u32]) {
+        (&self.items, &self.bounds)
+    }
+
     #[inline(always)]
     pub fn get(&self, bucket: usize) -> &[T] {
         &self.items[self.bounds[bucket] as usize..self.bounds[bucket + 1] as usize]

@@ -12,10 +12,10 @@ const ROUNDS: usize = 4;
 /// What reporting one costs the budget.
 const COST: usize = 4;
 
-/// For each pattern that is searched for, the numbers that a match is reported under. `None` if that is
-/// always just its own.
+/// For each pattern that is searched for, the numbers that a match is reported under, and whether each is
+/// the last, which is its own. `None` if there are no others.
 #[derive(Clone)]
-pub struct Copies(Option<Buckets<u32>>);
+pub struct Copies(Option<Buckets<(u32, bool)>>);
 
 impl Copies {
     /// The numbers of the patterns to search for, and their copies.
@@ -35,7 +35,8 @@ impl Copies {
         let pairs = original_of.iter().copied().zip(0..);
         let own = pairs.clone().filter(|(original, number)| original == number);
         let originals = Vec::from_iter(own.map(|(original, _)| original));
-        let placed = pairs.map(|(original, number)| (original as usize, number));
+        let placed =
+            pairs.map(|(original, number)| (original as usize, (number, original == number)));
         let copies =
             (originals.len() < patterns.len()).then(|| Buckets::new(placed, patterns.len()));
         (originals, Self(copies))
@@ -57,16 +58,23 @@ impl Copies {
         let Some(copies) = &self.0 else {
             return matches.iter().try_for_each(|&(number, start)| found(number as usize, start));
         };
-        for copy in 0..ROUNDS {
-            matches = try_round(matches, |&mut (original, start)| {
-                let numbers = copies.get(original as usize);
-                found(numbers[copy] as usize, start)?;
-                Continue(copy + 1 < numbers.len())
+        // From its first round on, a match has the place of its latest copy instead of its number.
+        let (all, starts) = copies.items_and_starts();
+        for round in 0..ROUNDS {
+            matches = try_round(matches, |(place, start)| {
+                *place = if round == 0 { starts[*place as usize] } else { *place + 1 };
+                let (number, is_last) = all[*place as usize];
+                found(number as usize, *start)?;
+                Continue(!is_last)
             })?;
         }
-        for &mut (original, start) in matches {
-            let others = &copies.get(original as usize)[ROUNDS..];
-            others.iter().try_for_each(|&number| found(number as usize, start))?;
+        for &mut (place, start) in matches {
+            for &(number, is_last) in &all[place as usize + 1..] {
+                found(number as usize, start)?;
+                if is_last {
+                    break;
+                }
+            }
         }
         Continue(())
     }
