@@ -56,13 +56,13 @@ impl GramSet {
     /// Takes every `step`th offset in `ends`, and visits it if the gram that ends there may be in the
     /// set.
     #[inline(always)]
-    pub fn scan<S: Symbol, P: Probe>(
+    pub fn scan<S: Symbol>(
         &self,
         text: &[S],
         ends: Range<usize>,
         step: usize,
-        probe: &mut P,
-        mut visit: impl FnMut(usize, &mut P),
+        probe: &mut impl Probe,
+        mut visit: impl FnMut(usize),
     ) {
         let (width, mut first) = (size_of::<S>(), ends.start);
         while first < ends.end {
@@ -72,7 +72,7 @@ impl GramSet {
             }
             let grams = cast_slice(&text[first - self.len..stop - 1]);
             let bits = self.look_up(grams, self.len * width, step * width);
-            Block { first: 0, bits }.for_each(|k| visit(first + k * step, probe));
+            Block { first: 0, bits }.for_each(|k| visit(first + k * step));
             first = stop;
         }
     }

@@ -183,6 +183,21 @@ proptest! {
     }
 }
 
+/// Only one period of such a pattern is hashed. Each match lies at another place in its step.
+#[test]
+fn auto_finds_a_long_periodic_pattern_among_other_letters() {
+    for period in [1, 2, 7, 15] {
+        let pattern = Vec::from_iter((0..1100).map(|i| b'a' + (i % period) as u8));
+        let (mut text, mut expected) = (Vec::new(), Vec::new());
+        for gap in 0..2 * period {
+            text.resize(text.len() + 150_000 + gap, b'-');
+            expected.push(text.len());
+            text.extend(&pattern);
+        }
+        auto_agrees(&pattern, &text, &expected, |letter| letter);
+    }
+}
+
 /// There are five billion matches.
 #[test]
 fn counting_a_set_takes_no_step_for_each_match() {

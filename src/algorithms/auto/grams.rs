@@ -68,7 +68,7 @@ macro_rules! with_gram_bytes {
 pub(super) use with_gram_bytes;
 
 impl Grams {
-    /// `None` if the pattern has too few letters for skipping to pay.
+    /// `None` if the pattern has too few letters for skipping to pay. It must have at least 12 bytes.
     pub fn new<S: Symbol>(pattern: &[S]) -> Option<Self> {
         let (width, bytes) = (size_of::<S>(), size_of_val(pattern));
         // The gram grows until a random one is unlikely to be in the pattern. A long pattern gets

@@ -20,7 +20,8 @@
 //! - **Filtering** tests a window at most once, at up to 8 anchors.
 //! - **Verifying** a candidate that matches k symbols makes at most k + 1 reads. If the next candidate
 //!   is at least k/4 windows on, that is at most 5 for each window between them. If it is nearer, KMP
-//!   goes on from this candidate, and the reads count as its first step.
+//!   goes on from this candidate, and the reads count as its first step. Or the filter has tested every
+//!   position in between: then k ≤ 8, and its windows, which need no verifying, take the charge.
 //! - **KMP** over d windows makes at most 2d reads, and one for each matched symbol that it still knows
 //!   at the end. It stops only when those are at most d. Measuring a period p reads two symbols for each
 //!   window that it passes, in place of KMP's two, and at most 2p + 2 more. It is tried only after KMP

@@ -67,7 +67,7 @@ impl<'a, S: Symbol> Verifier<'a, S> {
         common_prefix(self.pattern, from..from + len, self.text, window, probe) == len
     }
 
-    /// For when later windows are searched without it. KMP must not go back over them.
+    /// For when later windows are searched without the verifier. KMP must not go back over them.
     #[inline(always)]
     pub fn forget_last(&mut self) {
         self.crowded_until = 0;

@@ -32,14 +32,15 @@ impl Allowance {
     /// `filtering` is how many symbols the filters read for each end.
     pub fn new<S: Symbol>(states: usize, filtering: usize) -> Self {
         // The automaton slows as it outgrows the caches, and has no table on wide symbols.
-        let automaton = if is_byte::<S>() { 24 } else { 48 } + states.isqrt() / 3;
+        let automaton = states.isqrt() / 3 + if is_byte::<S>() { 24 } else { 48 };
         let credit = STATE_COST.saturating_mul(states.saturating_sub(CHEAP_STATES) as isize);
         Self { states, gain: automaton.min(READS_PER_END - filtering), credit: credit.into() }
     }
 
     /// For a text of `n` symbols. Building the automaton is slow, so it starts with a part of that cost.
     pub fn budget(&self, n: usize) -> Budget {
-        Budget(self.states.saturating_mul(16).min(12 * n) as isize + 256)
+        let start = self.states.saturating_mul(16).min(n.saturating_mul(12));
+        Budget(start.min(MAX_SAVINGS as usize) as isize + 256)
     }
 
     /// Adds the gain of a chunk's `ends` to the budget, and lends it the credit while `spend` runs.
@@ -80,7 +81,8 @@ impl Budget {
     }
 
     /// For work that is left undone if it costs too much.
-    pub fn pay_if_able(&mut self, cost: usize) -> Option<()> {
-        if cost as isize <= self.0 { self.pay(cost) } else { None }
+    pub fn pay_if_able(&mut self, cost: u64) -> Option<()> {
+        self.0 -= isize::try_from(cost).ok().filter(|&cost| cost <= self.0)?;
+        Some(())
     }
 }

@@ -97,7 +97,7 @@ impl Chains {
         Self { tables, heads, entries, key_room }
     }
 
-    /// Looks up a round of so many `ends`, and appends the chains that it finds to `leads`.
+    /// Looks up the next round, whose length is `ends`, and appends the chains that it finds to `leads`.
     #[inline(never)]
     pub fn look_up(
         &self,

@@ -10,10 +10,10 @@ use crate::symbol::Symbol;
 /// This many copies of each match are reported in rounds, and any others in a loop of their own.
 const ROUNDS: usize = 4;
 /// What reporting one costs the budget.
-const COST: usize = 4;
+const COST: u64 = 4;
 
-/// For each pattern that is searched for, the numbers that a match is reported under, and whether each is
-/// the last, which is its own. `None` if there are no others.
+/// For each pattern that is searched for, the numbers that a match is reported under. The last of them is
+/// flagged. `None` if no pattern has a copy.
 #[derive(Clone)]
 pub struct Copies(Option<Buckets<(u32, bool)>>);
 
@@ -35,6 +35,7 @@ impl Copies {
         let pairs = original_of.iter().copied().zip(0..);
         let own = pairs.clone().filter(|(original, number)| original == number);
         let originals = Vec::from_iter(own.map(|(original, _)| original));
+        // A bucket has its items in reverse order, so the original is the last.
         let placed =
             pairs.map(|(original, number)| (original as usize, (number, original == number)));
         let copies =
@@ -43,9 +44,12 @@ impl Copies {
     }
 
     /// What the copies of these matches cost the budget.
-    pub fn cost(&self, matches: &[(u32, usize)]) -> usize {
+    pub fn cost(&self, matches: &[(u32, usize)]) -> u64 {
         let Some(copies) = &self.0 else { return 0 };
-        matches.iter().map(|&(number, _)| COST * (copies.get(number as usize).len() - 1)).sum()
+        matches
+            .iter()
+            .map(|&(number, _)| COST * (copies.get(number as usize).len() as u64 - 1))
+            .sum()
     }
 
     /// Passes each match to `found` under all its numbers.

@@ -71,7 +71,7 @@ impl Group {
             let len = entry.len as usize;
             let Some(start) = (chunk.first + end as usize).checked_sub(len) else { continue };
             probe.window(start);
-            // A last word of bytes is already compared.
+            // For bytes, the look-up has compared the last eight.
             if !is_byte::<S>() || len > WORD {
                 let rest = if is_byte::<S>() { len - WORD } else { len };
                 let pattern = patterns.get(entry.number as usize);
@@ -101,7 +101,7 @@ impl Group {
         passed.take();
         let key_room = self.chains.key_room;
         while !candidates.is_empty() {
-            let ends = candidates.len();
+            let ends = candidates.round_len();
             budget.pay(ROUND_COST + (LEAD_COST + key_room) * ends)?;
             candidates.ends().for_each(|end| record_read(probe, chunk.first + end, key_room));
             self.chains.look_up(chunk, &mut candidates, ends, leads);

@@ -50,7 +50,7 @@ impl<'a> Marker<'a> {
         self.blocks.push_if(bits != 0, Block { first, bits });
     }
 
-    /// Marks some ends of a block. It is for a group of one bucket, whose look-up reads no buckets.
+    /// Marks some ends of a block. It leaves their buckets stale, so the group must have only one.
     #[inline(always)]
     pub fn set_bits(&mut self, block: Block) {
         self.blocks.push_if(block.bits != 0, block);
@@ -75,7 +75,7 @@ impl<'a> Marker<'a> {
 pub struct Candidates<'a> {
     buckets: &'a mut [u8],
     blocks: &'a mut [Block],
-    /// How many were taken.
+    /// How many rounds were taken.
     rounds: usize,
 }
 
@@ -89,9 +89,13 @@ impl Candidates<'_> {
         self.blocks.is_empty()
     }
 
+    fn takes_singly(&self) -> bool {
+        self.rounds < SINGLE_ROUNDS
+    }
+
     /// The number of ends in the next round.
-    pub fn len(&self) -> usize {
-        if self.rounds < SINGLE_ROUNDS {
+    pub fn round_len(&self) -> usize {
+        if self.takes_singly() {
             return self.blocks.len();
         }
         self.blocks.iter().map(|block| block.bits.count_ones() as usize).sum()
@@ -99,16 +103,17 @@ impl Candidates<'_> {
 
     /// The ends of the next round.
     pub fn ends(&self) -> impl Iterator<Item = usize> {
-        let per_block = if self.rounds < SINGLE_ROUNDS { 1 } else { BLOCK_BYTES };
+        let per_block = if self.takes_singly() { 1 } else { BLOCK_BYTES };
         self.blocks.iter().flat_map(move |block| block.take(per_block))
     }
 
-    /// `visit` gets an end, and the buckets of all ends. It clears those that it has looked up, and returns
-    /// whether that end has none left.
+    /// `visit` gets an end and the buckets of all ends, and returns whether that end is done. If it is not,
+    /// `visit` must clear the buckets that it has looked up.
     #[inline(always)]
     pub fn take_round(&mut self, mut visit: impl FnMut(u32, &mut [u8]) -> bool) {
+        let takes_singly = self.takes_singly();
         let (buckets, blocks) = (&mut *self.buckets, std::mem::take(&mut self.blocks));
-        self.blocks = if self.rounds < SINGLE_ROUNDS {
+        self.blocks = if takes_singly {
             round(
                 blocks,
                 #[inline(always)]

@@ -8,7 +8,7 @@ use super::group::Group;
 use super::patterns::{Tail, last_word};
 use crate::symbol::Symbol;
 
-/// A group may start at these lengths. The bound on reads allows no more.
+/// A group may start at these lengths. The bound on reads counts on there being three.
 const CUTS: [usize; 3] = [2, 4, Skip::SHORTEST];
 /// For each byte of a wide symbol.
 const NARROWING_COST: f64 = 0.15;

@@ -54,7 +54,7 @@ impl Samples {
         while first < ends.end && selection.is_worthwhile() {
             let batch = first..ends.end.min(first + BATCH * step);
             first = batch.end;
-            grams.scan(text, batch, *step, probe, |end, _| {
+            grams.scan(text, batch, *step, probe, |end| {
                 if again.may_hold(gram_hash(&text[end - grams.len..end]).wrapping_mul(SPREAD)) {
                     selection.add(end..end + reach + 1);
                 }

@@ -11,7 +11,7 @@ use crate::algorithms::auto_set::patterns::Tail;
 use crate::structures::vectors::shuffle_bytes;
 
 const BUCKETS: usize = u8::BITS as usize;
-/// The bound on reads allows no more than these two.
+/// The bound on reads counts on these two.
 const MAX_TESTS: usize = 8;
 const MAX_LAYERS: usize = 3;
 

@@ -27,7 +27,7 @@ pub enum Filter {
 }
 
 impl Filter {
-    /// For each end, with 1 for narrowing.
+    /// How many symbols it reads for each end, away from a chunk's edges. Narrowing is one of them.
     pub fn most_reads(&self) -> usize {
         1 + match self {
             Self::Shuffles(shuffles) => shuffles.tests().count(),

@@ -63,19 +63,19 @@ impl Skip {
         marks: &'a mut Marks,
         probe: &mut impl Probe,
     ) -> Candidates<'a> {
-        let (mut marked, mut hits) = ([0; CHUNK / BLOCK_BYTES], 0);
+        let (mut marked, mut has_hit) = ([0; CHUNK / BLOCK_BYTES], false);
         let possible = ends.start.max(self.shortest)..ends.end;
-        self.grams.scan(text, possible, self.step, probe, |hit, _| {
-            let step = hit - ends.start..(hit + self.step - ends.start).min(ends.len());
-            for k in step.start / BLOCK_BYTES..step.end.div_ceil(BLOCK_BYTES) {
-                let mut block = Block { first: k * BLOCK_BYTES, bits: u64::MAX };
-                block.skip_to(step.start);
-                block.stop_at(step.end);
-                marked[k] |= block.bits;
+        self.grams.scan(text, possible, self.step, probe, |hit| {
+            let (from, to) = (hit - ends.start, (hit + self.step).min(ends.end) - ends.start);
+            for first in (from - from % BLOCK_BYTES..to).step_by(BLOCK_BYTES) {
+                let mut block = Block { first, bits: u64::MAX };
+                block.skip_to(from);
+                block.stop_at(to);
+                marked[first / BLOCK_BYTES] |= block.bits;
             }
-            hits += 1;
+            has_hit = true;
         });
-        if hits == 0 {
+        if !has_hit {
             return Candidates::default();
         }
         let mut marker = marks.marker(ends.len(), BLOCK_BYTES);
