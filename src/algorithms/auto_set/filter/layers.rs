@@ -97,23 +97,24 @@ impl Builder {
     /// Takes the best test for as long as that pays.
     fn layer(&self, runs: &[&[Tail]]) -> (f64, Layer) {
         let reach = runs[runs.len() - 1][0].known().min(REACH);
+        // Only their rates are kept, as the tables would double a small set's peak memory.
         let mut choices = Vec::from_iter((0..2 * reach).map(|i| {
-            let is_high = i % 2 == 1;
-            (self.test(runs, i / 2, is_high), is_high)
+            let (back, is_high) = (i / 2, i % 2 == 1);
+            (self.test(runs, back, is_high).1, back, is_high)
         }));
         let (mut layer, mut passing) = (Layer::default(), [1.0; BUCKETS]);
         let (test_cost, mut tests) = (TEST_COST / self.vector, 0);
         let cost =
             |passing: [f32; BUCKETS]| CANDIDATE_COST * f64::from(passing.iter().sum::<f32>());
         while tests < MAX_TESTS.min(2 * reach) {
-            let after = choices.iter().map(|((_, rates), _)| from_fn(|b| passing[b] * rates[b]));
+            let after = choices.iter().map(|(rates, ..)| from_fn(|b| passing[b] * rates[b]));
             let best = after.enumerate().min_by(|a, b| cost(a.1).total_cmp(&cost(b.1)));
             let (best, after) = best.expect("some are left");
             if tests > 0 && cost(passing) - cost(after) < LEAST_SAVING * test_cost {
                 break;
             }
-            let ((test, _), is_high) = choices.swap_remove(best);
-            layer[usize::from(is_high)].push(test);
+            let (_, back, is_high) = choices.swap_remove(best);
+            layer[usize::from(is_high)].push(self.test(runs, back, is_high).0);
             (passing, tests) = (after, tests + 1);
         }
         (test_cost * tests as f64 + cost(passing), layer)
