@@ -97,7 +97,7 @@ impl Builder {
     /// Takes the best test for as long as that pays.
     fn layer(&self, runs: &[&[Tail]]) -> (f64, Layer) {
         let reach = runs[runs.len() - 1][0].known().min(REACH);
-        // Only their rates are kept, as the tables would double a small set's peak memory.
+        // Only their rates are kept, as the tables would be most of a small set's peak memory.
         let mut choices = Vec::from_iter((0..2 * reach).map(|i| {
             let (back, is_high) = (i / 2, i % 2 == 1);
             (self.test(runs, back, is_high).1, back, is_high)
