@@ -5,9 +5,12 @@ use std::iter::successors;
 use bytemuck::cast_slice;
 
 use crate::structures::grams::{effective_alphabet, gram_hash};
+use crate::structures::vector_filter::MAX_ANCHORS;
 use crate::symbol::Symbol;
 
 // The experiments `grid` and `real-texts` chose these.
+/// Skipping is as quick as a filter with k anchors when its step is this many bytes divided by k.
+const BREAK_EVEN_BYTES: usize = 96;
 /// If random grams are in the pattern more often than this, the filter alone is quicker.
 const MAX_HIT_RATE: f64 = 1.0 / 32.0;
 /// Beyond this many grams, or a step of twice as many bytes, hashing the grams costs more than the
@@ -68,9 +71,12 @@ macro_rules! with_gram_bytes {
 pub(super) use with_gram_bytes;
 
 impl Grams {
-    /// `None` if the pattern has too few letters for skipping to pay. It must have at least 12 bytes.
+    /// `None` if the pattern is too short, or has too few letters, for skipping to pay.
     pub fn new<S: Symbol>(pattern: &[S]) -> Option<Self> {
         let (width, bytes) = (size_of::<S>(), size_of_val(pattern));
+        if bytes < BREAK_EVEN_BYTES / MAX_ANCHORS + 8 {
+            return None;
+        }
         // The gram grows until a random one is unlikely to be in the pattern. A long pattern gets
         // at least 16 bytes, which helps with texts that repeat their words. The bound on reads
         // needs a gram of at most 64 bytes, and at most two thirds of the pattern.
@@ -109,6 +115,10 @@ impl Grams {
             chains += usize::from(next[k] == 0);
         }
         self.chains = (chains * MAX_REPEATS >= self.step).then_some(Chains { first, next });
+    }
+
+    pub fn beats_filter<S: Symbol>(&self, anchors: usize) -> bool {
+        self.step * size_of::<S>() * anchors >= BREAK_EVEN_BYTES
     }
 
     /// Looks up hashes. A gram may be in the pattern if its slot has its bit.

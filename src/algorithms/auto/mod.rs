@@ -7,7 +7,7 @@
 //!
 //! There are w = n − m + 1 windows. Each is skipped, filtered or left to KMP, from left to right. A
 //! *hit* is a gram of the text that may be in the pattern. Let g be the length of a gram, and s the step
-//! between grams. [`grams`] makes g < 2s and g ≤ 2m/3.
+//! between grams. [`Grams::new`] makes g < 2s and g ≤ 2m/3.
 //!
 //! - **Sampling** the text for anchors reads 512 symbols, and only if n ≥ 2¹⁶: at most n/128.
 //! - **Skipping** d windows to a hit looks up at most 2d/s + 5 grams: each at most twice, once in its
@@ -47,8 +47,8 @@ mod verifier;
 use fearless_simd::Level;
 
 use self::filter::Filter;
+use self::grams::Grams;
 use self::sink::{Count, Sink, Starts};
-use self::skip::Skipper;
 use self::verifier::Verifier;
 use super::prelude::*;
 use crate::structures::vector_filter::VectorFilter;
@@ -95,7 +95,7 @@ impl Algorithm for Auto {
 #[derive(Clone)]
 pub struct Tables {
     level: Level,
-    grams: Option<Skipper>,
+    grams: Option<Grams>,
 }
 
 impl Auto {
@@ -109,7 +109,7 @@ impl Auto {
     fn tables<S: Symbol>(&self, pattern: &[S], with_grams: bool) -> Tables {
         Tables {
             level: self.instructions.level(),
-            grams: if with_grams { Skipper::new(pattern) } else { None },
+            grams: if with_grams { Grams::new(pattern) } else { None },
         }
     }
 }

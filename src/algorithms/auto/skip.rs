@@ -12,13 +12,11 @@ use super::sink::Sink;
 use super::verifier::Verifier;
 use crate::probe::{Event, Probe};
 use crate::structures::prefetch::prefetch;
-use crate::structures::vector_filter::{Block, MAX_ANCHORS};
+use crate::structures::vector_filter::Block;
 use crate::structures::vectors::{BLOCK_BYTES, BYTES_AHEAD};
 use crate::symbol::Symbol;
 
 // The experiments `grid` and `real-texts` chose these.
-/// Skipping is as quick as a filter with k anchors when its step is this many bytes divided by k.
-const BREAK_EVEN_BYTES: usize = 96;
 /// How many grams are looked up between two branches.
 const GROUP: usize = 4;
 /// Hits within this many steps of each other are looked up in batches, which start at that size and
@@ -32,27 +30,12 @@ const BYTES_PER_TEST: usize = 24;
 /// Verifying a window that passes costs as much as this many more.
 const TESTS_PER_CANDIDATE: isize = 12;
 
-#[derive(Clone)]
-pub struct Skipper(Grams);
-
 /// For each gram of a batch that may be in the pattern, where its step starts in the batch, and its hash.
 type Hits = [(u32, u32); MAX_BATCH];
 
-impl Skipper {
-    /// `None` if the pattern is too short, or has too few letters, for skipping to pay.
-    pub fn new<S: Symbol>(pattern: &[S]) -> Option<Self> {
-        if size_of_val(pattern) < BREAK_EVEN_BYTES / MAX_ANCHORS + 8 {
-            return None;
-        }
-        Grams::new(pattern).map(Self)
-    }
-
-    pub fn beats_filter<S: Symbol>(&self, anchors: usize) -> bool {
-        self.0.step * size_of::<S>() * anchors >= BREAK_EVEN_BYTES
-    }
-
+impl Grams {
     pub fn windows_per_batch(&self) -> usize {
-        MAX_BATCH * self.0.step
+        MAX_BATCH * self.step
     }
 
     /// Searches the windows from `start` on, until a batch leaves so many that filtering is quicker.
@@ -69,17 +52,15 @@ impl Skipper {
         let windows = text.len() - verifier.pattern.len() + 1;
         while start < windows {
             let from = start;
-            start = with_gram_bytes!(self.0.gram_bytes, self.skip(start..windows, text, probe));
+            start = with_gram_bytes!(self.gram_bytes, self.skip(start..windows, text, probe));
             // Without chains, each hit is left to the filter.
-            let Some(chains) = self.0.chains.as_ref().filter(|_| start < windows) else { break };
-            let is_near = start - from < FIRST_BATCH * self.0.step;
+            let Some(chains) = self.chains.as_ref().filter(|_| start < windows) else { break };
+            let is_near = start - from < FIRST_BATCH * self.step;
             batch = if is_near { (2 * batch).clamp(FIRST_BATCH, MAX_BATCH) } else { 1 };
-            let end = windows.min(start + batch * self.0.step);
-            let len = with_gram_bytes!(
-                self.0.gram_bytes,
-                self.look_up(start..end, text, &mut hits, probe)
-            );
-            let bytes = batch.max(FIRST_BATCH) * self.0.step * size_of::<S>();
+            let end = windows.min(start + batch * self.step);
+            let len =
+                with_gram_bytes!(self.gram_bytes, self.look_up(start..end, text, &mut hits, probe));
+            let bytes = batch.max(FIRST_BATCH) * self.step * size_of::<S>();
             let mut tests = (bytes / BYTES_PER_TEST) as isize;
             for &(at, hash) in &hits[..len] {
                 for window in chains.windows(hash).map(|k| start + at as usize + k) {
@@ -101,7 +82,7 @@ impl Skipper {
     /// How far ahead the text is prefetched.
     #[inline(always)]
     fn ahead<S: Symbol>(&self) -> usize {
-        (self.0.step * GRAMS_AHEAD).max(BYTES_AHEAD / size_of::<S>())
+        (self.step * GRAMS_AHEAD).max(BYTES_AHEAD / size_of::<S>())
     }
 
     /// Fills `hits` from a batch of windows, and returns their number. No branch depends on them.
@@ -113,8 +94,8 @@ impl Skipper {
         hits: &mut Hits,
         probe: &mut impl Probe,
     ) -> usize {
-        let (len, step, ahead) = (BYTES / size_of::<S>(), self.0.step, self.ahead::<S>());
-        let slot_and_bit = self.0.slot_and_bit();
+        let (len, step, ahead) = (BYTES / size_of::<S>(), self.step, self.ahead::<S>());
+        let slot_and_bit = self.slot_and_bit();
         let mut rest = &text[windows.start + step - 1..][..windows.len() - 1 + len];
         let (mut found, mut at) = (0, 0);
         while let Some(gram) = rest.get(..len) {
@@ -138,8 +119,8 @@ impl Skipper {
         text: &[S],
         probe: &mut impl Probe,
     ) -> usize {
-        let (len, step) = (BYTES / size_of::<S>(), self.0.step);
-        let slot_and_bit = self.0.slot_and_bit();
+        let (len, step) = (BYTES / size_of::<S>(), self.step);
+        let slot_and_bit = self.slot_and_bit();
         // `grams[w..]` starts with the gram at offset `step - 1` of window w. The next `step - 1`
         // windows hold the same gram, at offsets down to 0.
         let grams = &text[step - 1..][..windows.end - 1 + len];
