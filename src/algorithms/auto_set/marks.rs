@@ -12,12 +12,14 @@ use crate::structures::vectors::BLOCK_BYTES;
 /// After this many rounds, the blocks that are left are crowded, and a round takes all their ends.
 const SINGLE_ROUNDS: usize = 6;
 
+type Blocks = SmallVec<[Block; CHUNK / BLOCK_BYTES]>;
+
 /// The room that a filter writes in.
 #[derive(Default)]
 pub struct Marks {
     /// It has a block to spare, so that a filter can work in it.
     buckets: SmallVec<[u8; CHUNK + BLOCK_BYTES]>,
-    blocks: SmallVec<[Block; CHUNK / BLOCK_BYTES]>,
+    blocks: Blocks,
 }
 
 impl Marks {
@@ -27,11 +29,29 @@ impl Marks {
         let padded = ends.next_multiple_of(at_once);
         if self.buckets.len() < padded + BLOCK_BYTES {
             self.buckets.resize(padded + BLOCK_BYTES, 0);
-            self.blocks.resize(padded / BLOCK_BYTES, Block { first: 0, bits: 0 });
         }
-        let blocks = Appender { room: &mut self.blocks, len: 0 };
+        let blocks = room_for(&mut self.blocks, padded / BLOCK_BYTES);
         Marker { buckets: &mut self.buckets[..padded + BLOCK_BYTES], blocks, ends }
     }
+
+    /// For a filter that marks runs of ends, and has one bucket. `blocks` has the bits of each block.
+    #[inline(always)]
+    pub fn runs(&mut self, blocks: &[u64]) -> Candidates<'_> {
+        let mut marked = room_for(&mut self.blocks, blocks.len());
+        for (k, &bits) in blocks.iter().enumerate() {
+            marked.push_if(bits != 0, Block { first: k * BLOCK_BYTES, bits });
+        }
+        let blocks = &mut marked.room[..marked.len];
+        Candidates { buckets: &mut [], blocks, rounds: SINGLE_ROUNDS }
+    }
+}
+
+#[inline(always)]
+fn room_for(blocks: &mut Blocks, most: usize) -> Appender<'_, Block> {
+    if blocks.len() < most {
+        blocks.resize(most, Block { first: 0, bits: 0 });
+    }
+    Appender { room: blocks, len: 0 }
 }
 
 pub struct Marker<'a> {
@@ -48,12 +68,6 @@ impl<'a> Marker<'a> {
         buckets.store_slice(&mut self.buckets[first..first + BLOCK_BYTES]);
         let bits = !buckets.simd_eq(0).to_bitmask();
         self.blocks.push_if(bits != 0, Block { first, bits });
-    }
-
-    /// Marks some ends of a block. It leaves their buckets stale, so the group must have only one.
-    #[inline(always)]
-    pub fn set_bits(&mut self, block: Block) {
-        self.blocks.push_if(block.bits != 0, block);
     }
 
     /// Drops the marks beyond the chunk's last end.
@@ -80,11 +94,6 @@ pub struct Candidates<'a> {
 }
 
 impl Candidates<'_> {
-    /// For candidates that come in runs.
-    pub fn crowded(self) -> Self {
-        Self { rounds: SINGLE_ROUNDS, ..self }
-    }
-
     pub fn is_empty(&self) -> bool {
         self.blocks.is_empty()
     }

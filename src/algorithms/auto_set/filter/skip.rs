@@ -78,10 +78,6 @@ impl Skip {
         if !has_hit {
             return Candidates::default();
         }
-        let mut marker = marks.marker(ends.len(), BLOCK_BYTES);
-        for (first, bits) in (0..ends.len()).step_by(BLOCK_BYTES).zip(marked) {
-            marker.set_bits(Block { first, bits });
-        }
-        marker.finish().crowded()
+        marks.runs(&marked[..ends.len().div_ceil(BLOCK_BYTES)])
     }
 }
