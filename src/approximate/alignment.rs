@@ -2,13 +2,16 @@
 
 use std::iter::repeat_n;
 
+use super::{Errors, SymbolSets};
+use crate::symbol::Symbol;
+
 /// One column of an [`Alignment`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Step {
-    /// The pattern's symbol is the text's.
+    /// The pattern's letter matches the text's symbol.
     Match,
-    /// The two symbols differ.
+    /// It does not.
     Mismatch,
     /// The text has a symbol that the pattern lacks.
     Insertion,
@@ -30,19 +33,32 @@ pub struct Alignment {
 type Progress = (usize, usize);
 
 impl Alignment {
-    pub(super) fn by_mismatches<S: Eq>(pattern: &[S], text: &[S]) -> Self {
+    pub(super) fn new<S: Symbol>(
+        errors: Errors,
+        pattern: &[S],
+        sets: &SymbolSets<S>,
+        text: &[S],
+    ) -> Self {
+        match errors {
+            Errors::Mismatches => Self::by_mismatches(pattern, sets, text),
+            Errors::Edits => Self::by_edits(pattern, sets, text),
+        }
+    }
+
+    fn by_mismatches<S: Symbol>(pattern: &[S], sets: &SymbolSets<S>, text: &[S]) -> Self {
         let start = text.len() - pattern.len();
-        let step = |(a, b): (&S, &S)| if a == b { Step::Match } else { Step::Mismatch };
+        let step =
+            |(&a, &b): (&S, &S)| if sets.matches(a, b) { Step::Match } else { Step::Mismatch };
         Self { start, steps: pattern.iter().zip(&text[start..]).map(step).collect() }
     }
 
     /// Works backwards from both ends. With e edits, the aligned parts differ in length by at most e,
     /// and for each such difference only the alignment that gets furthest matters (Ukkonen, 1985).
-    pub(super) fn by_edits<S: Eq>(pattern: &[S], text: &[S]) -> Self {
+    fn by_edits<S: Symbol>(pattern: &[S], sets: &SymbolSets<S>, text: &[S]) -> Self {
         let (m, n) = (pattern.len(), text.len());
         let slide = |(i, j): Progress| {
             let pairs = pattern[..m - i].iter().rev().zip(text[..n - j].iter().rev());
-            let equal = pairs.take_while(|(a, b)| a == b).count();
+            let equal = pairs.take_while(|&(&a, &b)| sets.matches(a, b)).count();
             (i + equal, j + equal)
         };
         // `waves[e][slot]` has e edits, and `slot - e` more symbols of the text than of the pattern.

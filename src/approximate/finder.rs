@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::ops::ControlFlow::{self, Continue};
 
 use super::minima::Minima;
-use super::{Alignment, ApproximateMatcher, Errors};
+use super::{Alignment, ApproximateMatcher, SymbolSets};
 use crate::matcher::Unsupported;
 use crate::matcher::stream::for_each_block;
 use crate::probe::{Off, Probe};
@@ -86,10 +86,7 @@ impl<S: Symbol, M: ApproximateMatcher<S>> ApproximateFinder<S, M> {
     /// distance d, this is the latest. It takes O(md) time and O(m + d²) memory. Panics if the match
     /// ends beyond the text.
     pub fn align(&self, text: &[S], hit: ApproximateHit) -> Alignment {
-        match M::ERRORS {
-            Errors::Mismatches => Alignment::by_mismatches(&self.pattern, &text[..hit.end]),
-            Errors::Edits => Alignment::by_edits(&self.pattern, &text[..hit.end]),
-        }
+        Alignment::new(M::ERRORS, &self.pattern, &SymbolSets::new(), &text[..hit.end])
     }
 }
 

@@ -29,6 +29,18 @@ impl<T> Minima<T> {
         }
     }
 
+    /// The position of the last match since it was new or finished.
+    #[cfg(feature = "lab")]
+    pub fn last_position(&self) -> Option<u64> {
+        self.last.map(|(position, _)| position)
+    }
+
+    /// The match that may yet turn out to be among the best.
+    #[cfg(feature = "lab")]
+    pub fn candidate(&self) -> Option<&T> {
+        self.candidate.as_ref()
+    }
+
     /// Ends a text, and returns its last best match.
     pub fn finish(&mut self) -> Option<T> {
         self.last = None;

@@ -1,7 +1,9 @@
 //! Matching with up to k errors, where k is less than the pattern's length m.
 //!
 //! A match is named by its *end*, the offset just after its last symbol, and has a *distance*, the
-//! least number of errors with which the pattern ends there.
+//! least number of errors with which the pattern ends there. [`ApproximateFinder`] prepares one pattern.
+//! [`ApproximateSetFinder`] prepares many, takes letters that stand for [sets of symbols](SymbolSets),
+//! and searches many short texts together.
 //!
 //! ```
 //! use needlework::{algorithms::AutoEdits, approximate::ApproximateFinder};
@@ -16,6 +18,8 @@
 mod alignment;
 mod finder;
 mod minima;
+mod set_finder;
+mod symbol_sets;
 
 use std::ops::ControlFlow::{self, Continue};
 
@@ -23,8 +27,11 @@ pub use self::alignment::{Alignment, Step};
 pub use self::finder::{ApproximateFinder, ApproximateHit};
 #[cfg(feature = "lab")]
 pub(crate) use self::minima::Minima;
+pub use self::set_finder::{ApproximateSetFinder, ApproximateSetHit};
+pub use self::symbol_sets::SymbolSets;
 use crate::matcher::Unsupported;
 use crate::matcher::sinks::with_sink;
+pub use crate::matcher::texts::Texts;
 use crate::probe::Probe;
 use crate::symbol::Symbol;
 
@@ -107,6 +114,49 @@ pub trait ApproximateMatcher<S: Symbol> {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()>;
+}
+
+/// An algorithm that prepares many patterns, and then finds them all with up to `k` errors each. It gets
+/// many texts at once, so that it can share its work among them.
+pub trait ApproximateSetMatcher<S: Symbol> {
+    /// The errors that it allows.
+    const ERRORS: Errors;
+    /// What is computed from the patterns and k alone.
+    type Tables;
+
+    /// Preprocesses the patterns. Each is longer than `k`, and some may be equal. A matcher that takes
+    /// no degenerate letters must decline unless `sets` is empty.
+    fn prepare(
+        &self,
+        patterns: &[&[S]],
+        sets: &SymbolSets<S>,
+        k: usize,
+    ) -> Result<Self::Tables, Unsupported>;
+
+    /// Passes the pattern's number, the end and the distance of every match to `found`, in any order,
+    /// until it breaks. Ends count from the start of the first text. A text may be shorter than the
+    /// patterns, or empty.
+    fn search(
+        &self,
+        tables: &Self::Tables,
+        texts: Texts<S>,
+        probe: &mut impl Probe,
+        found: &mut impl FnMut(usize, usize, usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()>;
+}
+
+/// Prepares any patterns, and refuses one that would match everywhere.
+pub(crate) fn prepare_set<S: Symbol, M: ApproximateSetMatcher<S>>(
+    matcher: &M,
+    patterns: &[Vec<S>],
+    sets: &SymbolSets<S>,
+    k: usize,
+) -> Result<M::Tables, Unsupported> {
+    for (number, pattern) in patterns.iter().enumerate() {
+        refuse_too_many_errors(pattern.len(), k)
+            .map_err(|cause| Unsupported::new(format!("pattern {number}: {cause}")))?;
+    }
+    matcher.prepare(&Vec::from_iter(patterns.iter().map(Vec::as_slice)), sets, k)
 }
 
 /// Prepares any pattern, and refuses one that would match everywhere.

@@ -136,7 +136,8 @@ impl About {
 }
 
 /// A worst-case limit on the comparisons or the reads, for a text of n symbols and a pattern of m ≤ n.
-/// For an index or a set matcher, m is the total length of the patterns, which may be more.
+/// For an index or a set matcher, m is the total length of the patterns, which may be more. For a set matcher
+/// with errors, the limit is for each pattern, and n is the length of all the texts.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "the registry reads these"))]
 pub struct Bound {

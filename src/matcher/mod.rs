@@ -10,6 +10,7 @@ mod finder;
 mod set_finder;
 pub(crate) mod sinks;
 pub(crate) mod stream;
+pub(crate) mod texts;
 mod verify;
 
 use std::ops::ControlFlow;

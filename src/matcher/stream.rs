@@ -4,7 +4,7 @@
 //! it. Offsets have 64 bits, as a stream may outgrow `usize`.
 
 use std::io::{self, ErrorKind, Read};
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use crate::symbol::Symbol;
 
@@ -29,15 +29,25 @@ impl<'a, S> StreamBlock<'a, S> {
         Self { symbols, offset: 0, old: 0, next: None }
     }
 
+    /// The starts of the matches that it reports. The next block has the others.
+    pub fn own_starts(&self) -> Range<usize> {
+        0..self.next.unwrap_or(self.symbols.len() + 1)
+    }
+
+    /// The ends of the matches that it reports. The previous block had the others, whose starts may be cut
+    /// off here, which would give a wrong distance.
+    pub fn own_ends(&self) -> Range<usize> {
+        self.old + 1..self.symbols.len() + 1
+    }
+
     /// The offset in the stream of a match's start, unless the next block reports that match.
     pub fn own_start(&self, start: usize) -> Option<u64> {
-        self.next.is_none_or(|next| start < next).then_some(self.offset + start as u64)
+        self.own_starts().contains(&start).then_some(self.offset + start as u64)
     }
 
     /// The offset in the stream of a match's end, unless the previous block has reported that match.
-    /// In this block its start may be cut off, which would give a wrong distance.
     pub fn own_end(&self, end: usize) -> Option<u64> {
-        (end > self.old).then_some(self.offset + end as u64)
+        self.own_ends().contains(&end).then_some(self.offset + end as u64)
     }
 
     /// The symbols that the next block starts with. A count must leave out the matches within them.

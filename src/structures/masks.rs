@@ -20,16 +20,21 @@ pub struct Masks<S> {
 impl<S: Symbol> Masks<S> {
     /// `bit(i)` is the bit that stands for position `i`.
     pub(crate) fn new(word: &[S], bit: impl Fn(usize) -> usize) -> Self {
+        Self::of_bits(word.iter().enumerate().map(|(i, &symbol)| (symbol, bit(i))))
+    }
+
+    /// `bits` gives pairs of a symbol and a bit of its mask.
+    pub(crate) fn of_bits(bits: impl Iterator<Item = (S, usize)> + Clone) -> Self {
         // With m²/4 slots, about one multiplier in seven has no collision. Some words have no such
         // multiplier, so the table grows: with 2m² slots, at least half of them do for any word.
         const TRIES_PER_SIZE: usize = 32;
-        let mut slots =
-            if is_byte::<S>() { 256 } else { (word.len().pow(2) / 4).max(64).next_power_of_two() };
+        let m = bits.clone().take(WORD_BITS).count();
+        let mut slots = if is_byte::<S>() { 256 } else { (m * m / 4).max(64).next_power_of_two() };
         let mut multiplier = SPREAD;
         loop {
             for _ in 0..TRIES_PER_SIZE {
                 let mut table = Self::empty(slots, multiplier);
-                if word.iter().enumerate().all(|(i, &symbol)| table.insert(symbol, bit(i))) {
+                if bits.clone().all(|(symbol, bit)| table.insert(symbol, bit)) {
                     return table;
                 }
                 multiplier = multiplier.wrapping_mul(SPREAD).wrapping_add(2);

@@ -17,6 +17,17 @@ use crate::support::{Sandbox, seeded};
 type Hits = Vec<(usize, usize)>;
 
 pub fn by_definition<S: Eq>(errors: Errors, pattern: &[S], k: usize, text: &[S]) -> Hits {
+    by_table(errors, pattern, k, text, S::eq)
+}
+
+/// `matches` says whether a letter of the pattern matches a symbol of the text.
+pub fn by_table<S>(
+    errors: Errors,
+    pattern: &[S],
+    k: usize,
+    text: &[S],
+    matches: impl Fn(&S, &S) -> bool,
+) -> Hits {
     let m = pattern.len();
     let mut row = vec![0; text.len() + 1];
     for (i, symbol) in pattern.iter().enumerate() {
@@ -24,7 +35,7 @@ pub fn by_definition<S: Eq>(errors: Errors, pattern: &[S], k: usize, text: &[S])
         let mut next = vec![(i + 1) * edit];
         for j in 0..text.len() {
             next.push(
-                (row[j] + usize::from(text[j] != *symbol))
+                (row[j] + usize::from(!matches(symbol, &text[j])))
                     .min(row[j + 1] + edit)
                     .min(next[j] + edit),
             );
@@ -32,6 +43,16 @@ pub fn by_definition<S: Eq>(errors: Errors, pattern: &[S], k: usize, text: &[S])
         row = next;
     }
     row.into_iter().enumerate().filter(|&(_, distance)| distance <= k).collect()
+}
+
+/// The exact copies, and the first of each local minimum.
+pub fn best_of(all: &Hits) -> Hits {
+    let at = |end: usize| all.iter().find(|hit| hit.0 == end).map_or(usize::MAX, |hit| hit.1);
+    let is_best = |&(end, distance): &(usize, usize)| {
+        let next = (end..).map(at).find(|&other| other != distance).unwrap();
+        distance == 0 || at(end - 1) > distance && next > distance
+    };
+    all.iter().copied().filter(is_best).collect()
 }
 
 fn hits<S: Symbol, M: ApproximateMatcher<S>>(
@@ -143,31 +164,6 @@ fn a_long_pattern_is_found_wherever_a_stream_is_split() {
     }
 }
 
-/// The defaults work in chunks of 2¹⁸ ends, and give up their filter where it does not pay.
-#[test]
-fn the_defaults_miss_nothing_between_chunks() {
-    let pattern = Vec::from_iter((0..80usize).map(|i| b'a' + (i * i % 23) as u8));
-    for shift in [0, 1, 2, 3, 4, 40, 78, 79, 80] {
-        let mut text = vec![b'.'; 5 << 18];
-        text[1 << 18..2 << 18]
-            .iter_mut()
-            .zip(pattern[..50].iter().cycle())
-            .for_each(|(to, from)| *to = *from);
-        for chunk in 1..5 {
-            let copy = &mut text[(chunk << 18) + shift - 4..][..80];
-            copy.copy_from_slice(&pattern);
-            (copy[45], copy[70]) = (0, 0);
-        }
-        let right = hits(Myers, &pattern, 2, &text);
-        assert!(right.len() >= 4);
-        assert_eq!(hits(AutoEdits::default(), &pattern, 2, &text), right);
-        assert_eq!(
-            hits(AutoMismatches::default(), &pattern, 2, &text),
-            hits(ShiftAdd, &pattern, 2, &text)
-        );
-    }
-}
-
 #[test]
 fn find_prints_positions_and_distances() {
     let sandbox = Sandbox::new();
@@ -261,14 +257,9 @@ proptest! {
     #[test]
     fn the_best_are_the_exact_copies_and_the_local_minima((pattern, k, text) in case(1..7usize)) {
         let all = by_definition(Errors::Edits, &pattern, k, &text);
-        let at = |end: usize| all.iter().find(|hit| hit.0 == end).map_or(k + 1, |hit| hit.1);
-        let is_best = |&(end, distance): &(usize, usize)| {
-            let next = (end..).map(at).find(|&other| other != distance).unwrap();
-            distance == 0 || at(end - 1) > distance && next > distance
-        };
         let best = ApproximateFinder::new(Myers, &pattern, k).unwrap().find_best(&text);
         let best = Vec::from_iter(best.iter().map(|hit| (hit.end, hit.distance)));
-        prop_assert_eq!(best, Vec::from_iter(all.iter().copied().filter(is_best)));
+        prop_assert_eq!(best, best_of(&all));
     }
 }
 

@@ -3,11 +3,13 @@
 mod algorithms;
 mod analysis;
 mod approximate;
+mod approximate_sets;
 mod commands;
 mod counts;
 mod defaults;
 mod experiments;
 mod figures;
+mod find_bases;
 mod find_characters;
 mod find_files;
 mod find_patterns;

@@ -40,46 +40,26 @@ impl Algorithm for Pigeonhole {
         .bound(Bound::reads("129n + m + 256", |n, m| 129 * n + m + 256));
 }
 
-/// A pattern, cut into k + 1 pieces.
-#[derive(Clone)]
-pub struct Pieces<S: Symbol> {
-    matcher: AutoSet,
-    tables: <AutoSet as SetMatcher<S>>::Tables,
-    /// From each piece's start to the pattern's end.
-    rests: Vec<usize>,
-}
-
-impl<S: Symbol> Pieces<S> {
-    pub fn new(matcher: AutoSet, pattern: &[S], k: usize) -> Result<Self, Unsupported> {
-        let starts = Vec::from_iter((0..=k + 1).map(|piece| piece * pattern.len() / (k + 1)));
-        let pieces = Vec::from_iter(starts.windows(2).map(|ends| &pattern[ends[0]..ends[1]]));
-        let rests = starts.iter().map(|start| pattern.len() - start).collect();
-        Ok(Self { matcher, tables: matcher.prepare(&pieces)?, rests })
-    }
-
-    /// For each occurrence of a piece, in any order, visits where the pattern would end with no edits.
-    pub fn search(
-        &self,
-        text: &[S],
-        probe: &mut impl Probe,
-        visit: &mut impl FnMut(usize) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        self.matcher
-            .search(&self.tables, text, probe, &mut |piece, start| visit(start + self.rests[piece]))
-    }
+/// Where the piece with this number lies, of `count` pieces of a pattern of m.
+pub fn piece(m: usize, count: usize, number: usize) -> Range<usize> {
+    number * m / count..(number + 1) * m / count
 }
 
 impl<S: Symbol> ApproximateMatcher<S> for Pigeonhole {
     const ERRORS: Errors = Errors::Edits;
-    type Tables = (Pieces<S>, Vec<Masks<S>>);
+    type Tables = (<AutoSet as SetMatcher<S>>::Tables, Vec<usize>, Vec<Masks<S>>);
 
     fn prepare(&self, pattern: &[S], k: usize) -> Result<Self::Tables, Unsupported> {
-        Ok((Pieces::new(AutoSet::default(), pattern, k)?, Masks::in_words(pattern)))
+        let places = (0..=k).map(|number| piece(pattern.len(), k + 1, number));
+        let pieces = Vec::from_iter(places.clone().map(|place| &pattern[place]));
+        // From each piece's start to the pattern's end.
+        let rests = places.map(|place| pattern.len() - place.start).collect();
+        Ok((AutoSet::default().prepare(&pieces)?, rests, Masks::in_words(pattern)))
     }
 
     fn search(
         &self,
-        (pieces, masks): &Self::Tables,
+        (pieces, rests, masks): &Self::Tables,
         pattern: &[S],
         k: usize,
         text: &[S],
@@ -89,7 +69,8 @@ impl<S: Symbol> ApproximateMatcher<S> for Pigeonhole {
         let (n, m) = (text.len(), pattern.len());
         // A bit for each offset at which the pattern would end, going by some occurrence of a piece.
         let mut ends = vec![0u64; (n + m) / WORD_BITS + 1];
-        let _ = pieces.search(text, probe, &mut |end| {
+        let _ = AutoSet::default().search(pieces, text, probe, &mut |piece, start| {
+            let end = start + rests[piece];
             ends[end / WORD_BITS] |= 1 << (end % WORD_BITS);
             Continue(())
         });

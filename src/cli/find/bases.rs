@@ -2,11 +2,9 @@
 
 use anyhow::{Result, bail};
 
+use super::iupac::DEGENERATE;
 use super::patterns::Patterns;
 use crate::lab::formats::sequences::are_nucleotides;
-
-/// The IUPAC letters that stand for several bases.
-const DEGENERATE: &[u8] = b"RYSWKMBDHVN";
 
 /// Each doubt is a cause, and the letter that a record must have for it to hold, if any.
 pub struct BaseDoubts(Vec<(String, Option<u8>)>);
@@ -19,7 +17,7 @@ impl BaseDoubts {
     /// The patterns are in upper case.
     pub fn about(patterns: &Patterns) -> Self {
         let mut first_with = [None; 256];
-        for (index, pattern) in patterns.list.patterns.iter().enumerate().rev() {
+        for (index, pattern) in patterns.searched.iter().enumerate().rev() {
             pattern.iter().for_each(|&letter| first_with[usize::from(letter)] = Some(index));
         }
         let doubt = |letters: &[u8], meaning: &str, in_record: Option<u8>| {
@@ -42,8 +40,8 @@ impl BaseDoubts {
         let doubt = self.0.iter().find(|(_, letter)| holds(*letter));
         match doubt.filter(|_| record.iter().any(u8::is_ascii_alphabetic)) {
             Some((cause, _)) if are_nucleotides(record) => bail!(
-                "record {}: {cause}; --literal takes each letter as itself. Sets of bases need \
-                 --iupac, which is not built yet, so give each spelling in --patterns",
+                "record {}: {cause}; --iupac reads a letter as its set of bases, with U as T, and \
+                 --literal takes each letter as itself",
                 String::from_utf8_lossy(name)
             ),
             Some(_) => self.0.clear(),

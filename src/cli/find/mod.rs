@@ -1,6 +1,9 @@
 mod bases;
+mod best;
+mod iupac;
 mod listing;
 mod patterns;
+mod records;
 mod search;
 mod spelling;
 
@@ -11,31 +14,34 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail, ensure};
 
 use self::bases::BaseDoubts;
-use self::listing::{Detail, Listing};
+use self::listing::{Columns, Listing};
 use self::patterns::Patterns;
 use self::search::{Goal, Search, Stats};
-use self::spelling::{Bytes, Characters, Spelling};
+use self::spelling::{Bases, Bytes, Characters, Spelling};
 use super::io::{Reader, is_stdin};
-use crate::approximate::{Errors, Minima};
+use crate::approximate::{Errors, SymbolSets};
 use crate::lab::competitor::Entry;
 use crate::lab::formats::contents;
 use crate::lab::formats::pattern_list::PatternList;
 use crate::lab::formats::sequences::peek_records;
 use crate::lab::registry::Registry;
 use crate::lab::task::Task;
+use crate::symbol::Symbol;
 
 /// Print the byte offsets of all occurrences of a pattern, overlapping ones too
 #[derive(clap::Args)]
 #[command(after_help = "\
 gzip is unpacked, UTF-16 with a byte order mark is searched as UTF-8, and FASTA and FASTQ by their records.
 The input is streamed in constant memory, except by a text index (256 MiB at most) and by --stats (2 GiB).
-Of sequences, one record is held at a time.
+Of sequences, one long record or a few short ones are held at a time.
 
 Examples:
   needlework find GATTACA genome.txt
   needlework find GATC genome.fa.gz
   needlework find --patterns words.txt --count-each book.txt
   needlework find --edits 2 --best GGGCGGCGACCTCGCGGGTT genome.fa
+  needlework find --edits 3 --best --both-strands --patterns barcodes.fa reads.fq.gz
+  needlework find --iupac GANTC genome.fa
   needlework find -a horspool --stats --raw --pattern-file worst/pattern.bin worst/text.bin")]
 pub struct Args {
     /// [default: auto; auto-set with --patterns; auto-mismatches or auto-edits with errors]
@@ -59,13 +65,19 @@ pub struct Args {
     /// Take patterns as they are: N among bases is only N, and a line of --patterns keeps its quotes and blanks
     #[arg(long)]
     literal: bool,
+    /// Read a pattern's letter as its set of bases, with U as T. An N in the text matches only N
+    #[arg(long, conflicts_with = "literal")]
+    iupac: bool,
+    /// Also find the reverse complement, and end each line in + or -. Positions are on the strand as written
+    #[arg(long)]
+    both_strands: bool,
     /// Allow up to K replaced characters. Prints each start and its distance
-    #[arg(long, value_name = "K", group = "errors", conflicts_with = "patterns")]
+    #[arg(long, value_name = "K", group = "errors")]
     mismatches: Option<usize>,
     /// Allow up to K replaced, inserted or deleted characters. Prints each end, exclusive, and its distance
-    #[arg(long, value_name = "K", group = "errors", conflicts_with = "patterns")]
+    #[arg(long, value_name = "K", group = "errors")]
     edits: Option<usize>,
-    /// Keep only the exact copies, and the first position of each local minimum of the distance
+    /// Keep only each pattern's exact copies, and the first position of each local minimum of the distance
     #[arg(long, requires = "errors", conflicts_with = "stats")]
     best: bool,
     /// Take the pattern from a whole file, in place of PATTERN. Its line ends count, except on sequences
@@ -84,54 +96,65 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> {
-    let (errors, k, default) = match (args.mismatches, args.edits, &args.patterns) {
-        (Some(k), _, _) => (Some(Errors::Mismatches), k, "auto-mismatches"),
-        (_, Some(k), _) => (Some(Errors::Edits), k, "auto-edits"),
-        (_, _, Some(_)) => (None, 0, "auto-set"),
-        _ => (None, 0, "auto"),
+    let (errors, k) = match (args.mismatches, args.edits) {
+        (Some(k), _) => (Some(Errors::Mismatches), k),
+        (_, Some(k)) => (Some(Errors::Edits), k),
+        _ => (None, 0),
     };
-    let entry = registry.get(args.algorithm.as_deref().unwrap_or(default))?;
-    if let (None, Some(needed)) = (errors, entry.searchers.as_ref().and_then(|own| own.kind.errors))
-    {
-        bail!("{} needs --{} K", entry.name, needed.name());
-    }
-    entry.on(Task::on_bytes(errors))?;
+    let named = args.algorithm.as_deref().map(|name| named(registry, name, errors)).transpose()?;
     let file = text_file(&args)?;
     let mut patterns = Patterns::read(&args)?;
     let (has_records, input) = open_text(file.as_deref(), &args)?;
-    if has_records {
-        patterns.fit_to_records()?
-    } else {
-        patterns.fit_to_text(&args)?
-    }
-    let PatternList { patterns: all, numbers, places, .. } = &patterns.list;
-    // The pattern, if its errors count characters.
-    let characters = errors.filter(|_| !args.raw).and_then(|_| str::from_utf8(&all[0]).ok());
-    if let Some(errors) = errors {
-        let m = characters.map_or(all[0].len(), |pattern| pattern.chars().count());
-        ensure!(k < m, "--{} {k} must be less than the pattern's length, {m}", errors.name());
-    }
+    patterns.fit(&args, has_records)?;
+    let (all, PatternList { numbers, places, .. }) = (&patterns.searched, &patterns.list);
+    let sets = if args.iupac { iupac::sets(all) } else { SymbolSets::new() };
+    let entry = match named {
+        Some(entry) => entry,
+        None => registry.get(match errors {
+            Some(Errors::Edits) => "auto-edits",
+            // With no mismatch allowed, it is an exact search that takes degenerate letters.
+            _ if errors.is_some() || !sets.is_empty() => "auto-mismatches",
+            _ if args.patterns.is_some() || args.both_strands => "auto-set",
+            _ => "auto",
+        })?,
+    };
 
-    let detail = match (errors, &args.patterns) {
-        (Some(_), _) if args.best => Detail::BestDistance(Minima::new()),
-        (Some(_), _) => Detail::Distance,
-        (None, Some(_)) => Detail::Number(numbers),
-        (None, None) => Detail::Nothing,
+    let columns = Columns {
+        numbers: args.patterns.is_some().then_some(numbers),
+        has_distance: errors.is_some(),
+        has_strand: args.both_strands,
     };
     let mut goal = match (args.count || args.count_each, errors) {
         _ if args.stats => Goal::Stats(Stats::default()),
-        (false, _) => Goal::List(Listing::new(Some(out), detail)),
+        (false, _) => Goal::List(Listing::new(Some((out, columns)), all.len(), args.best)),
         // With errors, only a match's place tells which block it belongs to.
-        (true, Some(_)) => Goal::List(Listing::new(None, detail)),
+        (true, Some(_)) => Goal::List(Listing::new(None, all.len(), args.best)),
         (true, None) => Goal::Count([vec![0; all.len()], vec![0; all.len()]]),
     };
+    let query = Query { entry: &entry, patterns: &patterns, errors, k };
     if has_records {
-        let doubts = if args.literal { BaseDoubts::none() } else { BaseDoubts::about(&patterns) };
-        Search::new(&entry, Bytes, all, k)?.records(input, doubts, &mut goal)?;
-    } else if let Some(pattern) = characters {
-        search_characters(&entry, pattern, k, input, &mut goal)?;
+        let spelling: (fn(&mut [u8]), _) = match (args.iupac, args.literal) {
+            (true, _) => (iupac::normalise, BaseDoubts::none()),
+            (_, true) => (<[u8]>::make_ascii_uppercase, BaseDoubts::none()),
+            _ => (<[u8]>::make_ascii_uppercase, BaseDoubts::about(&patterns)),
+        };
+        records::search(query.search(Bytes, all, sets)?, input, spelling, &mut goal)?;
+    } else if args.iupac {
+        query.search(Bases, all, sets)?.text(input, &mut goal)?;
+    } else if errors.is_some()
+        && !args.raw
+        && let Some(texts) = patterns.as_characters()?
+    {
+        // The narrowest symbols that tell the patterns' characters apart.
+        match Characters::<u8>::of(&texts) {
+            Some(narrow) => query.search_characters(narrow, input, &mut goal)?,
+            None => {
+                let wide = Characters::<u32>::of(&texts).expect("every character has a u32");
+                query.search_characters(wide, input, &mut goal)?
+            }
+        }
     } else {
-        Search::new(&entry, Bytes, all, k)?.text(input, &mut goal)?;
+        query.search(Bytes, all, sets)?.text(input, &mut goal)?;
     }
 
     let counts = match goal {
@@ -139,8 +162,9 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
         Goal::Count([all, twice]) => {
             all.iter().zip(twice).map(|(all, twice)| all - twice).collect()
         }
-        Goal::List(listing) => vec![listing.lines],
+        Goal::List(listing) => listing.counts(),
     };
+    let counts: Vec<u64> = counts.chunks(patterns.strands).map(|own| own.iter().sum()).collect();
     if args.count {
         writeln!(out, "{}", counts.iter().sum::<u64>())?;
     } else if args.count_each {
@@ -148,6 +172,47 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
         (1..=*places).try_for_each(|place| writeln!(out, "{}", count(place)))?;
     }
     Ok(())
+}
+
+/// The algorithm with this name, if it allows these errors.
+fn named(registry: &Registry, name: &str, errors: Option<Errors>) -> Result<Entry> {
+    let entry = registry.get(name)?;
+    if let (None, Some(needed)) = (errors, entry.errors()) {
+        bail!("{} needs --{} K", entry.name, needed.name());
+    }
+    entry.on(Task::on_bytes(errors))?;
+    Ok(entry)
+}
+
+/// What is asked, however the text is spelt.
+struct Query<'a> {
+    entry: &'a Entry,
+    patterns: &'a Patterns,
+    errors: Option<Errors>,
+    k: usize,
+}
+
+impl<'a> Query<'a> {
+    fn search<T: Spelling>(
+        &self,
+        spelling: T,
+        spelt: &'a [Vec<T::Symbol>],
+        sets: SymbolSets<T::Symbol>,
+    ) -> Result<Search<'a, T>> {
+        self.patterns.require_longer(spelt, self.errors, self.k)?;
+        Search::new(self.entry, spelling, (spelt, sets), self.k)
+    }
+
+    fn search_characters<S: Symbol + From<u8>>(
+        &self,
+        spelling: Characters<S>,
+        input: Reader,
+        goal: &mut Goal,
+    ) -> Result<()> {
+        let spelt =
+            Vec::from_iter(self.patterns.searched.iter().map(|own| spelling.whole(own.clone())));
+        self.search(spelling, &spelt, SymbolSets::new())?.text(input, goal)
+    }
 }
 
 /// If the patterns come from a file, the text's is the first argument.
@@ -187,23 +252,6 @@ fn open_contents(path: Option<&Path>) -> Result<Reader> {
             false => anyhow!("{error}; --raw takes its bytes as they are"),
         })
     })
-}
-
-/// Searches with the narrowest symbols that tell the pattern's characters apart.
-fn search_characters(
-    entry: &Entry,
-    pattern: &str,
-    k: usize,
-    input: Reader,
-    goal: &mut Goal,
-) -> Result<()> {
-    if let Some(narrow) = Characters::<u8>::of(pattern) {
-        let patterns = [narrow.whole(pattern.into())];
-        return Search::new(entry, narrow, &patterns, k)?.text(input, goal);
-    }
-    let wide = Characters::<u32>::of(pattern).expect("every character has a u32");
-    let patterns = [wide.whole(pattern.into())];
-    Search::new(entry, wide, &patterns, k)?.text(input, goal)
 }
 
 fn print_stats(stats: &Stats, entry: &Entry, out: &mut impl Write) -> Result<()> {

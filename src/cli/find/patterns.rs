@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Args;
+use super::{Args, iupac};
+use crate::approximate::Errors;
 use crate::cli::io::{Reader, say};
 use crate::lab::formats::contents::without_mark;
 use crate::lab::formats::excerpt;
@@ -13,7 +14,11 @@ use crate::lab::formats::sequences::{are_records, is_residue};
 use crate::structures::MAX_INDEXED;
 
 pub struct Patterns {
+    /// Its patterns have been moved to `searched`.
     pub list: PatternList,
+    /// On both strands, each pattern is followed by its reverse complement.
+    pub searched: Vec<Vec<u8>>,
+    pub strands: usize,
     /// The name of `--patterns`.
     list_name: Option<String>,
 }
@@ -32,17 +37,86 @@ impl Patterns {
                 (PatternList::of_one(typed.into_encoded_bytes()), None)
             }
         };
-        Ok(Self { list, list_name })
+        Ok(Self { list, searched: Vec::new(), strands: 1, list_name })
     }
 
-    /// What a message calls a pattern.
+    /// Makes those that are searched for.
+    pub fn fit(&mut self, args: &Args, has_records: bool) -> Result<()> {
+        if has_records {
+            self.fit_to_records()?
+        } else {
+            self.fit_to_text(args)?
+        }
+        if args.iupac || args.both_strands {
+            self.require_codes(if args.iupac { "--iupac" } else { "--both-strands" })?;
+        }
+        self.searched = std::mem::take(&mut self.list.patterns);
+        if args.iupac {
+            self.searched.iter_mut().for_each(|pattern| iupac::normalise(pattern));
+        }
+        if args.both_strands {
+            let is_rna = self.searched.iter().flatten().any(|letter| b"Uu".contains(letter));
+            let both = |own: &Vec<u8>| [own.clone(), iupac::reverse_complement(own, is_rna)];
+            (self.searched, self.strands) = (self.searched.iter().flat_map(both).collect(), 2);
+        }
+        Ok(())
+    }
+
+    /// What a message calls the one that is searched for at `index`.
     pub fn name(&self, index: usize) -> String {
-        let in_list = |name| format!("the pattern in {} of {name}", self.list.place(index));
-        self.list_name.as_ref().map_or("the pattern".into(), in_list)
+        let in_list =
+            |name| format!("the pattern in {} of {name}", self.list.place(index / self.strands));
+        let name = self.list_name.as_ref().map_or("the pattern".into(), in_list);
+        if index % self.strands == 1 { format!("the reverse complement of {name}") } else { name }
+    }
+
+    /// The patterns as text, if they are UTF-8, so that errors can count characters.
+    pub fn as_characters(&self) -> Result<Option<Vec<&str>>> {
+        let texts = Vec::from_iter(self.searched.iter().map_while(|own| str::from_utf8(own).ok()));
+        if texts.len() == self.searched.len() {
+            return Ok(Some(texts));
+        }
+        ensure!(
+            self.searched.iter().all(|own| str::from_utf8(own).is_err()),
+            "{} is not UTF-8 and others are, so an error would be a byte in one and a character in \
+             the others; save the list as UTF-8, or --raw counts errors in bytes",
+            self.name(texts.len())
+        );
+        Ok(None)
+    }
+
+    /// With as many errors as it has symbols, a pattern would match everywhere.
+    pub fn require_longer<S>(
+        &self,
+        spelt: &[Vec<S>],
+        errors: Option<Errors>,
+        k: usize,
+    ) -> Result<()> {
+        if let Some((errors, index)) = errors.zip(spelt.iter().position(|own| own.len() <= k)) {
+            let in_list = |name| format!("{name}: {}: ", self.list.place(index / self.strands));
+            let (place, m) =
+                (self.list_name.as_ref().map(in_list).unwrap_or_default(), spelt[index].len());
+            bail!("{place}--{} {k} must be less than the pattern's length, {m}", errors.name());
+        }
+        Ok(())
+    }
+
+    fn require_codes(&self, option: &str) -> Result<()> {
+        for (index, pattern) in self.list.patterns.iter().enumerate() {
+            if let Some(at) = pattern.iter().position(|&letter| !iupac::is_code(letter)) {
+                let letter =
+                    String::from_utf8_lossy(&pattern[at..]).chars().next().unwrap_or_default();
+                bail!(
+                    "{} has {letter:?}, which is no IUPAC code; {option} takes only ACGTU and RYSWKMBDHVN",
+                    self.name(index)
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Records have only letters, in upper case.
-    pub fn fit_to_records(&mut self) -> Result<()> {
+    fn fit_to_records(&mut self) -> Result<()> {
         for index in 0..self.list.patterns.len() {
             let pattern = &mut self.list.patterns[index];
             pattern.retain(|byte| !byte.is_ascii_whitespace());
@@ -64,7 +138,7 @@ impl Patterns {
     }
 
     /// In a text every byte counts, so a list must be sure of each.
-    pub fn fit_to_text(&self, args: &Args) -> Result<()> {
+    fn fit_to_text(&self, args: &Args) -> Result<()> {
         if let (Some(name), Layout::Detected) = (&self.list_name, layout(args))
             && !args.literal
             && let Some(Doubt { cause, is_table }) = self.list.doubt()

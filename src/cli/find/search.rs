@@ -6,16 +6,14 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
 
-use super::bases::BaseDoubts;
 use super::listing::Listing;
-use super::spelling::{Bytes, Spelling};
-use crate::approximate::Errors;
+use super::spelling::Spelling;
+use crate::approximate::{Errors, SymbolSets};
 use crate::cli::io::Reader;
 use crate::lab::competitor::Entry;
-use crate::lab::formats::sequences;
 use crate::lab::results::Prepares;
 use crate::lab::searcher::{
-    Delivery, Haystack, Lookup, Match, MatchBuffer, Recorder, Searcher, Tables, Watch,
+    Delivery, Lookup, Match, MatchBuffer, Recorder, Searcher, Tables, Texts, Watch,
 };
 use crate::matcher::stream::{Blocks, STREAM_BLOCK_LEN, StreamBlock};
 use crate::structures::MAX_INDEXED;
@@ -46,7 +44,10 @@ pub struct Search<'a, T: Spelling> {
     searcher: &'a dyn Searcher<T::Symbol>,
     spelling: T,
     patterns: &'a [Vec<T::Symbol>],
+    sets: SymbolSets<T::Symbol>,
     errors: usize,
+    /// Whether the matches come by ascending position.
+    is_in_order: bool,
     /// The fewest and the most symbols in a match.
     shortest: usize,
     longest: usize,
@@ -54,27 +55,11 @@ pub struct Search<'a, T: Spelling> {
     tables: Option<Tables>,
 }
 
-impl Search<'_, Bytes> {
-    pub fn records(mut self, input: Reader, mut doubts: BaseDoubts, goal: &mut Goal) -> Result<()> {
-        input.parse(|source| {
-            sequences::read(source, |record| {
-                record.letters.make_ascii_uppercase();
-                doubts.check(record.name, record.letters)?;
-                if let Goal::List(listing) = goal {
-                    listing.start_record(record.name);
-                }
-                self.part(StreamBlock::whole(record.letters), goal).map(Continue)
-            })
-        })?;
-        goal.flush()
-    }
-}
-
 impl<'a, T: Spelling> Search<'a, T> {
     pub fn new(
         entry: &'a Entry,
         spelling: T,
-        patterns: &'a [Vec<T::Symbol>],
+        (patterns, sets): (&'a [Vec<T::Symbol>], SymbolSets<T::Symbol>),
         errors: usize,
     ) -> Result<Self> {
         let algorithm = &*entry.name;
@@ -84,12 +69,6 @@ impl<'a, T: Spelling> Search<'a, T> {
             searchers.has_width(size_of::<T::Symbol>()),
             "{algorithm} searches only bytes, and the pattern has more kinds of character than a \
              byte holds; --raw counts errors in bytes"
-        );
-        let is_in_order = searchers.kind.errors.is_none() || entry.abilities.in_order;
-        ensure!(
-            is_in_order,
-            "{} gives matches with errors in no order, so it cannot search files",
-            entry.name
         );
         let lengths = patterns.iter().map(|pattern| match searchers.kind.errors {
             Some(kind) => kind.lengths(pattern.len(), errors),
@@ -103,7 +82,9 @@ impl<'a, T: Spelling> Search<'a, T> {
             searcher,
             spelling,
             patterns,
+            sets,
             errors,
+            is_in_order: entry.abilities.in_order && patterns.len() == 1,
             shortest,
             longest,
             tables: None,
@@ -128,36 +109,34 @@ impl<'a, T: Spelling> Search<'a, T> {
         Ok(())
     }
 
-    fn part(&mut self, block: StreamBlock<T::Symbol>, goal: &mut Goal) -> Result<()> {
+    pub fn part(&mut self, block: StreamBlock<T::Symbol>, goal: &mut Goal) -> Result<()> {
         // Nothing can match, and preparing such patterns only to see if they are declined is costly.
         if self.shortest > block.symbols.len().max(STREAM_BLOCK_LEN) {
             return Ok(());
         }
-        let searcher = self.searcher;
         match goal {
             Goal::Count([in_blocks, in_overlaps]) => {
                 for (text, counts) in
                     [(Some(block.symbols), in_blocks), (block.overlap(), in_overlaps)]
                 {
                     let Some(text) = text else { continue };
-                    self.look_up(text, None, |lookup, watch, _| {
-                        searcher.count(lookup, watch, counts)
-                    })?;
+                    self.count(Texts::one(text), counts)?;
                 }
             }
             Goal::Stats(Stats { matches, recorder, has_searched }) => {
                 let lengths = 1..=block.symbols.len() + self.errors * usize::from(self.has_edits());
                 *has_searched =
                     *has_searched || self.patterns.iter().any(|own| lengths.contains(&own.len()));
-                let _ = self.search(block.symbols, Some(recorder), &mut |found, _| {
-                    *matches += found.len() as u64;
-                    Continue(())
-                })?;
+                let _ =
+                    self.search(Texts::one(block.symbols), Some(recorder), &mut |found, _| {
+                        *matches += found.len() as u64;
+                        Continue(())
+                    })?;
             }
             Goal::List(listing) => {
-                match (searcher.kind().prepares, self.patterns.len()) {
-                    (Prepares::EachPattern, 1) => self.list_as_found(block, listing)?,
-                    _ => self.list_sorted(block, listing)?,
+                match self.is_in_order {
+                    true => self.list_as_found(block, listing)?,
+                    false => self.list_sorted(block, listing)?,
                 }
                 if block.next.is_none() {
                     listing.end_text();
@@ -167,7 +146,18 @@ impl<'a, T: Spelling> Search<'a, T> {
         Ok(())
     }
 
-    fn has_edits(&self) -> bool {
+    /// Adds each pattern's number of matches to its count.
+    pub fn count(&mut self, texts: Texts<T::Symbol>, counts: &mut [u64]) -> Result<()> {
+        let searcher = self.searcher;
+        self.look_up(texts, None, |lookup, watch, _| searcher.count(lookup, watch, counts))
+    }
+
+    /// An empty match between two texts would belong to either, and a very long pattern is left to `part`.
+    pub fn takes_batches(&self) -> bool {
+        (1..=STREAM_BLOCK_LEN).contains(&self.shortest)
+    }
+
+    pub fn has_edits(&self) -> bool {
         self.searcher.kind().errors == Some(Errors::Edits)
     }
 
@@ -177,7 +167,7 @@ impl<'a, T: Spelling> Search<'a, T> {
         listing: &mut Listing,
     ) -> Result<()> {
         let (has_edits, mut written) = (self.has_edits(), io::Result::Ok(()));
-        let _ = self.search(block.symbols, None, &mut |matches, spelling| {
+        let _ = self.search(Texts::one(block.symbols), None, &mut |matches, spelling| {
             written = matches.iter().try_for_each(|&found| {
                 let at = found.position;
                 let own = if has_edits { block.own_end(at) } else { block.own_start(at) };
@@ -190,48 +180,60 @@ impl<'a, T: Spelling> Search<'a, T> {
         Ok(written?)
     }
 
-    /// Exact matches that come in any order are sorted, for as many starts at a time as memory allows.
+    /// Matches that come in any order are sorted, for as many positions at a time as memory allows.
     fn list_sorted(&mut self, block: StreamBlock<T::Symbol>, listing: &mut Listing) -> Result<()> {
-        let end = block.next.unwrap_or(block.symbols.len() + 1);
-        let (mut first, mut step) = (0, end);
+        let (n, has_edits) = (block.symbols.len(), self.has_edits());
+        let Range { start: mut first, end } =
+            if has_edits { block.own_ends() } else { block.own_starts() };
+        let mut step = end;
         while first < end {
-            let starts = first..end.min(first + step);
-            let Some(mut held) = self.matches_from(block.symbols, starts.clone())? else {
-                step = starts.len().div_ceil(4);
+            let stop = end.min(first + step);
+            // The part of the block in which the matches with these positions lie.
+            let part = match has_edits {
+                true => first.saturating_sub(self.longest)..stop - 1,
+                false => first..n.min(stop - 1 + self.longest),
+            };
+            let positions = first - part.start..stop - part.start;
+            let Some(held) =
+                self.sorted_matches(Texts::one(&block.symbols[part.clone()]), positions)?
+            else {
+                step = (stop - first).div_ceil(4);
                 continue;
             };
             if held.len() < MAX_HELD / 4 {
                 step *= 2;
             }
-            held.sort_unstable_by_key(|found| (found.position, found.pattern));
             for found in held {
-                let position = block.offset + (first + found.position) as u64;
+                let position = block.offset + (part.start + found.position) as u64;
                 listing.take(position, self.spelling.offset(position), found)?;
             }
-            first = starts.end;
+            first = stop;
         }
         Ok(())
     }
 
-    /// The matches with these starts, counted from the first. `None` if they are too many.
-    fn matches_from(
+    /// The matches with these positions. `None` if they are too many.
+    pub fn sorted_matches(
         &mut self,
-        text: &[T::Symbol],
-        starts: Range<usize>,
+        texts: Texts<T::Symbol>,
+        positions: Range<usize>,
     ) -> Result<Option<Vec<Match>>> {
-        let text = &text[starts.start..text.len().min(starts.end - 1 + self.longest)];
-        let (mut held, most) = (Vec::new(), MAX_HELD + self.patterns.len());
-        let flow = self.search(text, None, &mut |matches, _| {
-            held.extend(matches.iter().filter(|found| found.position < starts.len()));
+        let (mut held, most) = (Vec::<Match>::new(), MAX_HELD + self.patterns.len());
+        let flow = self.search(texts, None, &mut |matches, _| {
+            held.extend(matches.iter().filter(|found| positions.contains(&found.position)));
             if held.len() <= most { Continue(()) } else { Break(()) }
         })?;
-        Ok(flow.is_continue().then_some(held))
+        if flow.is_break() {
+            return Ok(None);
+        }
+        held.sort_unstable_by_key(|found| (found.position, found.pattern));
+        Ok(Some(held))
     }
 
     /// Passes all the matches in `text` to `receive`, until that breaks.
     fn search(
         &mut self,
-        text: &[T::Symbol],
+        text: Texts<T::Symbol>,
         recorder: Option<&mut Recorder>,
         receive: &mut dyn FnMut(&[Match], &mut T) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>> {
@@ -245,7 +247,7 @@ impl<'a, T: Spelling> Search<'a, T> {
     /// Prepares what a search of `text` needs, and runs `search` on it.
     fn look_up<R>(
         &mut self,
-        text: &[T::Symbol],
+        text: Texts<T::Symbol>,
         mut recorder: Option<&mut Recorder>,
         search: impl FnOnce(&Lookup<T::Symbol>, &mut Watch, &mut T) -> R,
     ) -> Result<R> {
@@ -253,9 +255,10 @@ impl<'a, T: Spelling> Search<'a, T> {
         let declined = || format!("{algorithm} declines this pattern");
         let tables = match &mut self.tables {
             Some(tables) => tables,
-            none => none.insert(searcher.prepare(patterns, errors).with_context(declined)?),
+            none => none.insert(
+                searcher.prepare_with(patterns, &self.sets, errors).with_context(declined)?,
+            ),
         };
-        let text = Haystack::whole(text);
         let index = &*searcher.index(text, recorder.as_deref_mut()).with_context(declined)?;
         let lookup = Lookup { patterns, errors, tables: &**tables, text, index, memory: &[] };
         Ok(search(&lookup, &mut Watch { recorder, begin: &mut |_| () }, &mut self.spelling))
@@ -263,7 +266,7 @@ impl<'a, T: Spelling> Search<'a, T> {
 }
 
 impl Goal<'_> {
-    fn flush(&mut self) -> Result<()> {
+    pub fn flush(&mut self) -> Result<()> {
         if let Self::List(listing) = self { Ok(listing.flush()?) } else { Ok(()) }
     }
 }

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use bytemuck::cast_slice_mut;
 use fearless_simd::{Level, dispatch};
 
+use super::iupac;
 use crate::symbol::{Symbol, is_byte};
 
 pub trait Spelling {
@@ -39,13 +40,33 @@ impl Spelling for Bytes {
     }
 }
 
-/// The symbol of a byte that is not UTF-8, and of a character that is neither ASCII nor in the pattern.
+/// Bytes in upper case, with T for U.
+pub struct Bases;
+
+impl Spelling for Bases {
+    type Symbol = u8;
+
+    fn read(&mut self, source: &mut dyn Read, room: &mut [u8]) -> io::Result<usize> {
+        source.read(room).inspect(|&len| iupac::normalise(&mut room[..len]))
+    }
+
+    fn whole(&self, mut bytes: Vec<u8>) -> Vec<u8> {
+        iupac::normalise(&mut bytes);
+        bytes
+    }
+
+    fn offset(&mut self, symbols: u64) -> u64 {
+        symbols
+    }
+}
+
+/// The symbol of a byte that is not UTF-8, and of a character that is neither ASCII nor in a pattern.
 const OTHER: u8 = 128;
 
-/// ASCII keeps its codes, and the pattern's other characters get those after [`OTHER`]. So most patterns
+/// ASCII keeps its codes, and the patterns' other characters get those after [`OTHER`]. So most patterns
 /// need only bytes, and ASCII is searched where it was read.
 pub struct Characters<S> {
-    /// The symbol of each code point, up to the pattern's greatest.
+    /// The symbol of each code point, up to the patterns' greatest.
     symbols: Vec<S>,
     /// The start of a character whose other bytes have not come yet.
     partial: Vec<u8>,
@@ -57,11 +78,12 @@ pub struct Characters<S> {
 }
 
 impl<S: Symbol + From<u8> + TryFrom<u32>> Characters<S> {
-    /// `None` if `S` has too few values for the pattern's characters.
-    pub fn of(pattern: &str) -> Option<Self> {
+    /// `None` if `S` has too few values for the patterns' characters.
+    pub fn of(patterns: &[&str]) -> Option<Self> {
         let mut symbols = Vec::from_iter((0..OTHER).map(S::from));
         let mut unused = u32::from(OTHER) + 1..;
-        for code in pattern.chars().map(|character| character as usize) {
+        for code in patterns.iter().flat_map(|own| own.chars()).map(|character| character as usize)
+        {
             symbols.resize(symbols.len().max(code + 1), OTHER.into());
             if symbols[code] == OTHER.into() {
                 symbols[code] = unused.next()?.try_into().ok()?;

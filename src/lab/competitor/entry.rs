@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plugin::sources::Source;
 use super::{Competitor, Job, in_process};
+use crate::approximate::Errors;
 use crate::lab::names::with_parameters;
 use crate::lab::results::Prepares;
 use crate::lab::searcher::Searchers;
@@ -108,6 +109,11 @@ impl Entry {
         let mut entry = Self::new(about, kind, in_process::of_searchers(&searchers));
         entry.abilities.in_order = prepares == Prepares::EachPattern;
         Self { prepares, searchers: Some(searchers), ..entry }
+    }
+
+    /// The errors that it allows, if it is an algorithm on words.
+    pub fn errors(&self) -> Option<Errors> {
+        self.searchers.as_ref()?.kind.errors
     }
 
     pub fn of_specialist(task: &'static Task, specialist: &'static Specialist) -> Self {

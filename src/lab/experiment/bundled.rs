@@ -37,6 +37,7 @@ pub const ALL: &[(&str, &str)] = bundle![
     "authors-code" in "with-data",
     "approximate" in "with-data",
     "long-edits" in "with-data",
+    "error-sweep" in "with-data",
     "barcodes" in "with-data",
     "rust-bio" in "with-data",
 ];

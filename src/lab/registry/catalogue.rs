@@ -46,13 +46,13 @@ impl Registry {
             .approximate_matcher(NaiveMismatches)
             .approximate_matcher(ShiftAdd)
             .approximate_matcher(Kangaroo)
-            .approximate_matcher(AutoMismatches::default())
+            .approximate_set_matcher(AutoMismatches::default())
             .approximate_matcher(Sellers)
             .approximate_matcher(Ukkonen)
             .approximate_matcher(Bitap)
             .approximate_matcher(Myers)
             .approximate_matcher(Pigeonhole)
-            .approximate_matcher(AutoEdits::default());
+            .approximate_set_matcher(AutoEdits::default());
         for task in task::all() {
             for specialist in task.specialists {
                 registry = registry.with(Entry::of_specialist(task, specialist));

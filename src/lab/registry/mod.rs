@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow, ensure};
 
-use crate::approximate::ApproximateMatcher;
+use crate::approximate::{ApproximateMatcher, ApproximateSetMatcher};
 use crate::lab::competitor::{Entry, Origin};
 use crate::lab::family::{self, Case, Family};
 use crate::lab::names::{self, stem};
-use crate::lab::searcher::{Searchers, WithErrors};
+use crate::lab::searcher::{Searchers, SetWithErrors, WithErrors};
 use crate::lab::sorting::sort_by;
 use crate::lab::task::Input;
 use crate::matcher::{
@@ -106,6 +106,26 @@ impl Registry {
         M: Algorithm + Clone + Send + Sync + 'static + ApproximateMatcher<u8>,
     {
         self.algorithm(matcher, |own| Searchers::on_bytes(WithErrors(own)))
+    }
+
+    /// Adds a set matcher that allows errors, and is generic over [`Symbol`](crate::Symbol).
+    pub fn approximate_set_matcher<M>(self, matcher: M) -> Self
+    where
+        M: Algorithm + Clone + Send + Sync + 'static,
+        M: ApproximateSetMatcher<u8>
+            + ApproximateSetMatcher<u16>
+            + ApproximateSetMatcher<u32>
+            + ApproximateSetMatcher<u64>,
+    {
+        self.algorithm(matcher, |own| Searchers::on_every_width(SetWithErrors(own)))
+    }
+
+    /// Adds a set matcher that allows errors, and works on bytes only.
+    pub fn byte_approximate_set_matcher<M>(self, matcher: M) -> Self
+    where
+        M: Algorithm + Clone + Send + Sync + 'static + ApproximateSetMatcher<u8>,
+    {
+        self.algorithm(matcher, |own| Searchers::on_bytes(SetWithErrors(own)))
     }
 
     /// Adds a family of inputs. The built-in families are in every registry.

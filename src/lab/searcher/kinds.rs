@@ -1,15 +1,15 @@
 //! How each kind of algorithm goes through the patterns and the pieces.
 //!
-//! A set matcher searches each piece for all the patterns at once. The others search all the pieces for
-//! one pattern before they start on the next.
+//! A set matcher searches each piece for all the patterns at once, and one with errors gets all the pieces
+//! too. The others search all the pieces for one pattern before they start on the next.
 
 use std::ops::ControlFlow::{self, Continue};
 
 use super::recorder::build_sized;
 use super::{
-    Haystack, Kind, Lookup, Match, MatchBuffer, Recorder, Searcher, Tables, Watch, own, with_probe,
+    Kind, Lookup, Match, MatchBuffer, Recorder, Searcher, Tables, Texts, Watch, own, with_probe,
 };
-use crate::approximate::{self, ApproximateMatcher, Errors};
+use crate::approximate::{self, ApproximateMatcher, ApproximateSetMatcher, Errors, SymbolSets};
 use crate::lab::results::Prepares;
 use crate::matcher::{
     AllAtOnce, EachPattern, Engine, Matcher, SetMatcher, TextIndex, ThroughIndex, Unsupported,
@@ -72,7 +72,7 @@ impl<S: Symbol, I: TextIndex<S> + Send + Sync + 'static> Searcher<S> for Through
     /// An index for each piece.
     fn index(
         &self,
-        text: Haystack<S>,
+        text: Texts<S>,
         recorder: Option<&mut Recorder>,
     ) -> Result<Tables, Unsupported> {
         let text_bytes = if I::NEEDS_TEXT { size_of_val(text.symbols) } else { 0 };
@@ -182,13 +182,12 @@ impl<S: Symbol, M: ApproximateMatcher<S> + Send + Sync + 'static> Searcher<S> fo
         for (number, pattern) in lookup.patterns.iter().enumerate() {
             watch.announce(lookup.memory);
             let matcher = (&self.0, &tables[number]);
-            let before_end = if M::ERRORS == Errors::Mismatches { pattern.len() } else { 0 };
             for (offset, piece) in lookup.text.pieces() {
                 let found = &mut *found;
                 let found = &mut move |end: usize, distance| {
                     found.push(Match::new(
                         number,
-                        (offset + end).wrapping_sub(before_end),
+                        position(M::ERRORS, pattern, offset + end),
                         distance,
                     ))
                 };
@@ -199,4 +198,56 @@ impl<S: Symbol, M: ApproximateMatcher<S> + Send + Sync + 'static> Searcher<S> fo
         }
         Continue(())
     }
+}
+
+/// The searcher of an [`ApproximateSetMatcher`].
+#[derive(Clone)]
+pub struct SetWithErrors<M>(pub M);
+
+impl<S: Symbol, M: ApproximateSetMatcher<S> + Send + Sync + 'static> Searcher<S>
+    for SetWithErrors<M>
+{
+    fn kind(&self) -> Kind {
+        Kind { prepares: Prepares::AllPatterns, errors: Some(M::ERRORS) }
+    }
+
+    fn prepare(&self, patterns: &[Vec<S>], errors: usize) -> Result<Tables, Unsupported> {
+        self.prepare_with(patterns, &SymbolSets::new(), errors)
+    }
+
+    fn prepare_with(
+        &self,
+        patterns: &[Vec<S>],
+        sets: &SymbolSets<S>,
+        errors: usize,
+    ) -> Result<Tables, Unsupported> {
+        Ok(Box::new(approximate::prepare_set(&self.0, patterns, sets, errors)?))
+    }
+
+    fn search(
+        &self,
+        lookup: &Lookup<S>,
+        watch: &mut Watch,
+        found: &mut MatchBuffer,
+    ) -> ControlFlow<()> {
+        let patterns = lookup.patterns;
+        let found = &mut move |number: usize, end, distance| {
+            // A faulty matcher's answer is judged later.
+            let pattern = patterns.get(number).map_or(&[][..], Vec::as_slice);
+            found.push(Match::new(number, position(M::ERRORS, pattern, end), distance))
+        };
+        watch.announce(lookup.memory);
+        with_probe!(watch.recorder, |probe| self.0.search(
+            own(lookup.tables),
+            lookup.text,
+            probe,
+            found
+        ))
+    }
+}
+
+/// The lab names a match with mismatches by its start.
+#[inline(always)]
+fn position<S>(errors: Errors, pattern: &[S], end: usize) -> usize {
+    if errors == Errors::Mismatches { end.wrapping_sub(pattern.len()) } else { end }
 }

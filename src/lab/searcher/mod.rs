@@ -15,10 +15,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub use self::buffer::{Delivery, Match, MatchBuffer};
-pub use self::kinds::WithErrors;
+pub use self::kinds::{SetWithErrors, WithErrors};
 pub(crate) use self::recorder::with_probe;
 pub use self::recorder::{Recorder, Watch};
-use crate::approximate::Errors;
+pub use crate::approximate::Texts;
+use crate::approximate::{Errors, SymbolSets};
 use crate::lab::results::Prepares;
 use crate::matcher::Unsupported;
 
@@ -37,7 +38,22 @@ pub trait Searcher<S>: Send + Sync {
     /// `errors` is the most that a match may have.
     fn prepare(&self, patterns: &[Vec<S>], errors: usize) -> Result<Tables, Unsupported>;
 
-    fn index(&self, _: Haystack<S>, _: Option<&mut Recorder>) -> Result<Tables, Unsupported> {
+    /// The same, where letters may stand for sets of symbols.
+    fn prepare_with(
+        &self,
+        patterns: &[Vec<S>],
+        sets: &SymbolSets<S>,
+        errors: usize,
+    ) -> Result<Tables, Unsupported> {
+        match sets.is_empty() {
+            true => self.prepare(patterns, errors),
+            false => Err(Unsupported::new(
+                "it takes no letter that stands for a set, as auto-mismatches and auto-edits do",
+            )),
+        }
+    }
+
+    fn index(&self, _: Texts<S>, _: Option<&mut Recorder>) -> Result<Tables, Unsupported> {
         Ok(Box::new(()))
     }
 
@@ -74,45 +90,20 @@ impl Kind {
     }
 }
 
-/// A text in pieces, which are searched separately.
-#[derive(Clone, Copy)]
-pub struct Haystack<'a, S> {
-    pub symbols: &'a [S],
-    /// Where each piece starts, except the first.
-    pub breaks: &'a [u32],
-}
-
-impl<'a, S> Haystack<'a, S> {
-    pub fn whole(symbols: &'a [S]) -> Self {
-        Self { symbols, breaks: &[] }
-    }
-
-    /// Where the piece with this number starts.
-    #[cfg(feature = "peers")]
-    pub fn offset(self, piece: usize) -> usize {
-        piece.checked_sub(1).map_or(0, |before| self.breaks[before] as usize)
-    }
-
+impl<S> Texts<'_, S> {
     /// Reports every place as a match of the empty pattern that has this number.
-    pub fn match_everywhere(self, number: usize, found: &mut MatchBuffer) -> ControlFlow<()> {
+    pub(crate) fn match_everywhere(
+        self,
+        number: usize,
+        found: &mut MatchBuffer,
+    ) -> ControlFlow<()> {
         let mut places = self.pieces().flat_map(|(offset, piece)| offset..=offset + piece.len());
         places.try_for_each(|start| found.push(Match::new(number, start, 0)))
     }
 
     /// The number of those places.
-    pub fn places(self) -> u64 {
+    pub(crate) fn places(self) -> u64 {
         (self.symbols.len() + self.pieces().len()) as u64
-    }
-
-    /// Each piece, as its offset in the text and its symbols.
-    #[inline]
-    pub fn pieces(self) -> impl ExactSizeIterator<Item = (usize, &'a [S])> {
-        let mut next = 0;
-        (0..self.breaks.len() + 1).map(move |number| {
-            let end = self.breaks.get(number).map_or(self.symbols.len(), |&end| end as usize);
-            let start = std::mem::replace(&mut next, end);
-            (start, &self.symbols[start..end])
-        })
     }
 }
 
@@ -122,7 +113,7 @@ pub struct Lookup<'a, S> {
     pub errors: usize,
     /// From [`Searcher::prepare`].
     pub tables: &'a dyn Any,
-    pub text: Haystack<'a, S>,
+    pub text: Texts<'a, S>,
     /// From [`Searcher::index`].
     pub index: &'a dyn Any,
     /// The memory that holds the text, which a run with a cold cache evicts.

@@ -17,7 +17,7 @@ use super::searching::{self, note_breach};
 use crate::lab::competitor::Entry;
 use crate::lab::results::Prepares;
 use crate::lab::searcher::{
-    Haystack, Kind, Lookup, Match, MatchBuffer, Recorder, Searcher, Searchers, Tables, Watch, own,
+    Kind, Lookup, Match, MatchBuffer, Recorder, Searcher, Searchers, Tables, Texts, Watch, own,
 };
 use crate::matcher::Unsupported;
 
@@ -221,7 +221,7 @@ impl Searcher<u8> for Plugin {
 
     fn index(
         &self,
-        text: Haystack<u8>,
+        text: Texts<u8>,
         recorder: Option<&mut Recorder>,
     ) -> Result<Tables, Unsupported> {
         let pieces = text.pieces().filter(|(_, piece)| !piece.is_empty());

@@ -35,12 +35,13 @@ pub struct PatternList {
     pub numbers: Vec<usize>,
     /// How many lines or records there are, blank ones too.
     pub places: usize,
-    pub has_records: bool,
+    /// The line of each record's header, if it has records.
+    headers: Vec<u64>,
 }
 
 impl PatternList {
     pub fn of_one(pattern: Vec<u8>) -> Self {
-        Self { patterns: vec![pattern], numbers: vec![1], places: 1, has_records: false }
+        Self { patterns: vec![pattern], numbers: vec![1], places: 1, headers: Vec::new() }
     }
 
     pub fn read(source: Source, layout: Layout) -> Result<Self> {
@@ -56,9 +57,10 @@ impl PatternList {
     }
 
     pub fn of_records(bytes: &[u8]) -> Result<Self> {
-        let mut list = Self { has_records: true, ..Self::default() };
+        let mut list = Self::default();
         sequences::read(Box::new(bytes), |record| {
             list.push(record.letters);
+            list.headers.push(record.line);
             Ok(Continue(()))
         })?;
         ensure!(!list.patterns.is_empty(), "it holds no sequence");
@@ -67,7 +69,11 @@ impl PatternList {
 
     /// Where a pattern stands in its file, for messages.
     pub fn place(&self, index: usize) -> String {
-        format!("{} {}", if self.has_records { "record" } else { "line" }, self.numbers[index])
+        let number = self.numbers[index];
+        match self.headers.get(number - 1) {
+            Some(line) => format!("record {number} (from line {line})"),
+            None => format!("line {number}"),
+        }
     }
 
     pub fn drop_empty(&mut self) {

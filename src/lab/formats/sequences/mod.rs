@@ -23,6 +23,8 @@ const MAX_PREFACE_BYTES: usize = 1 << 20;
 pub struct Record<'r> {
     /// The header's first word.
     pub name: &'r [u8],
+    /// The header's line, from 1.
+    pub line: u64,
     /// In the case that the file has.
     pub letters: &'r mut Vec<u8>,
 }
@@ -44,8 +46,8 @@ pub fn read(
         let name =
             record.id().trim_ascii().split(u8::is_ascii_whitespace).next().unwrap_or_default();
         letters.clear();
-        let numbers = record.start_line_number() + lines_skipped + 1..;
-        for (line, part) in numbers.zip(lines(record.raw_seq())) {
+        let line = record.start_line_number() + lines_skipped;
+        for (line, part) in (line + 1..).zip(lines(record.raw_seq())) {
             let part = part.trim_ascii();
             // Unlike `all`, a fold does not stop early, and so runs in vectors.
             if part.iter().fold(true, |all, byte| all & is_residue(byte)) {
@@ -60,7 +62,7 @@ pub fn read(
                 letters.extend(words());
             }
         }
-        if visit(Record { name, letters: &mut letters })?.is_break() {
+        if visit(Record { name, line, letters: &mut letters })?.is_break() {
             break;
         }
     }

@@ -37,19 +37,23 @@ fn measure(trial: Trial, outcome: &mut Outcome) -> anyhow::Result<()> {
     outcome.set("reads", counts.reads);
 
     let Some(bound) = about.bound.filter(|_| !texts.is_empty()) else { return Ok(()) };
-    let limit_on = |n: usize| match trial.entry.prepares {
-        Prepares::EachPattern => {
+    // A set matcher with errors gets the texts as one, and may go over it for each pattern.
+    let is_set_with_errors =
+        trial.entry.prepares == Prepares::AllPatterns && trial.entry.errors().is_some();
+    if is_set_with_errors {
+        texts = vec![texts.iter().sum()];
+    }
+    let limit_on = |n: usize| {
+        if trial.entry.prepares == Prepares::EachPattern || is_set_with_errors {
             searched(n).map(|m| bound.limit(n as u64, m, k as u64)).fold(0, u64::saturating_add)
-        }
-        // These go over the text once for all the patterns.
-        Prepares::AllPatterns | Prepares::Text => {
+        } else {
             bound.limit(n as u64, searched(n).sum(), k as u64)
         }
     };
-    let mut limit: u64 = 0;
-    for equal in texts.chunk_by(usize::eq) {
-        limit = limit.saturating_add(limit_on(equal[0]).saturating_mul(equal.len() as u64));
-    }
+    let limits = texts
+        .chunk_by(usize::eq)
+        .map(|equal| limit_on(equal[0]).saturating_mul(equal.len() as u64));
+    let limit = limits.fold(0, u64::saturating_add);
     outcome.set("bound", limit);
     let (count, unit, formula) = (bound.limited(counts), bound.unit(), bound.formula);
     if count > limit {

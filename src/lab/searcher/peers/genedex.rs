@@ -12,7 +12,7 @@ use crate::algorithms::peers::peer;
 use crate::lab::results::Prepares;
 use crate::lab::searcher::recorder::build_sized;
 use crate::lab::searcher::{
-    Haystack, Kind, Lookup, Match, MatchBuffer, Recorder, Searcher, Tables, Watch, own,
+    Kind, Lookup, Match, MatchBuffer, Recorder, Searcher, Tables, Texts, Watch, own,
 };
 use crate::matcher::{About, Algorithm, BadParameter, Unsupported};
 use crate::structures::TooLong;
@@ -100,10 +100,7 @@ thread_local! {
 }
 
 impl Genedex {
-    fn build<R: TextWithRankSupport<i32>>(
-        &self,
-        text: Haystack<u8>,
-    ) -> Result<Tables, Unsupported> {
+    fn build<R: TextWithRankSupport<i32>>(&self, text: Texts<u8>) -> Result<Tables, Unsupported> {
         TooLong::check(text.symbols.len())?;
         // An alphabet cannot be empty.
         let letters = Letters::of(once(if text.symbols.is_empty() { b"a" } else { text.symbols }));
@@ -132,7 +129,7 @@ impl Genedex {
     ) -> ControlFlow<()> {
         let Index::<R> { library, letters } = own(lookup.index);
         let mut report = |number: usize, Hit { text_id, position }| {
-            found.push(Match::new(number, lookup.text.offset(text_id) + position, 0))
+            found.push(Match::new(number, lookup.text.range(text_id).start + position, 0))
         };
         self.in_batches(lookup, letters, watch, |numbers| match *numbers {
             [one] => library.locate(&lookup.patterns[one]).try_for_each(|hit| report(one, hit)),
@@ -191,7 +188,7 @@ impl Searcher<u8> for Genedex {
 
     fn index(
         &self,
-        text: Haystack<u8>,
+        text: Texts<u8>,
         recorder: Option<&mut Recorder>,
     ) -> Result<Tables, Unsupported> {
         ONE_THREAD.with(|_| ());

@@ -42,7 +42,7 @@ pub struct Trace {
 /// Fails, with the cause, unless the algorithm's steps on this task can be shown.
 pub fn ensure_traceable(entry: &Entry, task: &Task) -> Result<()> {
     let name = &entry.name;
-    if let Some(errors) = entry.searchers.as_ref().and_then(|searchers| searchers.kind.errors) {
+    if let Some(errors) = entry.errors() {
         bail!("{name} allows {}, and only an exact search can be traced", errors.name());
     }
     entry.on(task)?;

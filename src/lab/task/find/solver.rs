@@ -29,7 +29,7 @@ fn prepare<'a, S: Symbol>(
 ) -> Preparation<'a> {
     let (searcher, words, errors) = (searchers.on(), input.of_type::<Words<S>>(), input.slack());
     let tables = searcher.prepare(&words.patterns, errors)?;
-    let index = searcher.index(words.haystack(), recorder)?;
+    let index = searcher.index(words.texts(), recorder)?;
     Ok(Box::new(PreparedWords { searcher, words, errors, tables, index }))
 }
 
@@ -39,7 +39,7 @@ impl<S: Symbol> PreparedWords<'_, S> {
             patterns: &self.words.patterns,
             errors: self.errors,
             tables: &*self.tables,
-            text: self.words.haystack(),
+            text: self.words.texts(),
             index: &*self.index,
             memory: &[cast_slice(&self.words.text)],
         })

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use bytemuck::cast_slice;
 
-use crate::lab::searcher::{Haystack, Match};
+use crate::lab::searcher::{Match, Texts};
 use crate::lab::task::dictionary::Dictionary;
 use crate::lab::task::input::{Input, InputFile, Lengths, Visit, numbered, pick};
 use crate::symbol::Symbol;
@@ -25,13 +25,13 @@ impl<S> Words<S> {
         Self { text, breaks: Vec::new(), patterns }
     }
 
-    pub fn haystack(&self) -> Haystack<'_, S> {
-        Haystack { symbols: &self.text, breaks: &self.breaks }
+    pub fn texts(&self) -> Texts<'_, S> {
+        Texts { symbols: &self.text, breaks: &self.breaks }
     }
 
     /// Each piece, as its offset in the text and its symbols.
     pub fn pieces(&self) -> impl ExactSizeIterator<Item = (usize, &[S])> {
-        self.haystack().pieces()
+        self.texts().pieces()
     }
 }
 

@@ -5,8 +5,7 @@ use std::ops::ControlFlow::{self, Continue};
 use bytemuck::cast_slice;
 
 use crate::lab::searcher::{
-    Delivery, Haystack, Lookup, MatchBuffer, Recorder, Searcher, Searchers, Tables, Watch,
-    with_probe,
+    Delivery, Lookup, MatchBuffer, Recorder, Searcher, Searchers, Tables, Texts, Watch, with_probe,
 };
 use crate::lab::task::snake::{Snakes, to_match};
 use crate::lab::task::{Input, Lengths, Preparation, Prepared, Reduction, Specialist};
@@ -62,7 +61,7 @@ fn prepare<'a>(
     let mut texts = Vec::with_capacity(snakes.shapes.len());
     for shape in &snakes.shapes {
         let ratios = proportions.ratios(shape);
-        let index = searcher.index(Haystack::whole(&ratios.text), recorder.as_deref_mut())?;
+        let index = searcher.index(Texts::one(&ratios.text), recorder.as_deref_mut())?;
         texts.push((ratios, index));
     }
     Ok(Box::new(OnRatios { searcher, snakes, proportions, words, tables, texts }))
@@ -76,7 +75,7 @@ impl Prepared for OnRatios<'_> {
                 patterns: &self.words,
                 errors: 0,
                 tables: &*self.tables,
-                text: Haystack::whole(&ratios.text),
+                text: Texts::one(&ratios.text),
                 index: &**index,
                 memory: &[cast_slice(&ratios.segments), cast_slice(&ratios.text)],
             };

@@ -7,7 +7,7 @@ use bytemuck::{cast_slice, cast_vec};
 
 use super::{Snakes, to_match};
 use crate::lab::searcher::{
-    Haystack, Lookup, MatchBuffer, Recorder, Searcher, Searchers, Tables, Watch, with_probe,
+    Lookup, MatchBuffer, Recorder, Searcher, Searchers, Tables, Texts, Watch, with_probe,
 };
 use crate::lab::task::{Input, Lengths, Preparation, Prepared, Reduction, Specialist};
 use crate::snake::eight_pass::{self, EightPasses};
@@ -50,7 +50,7 @@ fn prepare<'a>(
     let mut texts = Vec::with_capacity(snakes.shapes.len());
     for shape in &snakes.shapes {
         let text = insides.text(shape);
-        let index = searcher.index(Haystack::whole(cast_slice(&text)), recorder.as_deref_mut())?;
+        let index = searcher.index(Texts::one(cast_slice(&text)), recorder.as_deref_mut())?;
         texts.push((text, index));
     }
     Ok(Box::new(OnTurns { searcher, snakes, insides, words, tables, texts }))
@@ -64,7 +64,7 @@ impl Prepared for OnTurns<'_> {
                 patterns: &self.words,
                 errors: 0,
                 tables: &*self.tables,
-                text: Haystack::whole(cast_slice(text)),
+                text: Texts::one(cast_slice(text)),
                 index: &**index,
                 memory: &[shape.turns(), text].map(cast_slice),
             };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::KernelInput;
+use super::Words;
 use crate::structures::prefetch::prefetch;
 use crate::structures::vectors::{BLOCK_BYTES, BYTES_AHEAD, Kernel, Lanes, load, run};
 
@@ -25,41 +25,47 @@ pub struct Tried {
     pub positions: usize,
 }
 
-pub struct Search<'a> {
-    words: KernelInput<'a>,
+/// The memory that a scan works in, and its result.
+pub struct Scan {
     distances: [usize; MAX_WINDOWS],
-    tried: Vec<Tried>,
+    /// `None` if no probe wants to know.
+    tried: Option<Vec<Tried>>,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(words: KernelInput<'a>) -> Self {
-        Self { words, distances: [0; MAX_WINDOWS], tried: Vec::new() }
+impl Scan {
+    pub fn new(is_watched: bool) -> Self {
+        Self { distances: [0; MAX_WINDOWS], tried: is_watched.then(Vec::new) }
     }
 
     /// Removes groups of ends from the front of `ends`, up to and including the first group with a
     /// match. Returns that group's ends, their distances, and a record of all the windows that were
     /// tried.
-    pub fn run(&mut self, ends: &mut Range<usize>) -> (Range<usize>, &[usize], &[Tried]) {
-        self.tried.clear();
+    pub fn run(
+        &mut self,
+        words: Words,
+        ends: &mut Range<usize>,
+    ) -> (Range<usize>, &[usize], &[Tried]) {
+        self.tried.iter_mut().for_each(Vec::clear);
         let (candidates, skipped) =
-            run(self.words.level, self.words.width, UpToMatch { search: self, ends });
-        (candidates, &self.distances[skipped..], &self.tried)
+            run(words.level, words.width, UpToMatch { scan: self, words, ends });
+        (candidates, &self.distances[skipped..], self.tried.as_deref().unwrap_or_default())
     }
 }
 
-struct UpToMatch<'s, 'a> {
-    search: &'s mut Search<'a>,
-    ends: &'s mut Range<usize>,
+struct UpToMatch<'a> {
+    scan: &'a mut Scan,
+    words: Words<'a>,
+    ends: &'a mut Range<usize>,
 }
 
-impl Kernel for UpToMatch<'_, '_> {
+impl Kernel for UpToMatch<'_> {
     /// The ends of the group with a match, and the index in `distances` of the first of them.
     type Output = (Range<usize>, usize);
 
     #[inline(always)]
     fn run<I: Simd, V: Lanes<I>>(self, simd: I) -> Self::Output {
-        let Self { search: Search { words, distances, tried }, ends } = self;
-        let KernelInput { pattern, k, mut text, .. } = *words;
+        let Self { scan: Scan { distances, tried }, words, ends } = self;
+        let Words { pattern, mut text, .. } = words;
         let (m, together) = (pattern.len() / V::WIDTH, VECTORS * V::LEN);
         let windows = text.len() / V::WIDTH - m + 1;
         // A text with too few windows is padded with zeros. The added windows are not reported.
@@ -73,14 +79,14 @@ impl Kernel for UpToMatch<'_, '_> {
             ends.start = own.end;
             // The last vectors overlap those before them.
             let first = (own.start - m).min(windows.saturating_sub(together));
-            let (positions, has_match) = count::<I, V>(
-                simd,
-                pattern,
-                k,
-                &text[first * V::WIDTH..],
-                &mut distances[..together],
-            );
-            tried.push(Tried { windows: first..first + together, positions });
+            let (text, distances) = (&text[first * V::WIDTH..], &mut distances[..together]);
+            let (positions, has_match) = match words.letters.numbers.is_empty() {
+                true => count::<I, V, true>(simd, words, text, distances),
+                false => count::<I, V, false>(simd, words, text, distances),
+            };
+            if let Some(tried) = tried {
+                tried.push(Tried { windows: first..first + together, positions });
+            }
             if has_match {
                 return (own.clone(), own.start - m - first);
             }
@@ -92,10 +98,9 @@ impl Kernel for UpToMatch<'_, '_> {
 /// Compares the windows at the start of `text` until all are over k. Returns the number of positions
 /// that took, and whether any window matches, in which case `distances` has those of them all.
 #[inline(always)]
-fn count<I: Simd, V: Lanes<I>>(
+fn count<I: Simd, V: Lanes<I>, const IS_PLAIN: bool>(
     simd: I,
-    pattern: &[u8],
-    k: usize,
+    Words { pattern, letters, k, .. }: Words,
     text: &[u8],
     distances: &mut [usize],
 ) -> (usize, bool) {
@@ -112,11 +117,19 @@ fn count<I: Simd, V: Lanes<I>>(
         let mut next_test = start + allowed + ROUND;
         while i < end {
             for position in i..next_test.min(end) {
-                let symbol = V::splat(simd, V::symbol(pattern, position));
+                let letter = match IS_PLAIN {
+                    true => &pattern[position * V::WIDTH..][..V::WIDTH],
+                    false => letters.symbols(letters.numbers[position] as usize),
+                };
                 let text = &text[position * V::WIDTH..][..VECTORS * V::BYTES];
                 for (vector, count) in counts.iter_mut().enumerate() {
-                    let is_equal = load::<I, V>(simd, &text[vector * V::BYTES..]).simd_eq(symbol);
-                    *count += is_equal.select(V::zero(simd), one);
+                    let (symbols, mut error) =
+                        (load::<I, V>(simd, &text[vector * V::BYTES..]), one);
+                    for own in letter.chunks_exact(V::WIDTH) {
+                        let is_equal = symbols.simd_eq(V::splat(simd, V::symbol(own, 0)));
+                        error = is_equal.select(V::zero(simd), error);
+                    }
+                    *count += error;
                 }
             }
             (i, next_test) = (next_test.min(end), next_test + ROUND);

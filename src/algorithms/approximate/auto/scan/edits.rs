@@ -11,15 +11,16 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
-use foldhash::HashMap;
+use smallvec::SmallVec;
 
-use super::KernelInput;
+use super::Words;
 use crate::structures::masks::WORD_BITS;
 use crate::structures::prefetch::prefetch;
 use crate::structures::vectors::{Kernel, Lanes, load, run};
-use crate::symbol::Symbol;
 
 const LANES: usize = 8;
+/// Up to this many rows, a search allocates no memory, which a short text would feel.
+const INLINE_ROWS: usize = 32;
 
 // These are estimates, not tuned values. The experiment `approximate` measures their effect.
 /// How many rows are added before the cut-off is tested again.
@@ -35,28 +36,6 @@ pub fn overhead(m: usize, k: usize) -> usize {
     LANES * (m + k + WORD_BITS)
 }
 
-/// A pattern's different symbols, in the order in which they first occur.
-#[derive(Clone)]
-pub struct Letters {
-    /// For each position, the number of its letter.
-    numbers: Vec<u32>,
-    /// For each letter, its first position.
-    firsts: Vec<usize>,
-}
-
-impl Letters {
-    pub fn of<S: Symbol>(pattern: &[S]) -> Self {
-        let (mut known, mut firsts) = (HashMap::default(), Vec::new());
-        let number = |(position, symbol): (usize, &S)| {
-            *known.entry(symbol.code()).or_insert_with(|| {
-                firsts.push(position);
-                firsts.len() as u32 - 1
-            })
-        };
-        Self { numbers: pattern.iter().enumerate().map(number).collect(), firsts }
-    }
-}
-
 /// A word for each lane.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -67,14 +46,9 @@ struct LaneWords([u64; LANES]);
 type Edge = [LaneWords; 2];
 const RISING: Edge = [LaneWords([1; LANES]), LaneWords([0; LANES])];
 
-pub struct Search<'a> {
-    words: KernelInput<'a>,
-    letters: &'a Letters,
-    /// One for each row that is not cut off.
-    edges: Vec<Edge>,
-    /// For each letter in those rows, a bit for each column of the block whose text symbol is that
-    /// letter.
-    masks: Vec<LaneWords>,
+/// The result of a scan.
+#[derive(Default)]
+pub struct Scan {
     /// For each lane, its ends, and the parts of the last row that may have a match.
     ends: [Range<usize>; LANES],
     suspects: [Vec<CandidateColumns>; LANES],
@@ -106,31 +80,19 @@ impl CandidateColumns {
     }
 }
 
-impl<'a> Search<'a> {
-    pub fn new(words: KernelInput<'a>, letters: &'a Letters) -> Self {
-        Self {
-            words,
-            letters,
-            edges: Vec::new(),
-            masks: Vec::new(),
-            ends: Default::default(),
-            suspects: Default::default(),
-        }
-    }
-
-    /// A lane starts this far before its first end, so that it sees the whole of each match.
-    fn longest_match(&self) -> usize {
-        self.letters.numbers.len() + self.words.k
-    }
-
+impl Scan {
     /// Computes the table for these ends. Returns the stretches that it read.
-    pub fn run(&mut self, ends: Range<usize>) -> [Range<usize>; LANES] {
-        let (share, n) = (ends.len().div_ceil(LANES), self.words.text.len() / self.words.width);
+    pub fn run(&mut self, words: Words, ends: Range<usize>) -> [Range<usize>; LANES] {
+        let (share, n) = (ends.len().div_ceil(LANES), words.text.len() / words.width);
         let bound = |lane: usize| ends.end.min(ends.start + lane * share);
         self.ends = std::array::from_fn(|lane| bound(lane)..bound(lane + 1));
-        let starts = self.ends.each_ref().map(|own| own.start.saturating_sub(self.longest_match()));
-        let blocks = (share + self.longest_match() - 1).div_ceil(WORD_BITS);
-        run(self.words.level, self.words.width, Stretches { search: self, starts, blocks });
+        // A lane starts a whole match before its first end, or earlier if it would run off the text.
+        let longest_match = words.letters.numbers.len() + words.k;
+        let blocks = (share + longest_match - 1).min(n).div_ceil(WORD_BITS);
+        let latest = n.saturating_sub(blocks * WORD_BITS);
+        let starts =
+            std::array::from_fn(|lane| bound(lane).saturating_sub(longest_match).min(latest));
+        run(words.level, words.width, Stretches { scan: self, words, starts, blocks });
         starts.map(|start| start..n.min(start + blocks * WORD_BITS))
     }
 
@@ -138,9 +100,9 @@ impl<'a> Search<'a> {
     #[inline(always)]
     pub fn report(
         &mut self,
+        k: usize,
         found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let k = self.words.k as u64;
         for (suspects, ends) in self.suspects.iter_mut().zip(self.ends.clone()) {
             for CandidateColumns { columns, mut plus, mut minus, left: mut cell } in
                 suspects.drain(..)
@@ -148,7 +110,7 @@ impl<'a> Search<'a> {
                 for end in columns.start..columns.end.min(ends.end) {
                     cell = cell + (plus & 1) - (minus & 1);
                     (plus, minus) = (plus >> 1, minus >> 1);
-                    if cell <= k && end >= ends.start {
+                    if cell <= k as u64 && end >= ends.start {
                         found(end, cell as usize)?;
                     }
                 }
@@ -158,23 +120,28 @@ impl<'a> Search<'a> {
     }
 }
 
-struct Stretches<'s, 'a> {
-    search: &'s mut Search<'a>,
+struct Stretches<'a> {
+    scan: &'a mut Scan,
+    words: Words<'a>,
     starts: [usize; LANES],
     blocks: usize,
 }
 
-impl Kernel for Stretches<'_, '_> {
+impl Kernel for Stretches<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<I: Simd, V: Lanes<I>>(self, simd: I) {
-        let Self { search: Search { words, letters, edges, masks, suspects, .. }, starts, blocks } =
-            self;
-        let (m, k, bytes) = (letters.numbers.len(), words.k, WORD_BITS * V::WIDTH);
-        let mut padded = Vec::new();
-        edges.clear();
-        edges.resize(k + 1, RISING);
+        let Self { scan: Scan { suspects, .. }, words, starts, blocks } = self;
+        let Words { letters, k, .. } = words;
+        let (m, bytes, mut padded) = (letters.numbers.len(), WORD_BITS * V::WIDTH, Vec::new());
+        // Only the first `rows` are not cut off.
+        let (mut edges, mut rows) = (SmallVec::<[Edge; INLINE_ROWS]>::new(), k + 1);
+        // For each letter in those rows, a bit for each column of the block whose symbol it matches.
+        let mut masks = SmallVec::<[LaneWords; INLINE_ROWS]>::new();
+        edges.resize(m, RISING);
+        masks.resize(letters.len(), LaneWords([0; LANES]));
+        let (edges, masks) = (&mut edges[..], &mut masks[..]);
         for block in 0..blocks {
             let mut texts: [&[u8]; LANES] = [&[]; LANES];
             if (starts[LANES - 1] + (block + 1) * WORD_BITS) * V::WIDTH <= words.text.len() {
@@ -195,28 +162,22 @@ impl Kernel for Stretches<'_, '_> {
                     .for_each(|(own, text)| *own = text);
             }
 
-            let (mut row, mut done) = (Row::first(simd), 0);
-            masks.clear();
+            let (mut row, mut done, mut known) = (Row::first(simd), 0, 0);
             let flags = loop {
-                while let Some(&first) =
-                    letters.firsts.get(masks.len()).filter(|&&first| first < edges.len())
-                {
-                    masks.push(LaneWords([0; LANES]));
-                    let (letter, last) =
-                        (V::splat(simd, V::symbol(words.pattern, first)), masks.len() - 1);
-                    for (mask, text) in masks[last].0.iter_mut().zip(texts) {
-                        *mask = columns_with(simd, letter, text);
-                    }
+                while let Some(symbols) = letters.within(known, rows) {
+                    find_letter::<I, V>(simd, symbols, &texts, &mut masks[known]);
+                    known += 1;
                 }
-                for (edge, &letter) in edges[done..].iter_mut().zip(&letters.numbers[done..]) {
+                for (edge, &letter) in edges[done..rows].iter_mut().zip(&letters.numbers[done..]) {
                     row.descend(u64x8::load_array_ref(simd, &masks[letter as usize].0), edge);
                 }
-                done = edges.len();
+                done = rows;
                 let flags = row.may_be_within(simd, k);
                 if flags == 0 || done == m {
                     break flags;
                 }
-                edges.resize(m.min(done + MORE_ROWS.max(done / 8)), RISING);
+                rows = m.min(done + MORE_ROWS.max(done / 8));
+                edges[done..rows].fill(RISING);
             };
             if flags != 0 {
                 // Indexing the row itself would keep it out of the registers.
@@ -233,7 +194,7 @@ impl Kernel for Stretches<'_, '_> {
                 }
             }
             if block % BLOCKS_PER_TRIM == BLOCKS_PER_TRIM - 1 {
-                row.trim(simd, k, edges);
+                rows = row.trim(simd, k, &edges[..rows]);
             }
         }
     }
@@ -246,6 +207,30 @@ fn pad(text: &[u8], starts: [usize; LANES], len: usize, padded: &mut Vec<u8>) {
     for (lane, start) in starts.into_iter().enumerate() {
         padded.extend(&text[start.min(text.len())..(start + len).min(text.len())]);
         padded.resize((lane + 1) * len, 0);
+    }
+}
+
+/// Sets `masks` to the columns of each lane's text that have one of these symbols.
+#[inline(always)]
+fn find_letter<I: Simd, V: Lanes<I>>(
+    simd: I,
+    symbols: &[u8],
+    texts: &[&[u8]; LANES],
+    masks: &mut LaneWords,
+) {
+    // A plain letter is a sixth quicker without the inner loop.
+    if symbols.len() == V::WIDTH {
+        let symbol = V::splat(simd, V::symbol(symbols, 0));
+        for (mask, text) in masks.0.iter_mut().zip(texts) {
+            *mask = columns_with(simd, symbol, text);
+        }
+        return;
+    }
+    for (mask, text) in masks.0.iter_mut().zip(texts) {
+        *mask = 0;
+        for number in 0..symbols.len() / V::WIDTH {
+            *mask |= columns_with(simd, V::splat(simd, V::symbol(symbols, number)), text);
+        }
     }
 }
 
@@ -316,17 +301,19 @@ impl<I: Simd> Row<I> {
         sums.simd_gt(u8x64::splat(simd, 127)).to_bitmask()
     }
 
-    /// Cuts off the rows, from this last one up, whose cell at the right edge is well over k.
+    /// Cuts off the rows, from this last one up, whose cell at the right edge is well over k. Returns how
+    /// many are left.
     #[inline(always)]
-    fn trim(self, simd: I, k: usize, edges: &mut Vec<Edge>) {
+    fn trim(self, simd: I, k: usize, mut edges: &[Edge]) -> usize {
         let mut right = self.left + self.plus.count_ones() - self.minus.count_ones();
-        while let [_, .., [rises, falls]] = &edges[..] {
+        while let [_, .., [rises, falls]] = edges {
             right = right + u64x8::load_array_ref(simd, &falls.0)
                 - u64x8::load_array_ref(simd, &rises.0);
             if right.simd_le((k + MORE_ROWS) as u64).any_true() {
                 break;
             }
-            edges.pop();
+            edges = &edges[..edges.len() - 1];
         }
+        edges.len()
     }
 }

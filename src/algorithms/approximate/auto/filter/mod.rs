@@ -1,0 +1,76 @@
+//! The filters. Each adds candidates such that every match in a part of the text lies within one.
+
+mod candidates;
+mod lanes;
+mod neighbours;
+mod pieces;
+mod samples;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use bytemuck::cast_slice;
+
+pub use self::candidates::{Candidate, Candidates};
+pub use self::lanes::PatternLanes;
+pub use self::neighbours::{Keys, Neighbours};
+pub use self::pieces::ExactPieces;
+pub use self::samples::{Samples, Sampling};
+use super::super::prelude::*;
+use crate::symbol::{SPREAD, is_byte};
+
+/// What the parameter `filter` chooses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    Scan,
+    Pieces,
+    Neighbours,
+    Lanes,
+    Samples,
+}
+
+impl Method {
+    pub const ALL: [Self; 5] =
+        [Self::Scan, Self::Pieces, Self::Neighbours, Self::Lanes, Self::Samples];
+}
+
+#[derive(Clone)]
+pub enum Filter<S: Symbol> {
+    Pieces(Box<ExactPieces<S>>),
+    Neighbours(Box<Neighbours>),
+    Lanes(PatternLanes),
+    Samples(Samples),
+}
+
+impl<S: Symbol> Filter<S> {
+    /// Breaks if the candidates cost too much.
+    pub fn select(
+        &self,
+        text: &[S],
+        part: Range<usize>,
+        candidates: &mut Candidates,
+        probe: &mut impl Probe,
+    ) -> ControlFlow<()> {
+        let mut read = || bytes_of(probe.read_slice(text, part.start, part.len()));
+        match self {
+            Self::Neighbours(neighbours) => neighbours.select(&read(), candidates),
+            Self::Lanes(lanes) => lanes.select(&read(), candidates),
+            Self::Samples(samples) => samples.select(text, part, candidates, probe),
+            Self::Pieces(pieces) => pieces.select(text, part, candidates, probe),
+        }
+    }
+}
+
+/// A filter may take different symbols for equal ones, as that only lets more through. So its tables
+/// need only an entry for each byte.
+#[inline(always)]
+pub fn byte_of<S: Symbol>(symbol: S) -> u8 {
+    (if is_byte::<S>() { symbol.code() } else { symbol.code().wrapping_mul(SPREAD) >> 56 }) as u8
+}
+
+fn bytes_of<S: Symbol>(text: &[S]) -> Cow<'_, [u8]> {
+    match is_byte::<S>() {
+        true => Cow::Borrowed(cast_slice(text)),
+        false => text.iter().map(|&symbol| byte_of(symbol)).collect(),
+    }
+}

@@ -1,0 +1,102 @@
+//! Searching the records of FASTA or FASTQ, with short ones in batches.
+
+use std::ops::ControlFlow::Continue;
+
+use anyhow::Result;
+
+use super::bases::BaseDoubts;
+use super::search::{Goal, Search};
+use super::spelling::Bytes;
+use crate::cli::io::Reader;
+use crate::lab::formats::sequences::{self, Record};
+use crate::matcher::stream::StreamBlock;
+use crate::matcher::texts::Batch;
+
+/// `normalise` spells a record's letters as the patterns are spelt.
+pub fn search(
+    mut search: Search<Bytes>,
+    input: Reader,
+    (normalise, mut doubts): (fn(&mut [u8]), BaseDoubts),
+    goal: &mut Goal,
+) -> Result<()> {
+    let takes_batches = search.takes_batches() && !matches!(goal, Goal::Stats(_));
+    let mut held = Records { names: Batch::new(), letters: Batch::new() };
+    input.parse(|source| {
+        sequences::read(source, |Record { name, letters, .. }| {
+            normalise(letters);
+            doubts.check(name, letters)?;
+            if !held.has_room(name, letters) {
+                held.search(&mut search, goal)?;
+            }
+            if takes_batches && held.has_room(name, letters) {
+                held.names.add(name);
+                held.letters.add(letters);
+            } else {
+                search_one(&mut search, name, letters, goal)?;
+            }
+            Ok(Continue(()))
+        })?;
+        held.search(&mut search, goal)
+    })?;
+    goal.flush()
+}
+
+fn search_one(
+    search: &mut Search<Bytes>,
+    name: &[u8],
+    letters: &[u8],
+    goal: &mut Goal,
+) -> Result<()> {
+    if let Goal::List(listing) = goal {
+        listing.start_record(name);
+    }
+    search.part(StreamBlock::whole(letters), goal)
+}
+
+struct Records {
+    names: Batch<u8>,
+    letters: Batch<u8>,
+}
+
+impl Records {
+    fn has_room(&self, name: &[u8], letters: &[u8]) -> bool {
+        self.names.has_room(name) && self.letters.has_room(letters)
+    }
+
+    /// Searches them all, and lets go of them.
+    fn search(&mut self, search: &mut Search<Bytes>, goal: &mut Goal) -> Result<()> {
+        let (names, texts) = (self.names.texts(), self.letters.texts());
+        if self.letters.len() == 0 {
+            return Ok(());
+        } else if let Goal::Count([counts, _]) = goal {
+            search.count(texts, counts)?;
+        } else if let Goal::List(listing) = goal
+            && let Some(matches) = search.sorted_matches(texts, 0..usize::MAX)?
+        {
+            let mut rest = &matches[..];
+            while let Some(first) = rest.first() {
+                // A match's end may be where the next record starts.
+                let is_end = usize::from(search.has_edits());
+                let number = texts.number_at(first.position - is_end);
+                let record = texts.range(number);
+                listing.start_record(&names.symbols()[names.range(number)]);
+                while let Some(&found) =
+                    rest.first().filter(|own| own.position - is_end < record.end)
+                {
+                    let position = (found.position - record.start) as u64;
+                    listing.take(position, position, found)?;
+                    rest = &rest[1..];
+                }
+                listing.end_text();
+            }
+        } else {
+            // Together they have more matches than can be held.
+            for ((_, name), (_, letters)) in names.pieces().zip(texts.pieces()) {
+                search_one(search, name, letters, goal)?;
+            }
+        }
+        self.names.clear();
+        self.letters.clear();
+        Ok(())
+    }
+}
