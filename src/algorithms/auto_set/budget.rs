@@ -73,6 +73,14 @@ impl Clone for Allowance {
 pub struct Budget(isize);
 
 impl Budget {
+    pub fn new(units: usize) -> Self {
+        Self(units.try_into().unwrap_or(isize::MAX))
+    }
+
+    pub fn left(&self) -> usize {
+        self.0.max(0) as usize
+    }
+
     /// `None` if that leaves it in debt.
     #[inline(always)]
     pub fn pay(&mut self, cost: usize) -> Option<()> {

@@ -155,6 +155,34 @@ impl<S: Symbol> SetMatcher<S> for AutoSet {
 }
 
 impl<S: Symbol> Tables<S> {
+    /// Searches with the filters alone, for a caller that has its own way to fall back on. Returns the
+    /// [`budget`]'s units that were spent, or `None` if `units` were too few or `found` broke.
+    pub(super) fn search_within(
+        &self,
+        units: usize,
+        text: &[S],
+        probe: &mut impl Probe,
+        found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
+    ) -> Option<usize> {
+        let (mut work, mut budget) = (Work::default(), Budget::new(units));
+        for first in (1..=text.len()).step_by(CHUNK) {
+            let ends = first..(first + CHUNK).min(text.len() + 1);
+            work.matches.clear();
+            for group in &self.groups {
+                group.search(
+                    self.level,
+                    &self.patterns,
+                    (text, ends.clone()),
+                    &mut work,
+                    &mut budget,
+                    probe,
+                )?;
+            }
+            self.copies.report(&mut work.matches, found).continue_value()?;
+        }
+        Some(units - budget.left())
+    }
+
     fn search<P: Probe>(
         &self,
         text: &[S],

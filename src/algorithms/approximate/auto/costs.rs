@@ -10,10 +10,13 @@ use crate::approximate::Errors;
 use crate::structures::masks::WORD_BITS;
 use crate::structures::vectors::{BLOCK_BYTES, shuffle_bytes};
 
-/// Finding an exact piece, and looking beside it.
-pub const OCCURRENCE: f64 = 15.0;
+/// Looking beside an exact piece, and a unit of what `auto-set` spends on finding it.
+pub const OCCURRENCE: f64 = 7.0;
+pub const AUTO_SET_UNIT: f64 = 0.05;
+/// All that finding one usually costs.
+const PIECE: f64 = 15.0;
 /// Finding a candidate, and sorting it among the others.
-pub const CANDIDATE: f64 = 30.0;
+pub const CANDIDATE: f64 = 40.0;
 /// Starting a scan, and starting to verify.
 const SCAN_START: f64 = 60.0;
 const VERIFY_START: f64 = 15.0;
@@ -35,17 +38,20 @@ const FURTHER_PIECE: f64 = 0.002;
 const MANY_PIECES: f64 = 0.5;
 /// Over σ², what its own false candidates add.
 const SMALL_ALPHABET: f64 = 0.8;
+/// Over its step, which is a piece less a gram, what it costs where it skips.
+const SKIPPING: f64 = 3.0;
+const SKIPPED_GRAM: usize = 16;
 /// Looking up one sample.
-const SAMPLE: f64 = 1.3;
+const SAMPLE: f64 = 1.8;
 /// Making a key or a gram, spread over the million symbols that a text is taken to have.
 const KEY: f64 = 15.0 / 1e6;
 
-/// A filter's costs for each end.
+/// For each end.
 #[derive(Clone, Copy)]
-pub struct FilterCost {
+pub struct Cost {
     /// Of going over the text.
     pub pass: f64,
-    /// With its candidates.
+    /// With the candidates or the matches.
     pub total: f64,
 }
 
@@ -117,8 +123,8 @@ impl Costs {
             + match self.problem.errors {
                 Errors::Edits if m <= WORD_BITS => VERIFIED_BLOCK * (spare + k + m / 2) as f64,
                 Errors::Edits => {
-                    let blocks = 1.5 + self.rows / WORD_BITS as f64;
-                    VERIFIED_BLOCK * blocks * (spare + k + WORD_BITS) as f64
+                    let blocks = (1.5 + self.rows / 32.0).min(m.div_ceil(WORD_BITS) as f64);
+                    VERIFIED_BLOCK * blocks * (spare + m.min(WORD_BITS + 4 * k)) as f64
                 }
                 Errors::Mismatches => VERIFIED_WINDOW * ((spare + 1) * (1 + k / 16)) as f64,
             }
@@ -126,18 +132,21 @@ impl Costs {
 
     /// What the candidates of one match may be charged.
     pub fn one_match(&self, m: usize) -> f64 {
-        (self.problem.k + 1) as f64 * (OCCURRENCE + 2.0 * CANDIDATE) + self.verify(m, 2 * m)
+        (self.problem.k + 1) as f64 * (3.0 * PIECE + 2.0 * CANDIDATE) + self.verify(m, 2 * m)
     }
 
-    /// Scanning for `count` patterns of m symbols, for each end.
-    pub fn unfiltered(&self, m: usize, count: usize) -> f64 {
+    /// Scanning for `count` patterns of m symbols.
+    pub fn unfiltered(&self, m: usize, count: usize) -> Cost {
+        let pass = count as f64 * self.scan_per_end(m);
         let matches =
             if self.problem.errors == Errors::Edits { self.chance(m, self.problem.k) } else { 0.0 };
-        count as f64 * (self.scan_per_end(m) + (SCANNED_MATCH * matches).min(VERIFIED_BLOCK))
+        // Real texts need more rows than random ones. The chance of a match is only a rough guess.
+        let more = count as f64 * (SCANNED_END + SCANNED_MATCH * matches);
+        Cost { pass, total: pass + more.min(2.0 * pass) }
     }
 
     /// The filters, for `count` patterns of m symbols.
-    pub fn pieces(&self, m: usize, count: usize) -> FilterCost {
+    pub fn pieces(&self, m: usize, count: usize) -> Cost {
         let k = self.problem.k;
         let (pieces, len) = ((count * (k + 1)) as f64, m / (k + 1));
         // Some pieces have one symbol more than the others.
@@ -145,27 +154,32 @@ impl Costs {
         let occurrences = pieces * self.chance(len, 0) * (1.0 - longer + longer / self.sigma);
         let without_partner = ((k + 1) % 2) as f64 / (k + 1) as f64;
         let passed = (without_partner + self.chance(len.min(7), 1)).min(1.0);
-        let few = FEW_PIECES + SMALL_ALPHABET / self.sigma.powi(2);
-        let pass = (self.narrowness * (few + FURTHER_PIECE * pieces)).min(MANY_PIECES);
-        let cost = self.filter(m, pass * self.width, occurrences * passed);
-        FilterCost { total: cost.total + OCCURRENCE * occurrences, ..cost }
+        let pass =
+            self.width * (self.narrowness * (FEW_PIECES + FURTHER_PIECE * pieces)).min(MANY_PIECES);
+        let skipping = SKIPPING / len.saturating_sub(SKIPPED_GRAM) as f64;
+        let finding = (pass + SMALL_ALPHABET / self.sigma.powi(2)).min(skipping);
+        let total = self.filter(m, finding + PIECE * occurrences, occurrences * passed).total;
+        Cost { pass: pass.min(skipping), total }
     }
 
-    pub fn samples(&self, m: usize, count: usize, Sampling { gram, step }: Sampling) -> FilterCost {
+    pub fn samples(&self, m: usize, count: usize, Sampling { gram, step }: Sampling) -> Cost {
         let pass = count as f64 * (SAMPLE * self.width.sqrt() / step as f64 + KEY * m as f64);
         let candidates = (count * m) as f64 * self.chance(gram, 0) / step as f64;
         let each = CANDIDATE + self.verify(m, 2 * m).min(self.scan(m, 2 * m));
-        FilterCost { pass, total: pass + candidates * each }
+        Cost { pass, total: pass + candidates * each }
     }
 
-    pub fn neighbours(&self, m: usize, count: usize, keys: Keys) -> FilterCost {
+    pub fn neighbours(&self, m: usize, count: usize, keys: Keys) -> Cost {
         let (all, codes) = (self.key_count(count, keys), (1 << keys.code_bits) as f64);
         self.filter(m, KEY_LOOKUP + KEY * all, all / codes.min(self.sigma).powi(keys.len as i32))
     }
 
-    pub fn lanes(&self, m: usize, count: usize, width: usize) -> FilterCost {
+    pub fn lanes(&self, m: usize, count: usize, width: usize) -> Cost {
         let vectors = ((count * width) as f64 / BLOCK_BYTES as f64 * self.narrowness).ceil();
-        let chance = self.chance(m.min(8 * width), self.problem.k);
+        // They are the last resort, so they must hold on natural text too, whose grams are less varied than
+        // its letters suggest.
+        let natural = Self { sigma: self.sigma.min(2.0 * self.sigma.sqrt()), ..*self };
+        let chance = natural.chance(m.min(8 * width), self.problem.k);
         self.filter(m, LANES_STEP * vectors, count as f64 * chance)
     }
 
@@ -173,22 +187,22 @@ impl Costs {
     pub fn key_count(&self, count: usize, keys: Keys) -> f64 {
         let others = ((1 << keys.code_bits) - 1) as f64;
         let ways = if self.problem.errors == Errors::Edits { 2.0 * others } else { others };
-        (count * keys.pieces) as f64 * choices(keys.len, keys.errors, ways)
+        (count * keys.pieces) as f64 * log_choices(keys.len, keys.errors, ways).exp()
     }
 
-    fn filter(&self, m: usize, pass: f64, candidates: f64) -> FilterCost {
+    fn filter(&self, m: usize, pass: f64, candidates: f64) -> Cost {
         let each = CANDIDATE + self.verify(m, m + 2 * self.problem.drift());
-        FilterCost { pass, total: pass + candidates * each }
+        Cost { pass, total: pass + candidates * each }
     }
 
     /// That `len` letters match at a given end with up to k edits. An edit may be a deletion too, but
     /// many choices of edits give the same word.
     fn chance(&self, len: usize, k: usize) -> f64 {
-        (choices(len, k, 1.5 * self.sigma) / self.sigma.powi(len.min(64) as i32)).min(1.0)
+        (log_choices(len, k, 1.5 * self.sigma) - len as f64 * self.sigma.ln()).exp().min(1.0)
     }
 }
 
-/// The choices of `errors` among `len` places, with `ways` for each, if there are that many places.
-fn choices(len: usize, errors: usize, ways: f64) -> f64 {
-    (0..errors.min(len)).map(|made| (len - made) as f64 / (made + 1) as f64 * ways).product()
+/// The logarithm of the number of choices of `errors` among `len` places, with `ways` for each.
+fn log_choices(len: usize, errors: usize, ways: f64) -> f64 {
+    (0..errors.min(len)).map(|made| ((len - made) as f64 / (made + 1) as f64 * ways).ln()).sum()
 }

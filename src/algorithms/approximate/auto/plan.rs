@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::super::prelude::*;
-use super::costs::{Costs, FilterCost};
+use super::costs::{Cost, Costs};
 use super::filter::{
     ExactPieces, Filter, Keys, Method, Neighbours, PatternLanes, Samples, Sampling, byte_of,
 };
@@ -22,7 +22,7 @@ const MAX_PIECE_ERRORS: usize = 2;
 const MAX_KEY_GROWTH: f64 = 16.0;
 /// A filter is tried if its candidates, at this share of their expected cost, leave it the cheapest. The
 /// text then shows whether it pays.
-const HOPE: f64 = 0.25;
+const HOPE: f64 = 0.1;
 
 /// Patterns that are searched for together.
 #[derive(Clone)]
@@ -71,12 +71,6 @@ impl Choice {
             Self::Lanes(_) => Method::Lanes,
             Self::Samples(_) => Method::Samples,
         }
-    }
-
-    /// By what factor its pass must promise to be the cheaper way. That of exact pieces is at times much
-    /// slower than expected, and no candidate shows it.
-    fn margin(self) -> f64 {
-        if self.method() == Method::Pieces { 1.5 } else { 1.0 }
     }
 }
 
@@ -155,16 +149,13 @@ impl Planner {
         group.count
     }
 
-    fn scan_cost(&self, group: Outline) -> f64 {
-        self.costs.unfiltered(group.m, group.count)
-    }
-
     fn least_cost(&self, group: Outline) -> f64 {
-        self.choices(group).map(|(_, cost)| cost.total).fold(self.scan_cost(group), f64::min)
+        let scan = self.costs.unfiltered(group.m, group.count);
+        self.choices(group).map(|(_, cost)| cost.total).fold(scan.total, f64::min)
     }
 
     /// The filters that can take a group.
-    fn choices(&self, group: Outline) -> impl Iterator<Item = (Choice, FilterCost)> {
+    fn choices(&self, group: Outline) -> impl Iterator<Item = (Choice, Cost)> {
         let (problem, costs, Outline { m, count, is_plain }) = (self.problem, self.costs, group);
         let pieces = is_plain.then(|| (Choice::Pieces, costs.pieces(m, count)));
         let neighbours = (0..=problem.k.min(MAX_PIECE_ERRORS))
@@ -178,7 +169,7 @@ impl Planner {
         pieces.into_iter().chain(samples).chain(neighbours).chain(lanes)
     }
 
-    fn cheapest(&self, group: Outline, methods: &[Method]) -> Option<(Choice, FilterCost)> {
+    fn cheapest(&self, group: Outline, methods: &[Method]) -> Option<(Choice, Cost)> {
         let own = self.choices(group).filter(|(choice, _)| methods.contains(&choice.method()));
         own.min_by(|(_, a), (_, b)| a.total.total_cmp(&b.total))
     }
@@ -189,10 +180,12 @@ impl Planner {
             let only = self.cheapest(group, &[method]);
             return Vec::from_iter(only.map(|(choice, _)| attempt(choice, f64::INFINITY)));
         }
-        let (mut attempts, mut next_cost) = (Vec::new(), self.scan_cost(group));
+        let scan = self.costs.unfiltered(group.m, group.count);
+        let (mut attempts, mut next_cost) = (Vec::new(), scan.total);
         for methods in KINDS.into_iter().rev() {
-            if let Some((choice, FilterCost { pass, total })) = self.cheapest(group, methods)
-                && choice.margin() * pass + HOPE * (total - pass) < next_cost
+            if let Some((choice, Cost { pass, total })) = self.cheapest(group, methods)
+                && pass < scan.pass
+                && pass + HOPE * (total - pass) < next_cost
             {
                 attempts.insert(0, attempt(choice, next_cost - pass));
                 next_cost = next_cost.min(total);

@@ -21,8 +21,9 @@ const CHUNK_PER_SYMBOL: usize = 128;
 const TRIAL: usize = 8;
 /// A filter gives up on a chunk that has more candidates, whatever they cost.
 const MAX_CHARGES: usize = 1 << 20;
-/// A filter that has failed rests for this many chunks, and this many times as long after each later failure.
-const REST: usize = 3;
+/// After its first failure a filter is tried again at once, as that may have been a burst. Then it rests for
+/// a number of chunks that grows about this many times with each failure.
+const REST_GROWTH: usize = 3;
 
 /// How a filter has fared in one search.
 #[derive(Clone, Copy)]
@@ -54,8 +55,7 @@ pub fn all<S: Symbol>(
         let (_, longest) = problem.lengths(patterns[patterns.len() - 1].len());
         let usual = CHUNK.min(CHUNK_FOR_ALL_PATTERNS / patterns.len());
         let credit = costs.one_match(longest);
-        let (mut records, mut ends) =
-            ([Record { trial: 0, rest: REST, credit }; MAX_FILTERS], 1..1);
+        let (mut records, mut ends) = ([Record { trial: 0, rest: 0, credit }; MAX_FILTERS], 1..1);
         'chunks: for number in 0.. {
             let is_trial = records[..filters.len()].iter().any(|own| own.trial == number);
             let len =
@@ -80,8 +80,11 @@ pub fn all<S: Symbol>(
                     }
                     continue 'chunks;
                 }
-                *record =
-                    Record { trial: number + 1 + record.rest, rest: REST * record.rest, credit };
+                *record = Record {
+                    trial: number + 1 + record.rest,
+                    rest: REST_GROWTH * (record.rest + 1),
+                    credit,
+                };
             }
             for pattern in &patterns[..fit] {
                 search.within(pattern, part.clone(), probe, found)?;

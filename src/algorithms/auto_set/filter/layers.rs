@@ -60,6 +60,8 @@ struct Builder {
     bits: u32,
     /// How often each value of the low and of the high bits is expected.
     shares: [Vec<f32>; 2],
+    /// Without this floor, the tests would go to the bytes that the sample lacks, and be too few.
+    least_share: f32,
 }
 
 /// The low or the high `bits` of a byte.
@@ -70,7 +72,12 @@ fn part(byte: u8, bits: u32, is_high: bool) -> usize {
 impl Builder {
     fn new(vector: usize, bits: u32, letters: &Letters) -> Self {
         let shares = |is_high| letters.shares(1 << bits, |byte| part(byte, bits, is_high));
-        Self { vector: vector as f64, bits, shares: [false, true].map(shares) }
+        Self {
+            vector: vector as f64,
+            bits,
+            shares: [false, true].map(shares),
+            least_share: letters.least_share(),
+        }
     }
 
     fn build<'a>(&self, tails: &'a [Tail], layers: usize) -> (f64, Shuffles, Vec<&'a [Tail]>) {
@@ -132,7 +139,7 @@ impl Builder {
             for value in tails.iter().map(|tail| part(tail.byte(back), self.bits, is_high)) {
                 if allowed[value] >> bucket & 1 == 0 {
                     allowed[value] |= 1 << bucket;
-                    rates[bucket] += self.shares[usize::from(is_high)][value];
+                    rates[bucket] += self.shares[usize::from(is_high)][value].max(self.least_share);
                 }
             }
         }

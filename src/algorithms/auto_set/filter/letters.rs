@@ -47,12 +47,17 @@ impl Letters {
     /// How often each of the `values` of a `part` of a byte is expected. Some room is left for those
     /// that the sample lacks.
     pub fn shares(&self, values: usize, part: impl Fn(u8) -> usize) -> Vec<f32> {
-        let weight = 1.0 / (self.total + 8) as f32;
+        let weight = self.least_share();
         let mut shares = vec![8.0 * weight / values as f32; values];
         for (byte, count) in (0..=u8::MAX).zip(self.counts).filter(|&(_, count)| count > 0) {
             shares[part(byte)] += weight * f32::from(count);
         }
         shares
+    }
+
+    /// The least share of a byte that a pattern has: it counts once, though the sample may lack it.
+    pub fn least_share(&self) -> f32 {
+        1.0 / (self.total + 8) as f32
     }
 
     /// The chance that a gram of the text equals a given one.

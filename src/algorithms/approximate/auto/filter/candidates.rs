@@ -20,7 +20,7 @@ pub struct Candidates {
     pub part: Range<usize>,
     /// What may still be spent, and for how many more things.
     pub budget: f64,
-    charges: usize,
+    pub charges: usize,
 }
 
 impl Candidates {

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::super::super::pigeonhole::piece;
 use super::super::super::prelude::*;
-use super::super::costs::OCCURRENCE;
+use super::super::costs::{AUTO_SET_UNIT, OCCURRENCE};
 use super::super::{Pattern, Problem};
 use super::{Candidates, byte_of};
 use crate::algorithms::AutoSet;
@@ -19,10 +19,12 @@ use crate::probe::Event;
 
 /// The symbols that are looked at beside a piece, with a byte for each in one word.
 const BESIDE: usize = 8;
+/// The most of its units that `auto-set` may spend for each charge that is allowed. The bound on reads counts
+/// on it.
+const UNITS_PER_CHARGE: usize = 24;
 
 #[derive(Clone)]
 pub struct ExactPieces<S: Symbol> {
-    matcher: AutoSet,
     tables: <AutoSet as SetMatcher<S>>::Tables,
     pieces: Vec<Piece>,
 }
@@ -92,7 +94,7 @@ impl<S: Symbol> ExactPieces<S> {
                 words.push(&symbols[own]);
             }
         }
-        Ok(Self { matcher, tables: matcher.prepare(&words)?, pieces })
+        Ok(Self { tables: matcher.prepare(&words)?, pieces })
     }
 
     pub fn select(
@@ -104,10 +106,14 @@ impl<S: Symbol> ExactPieces<S> {
     ) -> ControlFlow<()> {
         let (probe, text) = (&mut InPart { probe, offset: part.start }, &text[part]);
         let mut occurrences = Vec::new();
-        self.matcher.search(&self.tables, text, probe, &mut |piece, start| {
+        let units = (UNITS_PER_CHARGE * candidates.charges)
+            .min((candidates.budget / AUTO_SET_UNIT) as usize);
+        let spent = self.tables.search_within(units, text, probe, &mut |piece, start| {
             occurrences.push((piece, start));
             candidates.charge(OCCURRENCE)
-        })?;
+        });
+        let Some(spent) = spent else { return ControlFlow::Break(()) };
+        candidates.charge(AUTO_SET_UNIT * spent as f64)?;
         for (piece, start) in occurrences {
             let Piece { pattern, reach, len, beside, partner } = self.pieces[piece];
             let first =
