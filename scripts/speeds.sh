@@ -74,7 +74,9 @@ done
 printf '\n# With errors\n'
 mean long-edits auto-edits sassy
 mean long-edits myers bio-myers
-mean barcodes auto-edits 'sassy*'
+for family in ecoli bible hs; do
+    mean error-sweep auto-edits sassy,pigeonhole,myers --where "family=*$family*"
+done
 mean approximate auto-edits myers
 mean approximate auto-edits pigeonhole
 mean filtering auto-edits pigeonhole
@@ -83,8 +85,14 @@ mean approximate auto-mismatches shift-add
 mean approximate-worst-cases auto-mismatches shift-add
 mean similar-snakes auto naive-scaled
 mean similar-snakes auto-tolerant naive-tolerant
-"$needlework" compare long-edits sassy auto-edits 2> /dev/null
-"$needlework" table barcodes --columns pieces --facet patterns --relative-to auto-edits --value search 2> /dev/null
+for family in ecoli bible; do
+    grid long-edits errors auto-edits sassy --facet m --where "family=*$family*"
+done
+for errors in 3 6; do
+    for value in search total; do
+        "$needlework" table barcodes --columns pieces --facet patterns --where errors=$errors --relative-to auto-edits --value $value 2> /dev/null
+    done
+done
 
 printf '\n# Indexes\n'
 mean indexes suffix-array libsais --value prepare

@@ -2,8 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use needlework::algorithms::{AhoCorasick, Naive, NaiveMismatches, SuffixArrayIndex};
-use needlework::approximate::{ApproximateMatcher, Errors};
+use needlework::algorithms::{AhoCorasick, AutoEdits, Naive, NaiveMismatches, SuffixArrayIndex};
+use needlework::approximate::{
+    ApproximateMatcher, ApproximateSetMatcher, Errors, SymbolSets, Texts,
+};
 use needlework::family::{Case, Family, Generated, Result};
 use needlework::matcher::{About, Algorithm, BadParameter};
 use needlework::{Matcher, Probe, Registry, Symbol, Unsupported};
@@ -122,6 +124,50 @@ impl ApproximateMatcher<u8> for ShortSighted {
     }
 }
 
+/// It takes all the texts for one.
+#[derive(Clone)]
+struct JoinsTexts;
+
+impl Algorithm for JoinsTexts {
+    const ABOUT: About = About::new("joins-texts");
+}
+
+impl ApproximateSetMatcher<u8> for JoinsTexts {
+    const ERRORS: Errors = Errors::Edits;
+    type Tables = <AutoEdits as ApproximateSetMatcher<u8>>::Tables;
+
+    fn prepare(
+        &self,
+        patterns: &[&[u8]],
+        sets: &SymbolSets<u8>,
+        k: usize,
+    ) -> std::result::Result<Self::Tables, Unsupported> {
+        ApproximateSetMatcher::prepare(&AutoEdits::default(), patterns, sets, k)
+    }
+
+    fn search(
+        &self,
+        tables: &Self::Tables,
+        texts: Texts<u8>,
+        probe: &mut impl Probe,
+        found: &mut impl FnMut(usize, usize, usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        ApproximateSetMatcher::search(
+            &AutoEdits::default(),
+            tables,
+            Texts::one(texts.symbols()),
+            probe,
+            found,
+        )
+    }
+}
+
+pub fn a_match_across_two_texts_is_caught_by_check_and_by_hunt() {
+    for command in ["check -a joins-texts", "hunt -a joins-texts --by wrong --out w"] {
+        sandbox().run(command).exits(1).says(&["falsely reports", "cut into pieces of"]);
+    }
+}
+
 pub fn a_matcher_with_errors_that_fails_only_on_long_patterns_gets_a_counterexample() {
     sandbox()
         .run("check -a short-sighted")
@@ -203,6 +249,7 @@ pub fn add_to(registry: Registry) -> Registry {
         .byte_matcher(Miscounts)
         .approximate_matcher(OnlyReplaces)
         .byte_approximate_matcher(ShortSighted)
+        .byte_approximate_set_matcher(JoinsTexts)
         .byte_matcher(Narrow { is_faulty: false })
         .byte_index(SuffixArrayIndex)
         .byte_set_matcher(AhoCorasick)

@@ -59,6 +59,7 @@ fn main() -> ExitCode {
         own_families_and_bytes_only_algorithms_run,
         an_own_matcher_with_errors_is_checked_hunted_and_run,
         a_matcher_with_errors_that_fails_only_on_long_patterns_gets_a_counterexample,
+        a_match_across_two_texts_is_caught_by_check_and_by_hunt,
         an_own_algorithm_takes_over_a_built_in_name
     ];
     #[cfg(unix)]

@@ -88,14 +88,13 @@ fn in_texts<S: Symbol, M: ApproximateSetMatcher<S>>(
     found
 }
 
-/// At every vector level, with the method that it chooses and with each in turn.
-fn every_method<M: Algorithm + Default + Copy>() -> Vec<M> {
-    let with = |(mut matcher, filter): (M, Option<u64>)| {
-        filter.into_iter().for_each(|filter| matcher.set("filter", filter).unwrap());
-        matcher
-    };
-    let filters = [None, Some(0), Some(1), Some(2), Some(3), Some(4)];
-    every_level::<M>().into_iter().flat_map(|level| filters.map(|own| with((level, own)))).collect()
+/// With the method that it chooses, and with each `filter` in turn.
+fn every_method<M: Algorithm + Copy>(matcher: M) -> impl Iterator<Item = (M, Option<u64>)> {
+    [None].into_iter().chain((0..=4).map(Some)).map(move |filter| {
+        let mut own = matcher;
+        filter.into_iter().for_each(|filter| own.set("filter", filter).unwrap());
+        (own, filter)
+    })
 }
 
 fn agrees<S: Symbol, M>(Reads { patterns, k, texts }: &Reads<S>, sets: &SymbolSets<S>)
@@ -110,10 +109,20 @@ where
         }
     }
     right.sort();
-    for (number, matcher) in every_method::<M>().into_iter().enumerate() {
+    let is_plain = patterns.iter().all(|pattern| sets.is_plain(pattern));
+    let shortest = patterns.iter().map(Vec::len).min().unwrap();
+    let may_decline = |filter| match filter {
+        Some(1) => !is_plain,
+        // Many degenerate letters make too many neighbours.
+        Some(2) => patterns.concat().iter().filter(|&&own| !sets.is_plain(&[own])).count() > 8,
+        Some(3) => *k >= 64,
+        Some(4) => !is_plain || shortest < 9 * (k + 2),
+        _ => false,
+    };
+    for (matcher, filter) in every_level::<M>().into_iter().flat_map(every_method) {
         match ApproximateSetFinder::with_sets(matcher, patterns, sets.clone(), *k) {
             Ok(finder) => assert_eq!(in_texts(&finder, texts), right, "{matcher:?}"),
-            Err(cause) => assert!(number % 6 > 1, "only a filter declines: {cause}"),
+            Err(cause) => assert!(may_decline(filter), "{matcher:?}: {cause}"),
         }
     }
 }
@@ -239,20 +248,16 @@ fn nothing_is_lost_between_chunks_filters_or_batches() {
         edits.sort();
         mismatches.sort();
         assert!(mismatches.len() > 35);
-        assert_eq!(
-            in_texts(
-                &ApproximateSetFinder::new(AutoEdits::default(), &patterns, k).unwrap(),
-                &texts
-            ),
-            edits
-        );
-        assert_eq!(
-            in_texts(
-                &ApproximateSetFinder::new(AutoMismatches::default(), &patterns, k).unwrap(),
-                &texts
-            ),
-            mismatches
-        );
+        // The patterns of 24 are too short for samples.
+        let fits = |filter: Option<u64>| filter != Some(4) || m > 24;
+        for (matcher, _) in every_method(AutoEdits::default()).filter(|own| fits(own.1)) {
+            let finder = ApproximateSetFinder::new(matcher, &patterns, k).unwrap();
+            assert_eq!(in_texts(&finder, &texts), edits, "{matcher:?}");
+        }
+        for (matcher, _) in every_method(AutoMismatches::default()).filter(|own| fits(own.1)) {
+            let finder = ApproximateSetFinder::new(matcher, &patterns, k).unwrap();
+            assert_eq!(in_texts(&finder, &texts), mismatches, "{matcher:?}");
+        }
     }
 }
 

@@ -86,6 +86,9 @@ fn both_strands_are_searched_where_they_are_written() {
     assert_eq!(find("GATC", ">r\nTTGATCTTTT\n").ok(), "r\t2\t+\nr\t2\t-\n");
     assert_eq!(find("--count GATC", ">r\nTTGATCTTTT\n").ok(), "2\n");
     assert_eq!(find("AAUC", ">r\nGGGAUUGGGG\n").ok(), "r\t2\t-\n");
+    sandbox.write("p", "AAGG\nUUUU\n");
+    assert_eq!(find("--patterns p", "GGCCTTGG").ok(), "2\t1\t-\n");
+    find("AAG", ">p\nMKVLAAGHEEFLIPQW\n").refuses(&["record p", "amino acids", "--both-strands"]);
     assert_eq!(find("-a kmp aacg", "cgttAACG").ok(), "0\t-\n");
     assert_eq!(find("--edits 1 --best AACGG", "TTCCTTTT").ok(), "6\t1\t-\n");
     find("AAGC", ">r\nGGGCUUGGGG\n")
@@ -138,9 +141,29 @@ fn dense_matches_keep_their_order_across_blocks_and_batches() {
     // There are more matches than can be held for sorting, in a batch and in one record.
     sandbox.write("p", "AAA\n".repeat(12));
     let fasta = format!(">r\n{}\n", "A".repeat(100)).repeat(700) + ">s\n" + &"A".repeat(70_000);
-    let count = |options: &str| {
+    let find = |options: &str| {
         sandbox.pipe(&format!("find --patterns p --edits 1 {options}"), &*fasta).ok()
     };
-    assert_eq!(count("--count"), format!("{}\n", 12 * (700 * 99 + 69_999)));
-    assert_eq!(count("--best --count-each"), format!("{}\n", 700 * 98 + 69_998).repeat(12));
+    let mut right = String::new();
+    for (name, len) in std::iter::repeat_n(("r", 100), 700).chain([("s", 70_000)]) {
+        for (end, number) in (2..=len).flat_map(|end| (1..=12).map(move |number| (end, number))) {
+            right += &format!("{name}\t{end}\t{number}\t{}\n", u8::from(end == 2));
+        }
+    }
+    assert!(find("") == right);
+    assert_eq!(find("--best --count-each"), format!("{}\n", 700 * 98 + 69_998).repeat(12));
+}
+
+/// Its candidates are many short stretches that overlap, and a scan of each would read far more.
+#[test]
+fn a_forced_filter_keeps_the_bound_on_reads() {
+    let text = String::from_iter((0..3000).map(|i| char::from(b'0' + (i % 37) as u8)));
+    let find =
+        format!("find --stats --mismatches 16 -a auto-mismatches(filter=3) {}", &text[..128]);
+    let stats = Sandbox::new().pipe(&find, text).ok();
+    let reads: usize = stats.trim().rsplit(' ').next().unwrap().parse().unwrap();
+    assert!(
+        stats.starts_with("matches: 78\n") && reads <= (128 + 48) * (3 * 3000 + 256),
+        "{stats}"
+    );
 }

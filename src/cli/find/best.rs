@@ -16,17 +16,26 @@ pub struct Best {
     position: u64,
     running: Vec<usize>,
     waiting: BinaryHeap<Reverse<Line>>,
+    /// If not, no line waits.
+    keeps_order: bool,
 }
 
 impl Best {
-    pub fn new(patterns: usize) -> Self {
+    pub fn new(patterns: usize, is_printed: bool) -> Self {
         let minima = (0..patterns).map(|_| Minima::new()).collect();
-        Self { minima, position: 0, running: Vec::new(), waiting: BinaryHeap::new() }
+        Self {
+            minima,
+            position: 0,
+            running: Vec::new(),
+            waiting: BinaryHeap::new(),
+            keeps_order: is_printed && patterns > 1,
+        }
     }
 
     /// Takes matches by ascending position, and passes on the earlier ones that are now due.
+    #[inline]
     pub fn push(&mut self, position: u64, line: Line, due: &mut impl FnMut(Line)) {
-        if position != self.position {
+        if self.keeps_order && position != self.position {
             self.position = position;
             self.end_runs(Some(position), due);
         }
@@ -34,7 +43,11 @@ impl Best {
         if minima.last_position().is_none() {
             self.running.push(line.pattern);
         }
-        self.waiting.extend(minima.push(position, line.distance, line).map(Reverse));
+        match minima.push(position, line.distance, line) {
+            Some(best) if self.keeps_order => self.waiting.push(Reverse(best)),
+            Some(best) => due(best),
+            None => {}
+        }
     }
 
     /// Ends a text.

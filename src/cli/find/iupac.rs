@@ -20,7 +20,7 @@ pub fn normalise(letters: &mut [u8]) {
     letters.iter_mut().for_each(|letter| *letter = normal(*letter));
 }
 
-/// None, if the letter is no code.
+/// A bit for each of a letter's bases. A letter that is no code has none.
 fn bases(letter: u8) -> u8 {
     CODES.iter().position(|&code| code == normal(letter)).unwrap_or(0) as u8
 }
@@ -39,8 +39,10 @@ pub fn sets(patterns: &[Vec<u8>]) -> SymbolSets<u8> {
     })
 }
 
-/// Each letter keeps its case. The complement of A is U if `is_rna`.
-pub fn reverse_complement(pattern: &[u8], is_rna: bool) -> Vec<u8> {
+/// Each letter keeps its case. The complement of A is U if the pattern has U and no T.
+pub fn reverse_complement(pattern: &[u8]) -> Vec<u8> {
+    let has = |base: u8| pattern.iter().any(|letter| letter.eq_ignore_ascii_case(&base));
+    let is_rna = has(b'U') && !has(b'T');
     let complement = |&letter: &u8| {
         let code = CODES[usize::from(bases(letter).reverse_bits() >> 4)];
         let code = if is_rna && code == b'T' { b'U' } else { code };

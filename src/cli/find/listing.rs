@@ -52,7 +52,12 @@ impl<'a> Listing<'a> {
     ) -> Self {
         let ((out, columns), counts) = (out.unzip(), vec![0; patterns]);
         let page = Page { columns, prefix: Vec::new(), unwritten: Vec::new(), counts };
-        Self { out, best: only_best.then(|| Best::new(patterns)), page }
+        Self { best: only_best.then(|| Best::new(patterns, out.is_some())), out, page }
+    }
+
+    /// If not, it takes matches in any order.
+    pub fn needs_order(&self) -> bool {
+        self.out.is_some() || self.best.is_some()
     }
 
     pub fn start_record(&mut self, name: &[u8]) {

@@ -34,6 +34,7 @@ use crate::symbol::Symbol;
 gzip is unpacked, UTF-16 with a byte order mark is searched as UTF-8, and FASTA and FASTQ by their records.
 The input is streamed in constant memory, except by a text index (256 MiB at most) and by --stats (2 GiB).
 Of sequences, one long record or a few short ones are held at a time.
+A listing of several patterns with --best holds lines back while the distance of one stays level.
 
 Examples:
   needlework find GATTACA genome.txt
@@ -65,7 +66,7 @@ pub struct Args {
     /// Take patterns as they are: N among bases is only N, and a line of --patterns keeps its quotes and blanks
     #[arg(long)]
     literal: bool,
-    /// Read a pattern's letter as its set of bases, with U as T. An N in the text matches only N
+    /// Read a pattern's letter as its set of bases, with U as T. A code in the text matches a letter that has all its bases
     #[arg(long, conflicts_with = "literal")]
     iupac: bool,
     /// Also find the reverse complement, and end each line in + or -. Positions are on the strand as written
@@ -93,6 +94,13 @@ pub struct Args {
     pattern: Option<OsString>,
     /// [default: standard input]
     file: Option<PathBuf>,
+}
+
+impl Args {
+    /// One that makes sense only for bases, if any is given.
+    fn option_for_bases(&self) -> Option<&'static str> {
+        self.iupac.then_some("--iupac").or(self.both_strands.then_some("--both-strands"))
+    }
 }
 
 pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> {
@@ -133,12 +141,9 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
     };
     let query = Query { entry: &entry, patterns: &patterns, errors, k };
     if has_records {
-        let spelling: (fn(&mut [u8]), _) = match (args.iupac, args.literal) {
-            (true, _) => (iupac::normalise, BaseDoubts::none()),
-            (_, true) => (<[u8]>::make_ascii_uppercase, BaseDoubts::none()),
-            _ => (<[u8]>::make_ascii_uppercase, BaseDoubts::about(&patterns)),
-        };
-        records::search(query.search(Bytes, all, sets)?, input, spelling, &mut goal)?;
+        let normalise = if args.iupac { iupac::normalise } else { <[u8]>::make_ascii_uppercase };
+        let doubts = BaseDoubts::about(&patterns, &args);
+        records::search(query.search(Bytes, all, sets)?, input, normalise, doubts, &mut goal)?;
     } else if args.iupac {
         query.search(Bases, all, sets)?.text(input, &mut goal)?;
     } else if errors.is_some()

@@ -47,19 +47,22 @@ impl Patterns {
         } else {
             self.fit_to_text(args)?
         }
-        if args.iupac || args.both_strands {
-            self.require_codes(if args.iupac { "--iupac" } else { "--both-strands" })?;
+        if let Some(option) = args.option_for_bases() {
+            self.require_codes(option)?;
         }
         self.searched = std::mem::take(&mut self.list.patterns);
         if args.iupac {
             self.searched.iter_mut().for_each(|pattern| iupac::normalise(pattern));
         }
         if args.both_strands {
-            let is_rna = self.searched.iter().flatten().any(|letter| b"Uu".contains(letter));
-            let both = |own: &Vec<u8>| [own.clone(), iupac::reverse_complement(own, is_rna)];
+            let both = |own: &Vec<u8>| [own.clone(), iupac::reverse_complement(own)];
             (self.searched, self.strands) = (self.searched.iter().flat_map(both).collect(), 2);
         }
         Ok(())
+    }
+
+    pub fn is_complement(&self, index: usize) -> bool {
+        index % self.strands == 1
     }
 
     /// What a message calls the one that is searched for at `index`.
@@ -67,7 +70,7 @@ impl Patterns {
         let in_list =
             |name| format!("the pattern in {} of {name}", self.list.place(index / self.strands));
         let name = self.list_name.as_ref().map_or("the pattern".into(), in_list);
-        if index % self.strands == 1 { format!("the reverse complement of {name}") } else { name }
+        if self.is_complement(index) { format!("the reverse complement of {name}") } else { name }
     }
 
     /// The patterns as text, if they are UTF-8, so that errors can count characters.

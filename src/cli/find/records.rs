@@ -16,7 +16,8 @@ use crate::matcher::texts::Batch;
 pub fn search(
     mut search: Search<Bytes>,
     input: Reader,
-    (normalise, mut doubts): (fn(&mut [u8]), BaseDoubts),
+    normalise: fn(&mut [u8]),
+    mut doubts: BaseDoubts,
     goal: &mut Goal,
 ) -> Result<()> {
     let takes_batches = search.takes_batches() && !matches!(goal, Goal::Stats(_));

@@ -134,7 +134,7 @@ impl<'a, T: Spelling> Search<'a, T> {
                     })?;
             }
             Goal::List(listing) => {
-                match self.is_in_order {
+                match self.is_in_order || !listing.needs_order() {
                     true => self.list_as_found(block, listing)?,
                     false => self.list_sorted(block, listing)?,
                 }

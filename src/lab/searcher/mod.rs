@@ -48,7 +48,7 @@ pub trait Searcher<S>: Send + Sync {
         match sets.is_empty() {
             true => self.prepare(patterns, errors),
             false => Err(Unsupported::new(
-                "it takes no letter that stands for a set, as auto-mismatches and auto-edits do",
+                "it takes no letter that stands for a set; the default algorithm does",
             )),
         }
     }

@@ -19,11 +19,13 @@ pub struct Example {
     pub slack: usize,
     /// Enlarges what each letter stands for, so that a symbol's high bytes or a far point get tried.
     pub multiplier: u64,
+    /// The length of the pieces that a text of words is cut into, if it is.
+    pub pieces: Option<usize>,
 }
 
 impl Example {
     pub fn new(task: &'static Task, (text, patterns): (Word, Vec<Word>)) -> Self {
-        Self { task, text, patterns, slack: 0, multiplier: 1 }
+        Self { task, text, patterns, slack: 0, multiplier: 1, pieces: None }
     }
 
     pub fn input(&self) -> Box<dyn Input> {

@@ -1,7 +1,7 @@
 //! What each way of searching is expected to cost, in nanoseconds on a CPU with 512-bit vectors.
 //!
 //! The text is taken to be random, with letters as varied as the patterns'. Only the costs' ratios
-//! matter. The experiments `error-sweep` and `barcodes` chose the constants.
+//! matter. The constants were fitted to inputs like those of the experiments `error-sweep` and `barcodes`.
 
 use super::Problem;
 use super::filter::{Keys, Sampling};
@@ -103,9 +103,23 @@ impl Costs {
             }
     }
 
+    /// Searching a stretch of `len` symbols for a pattern of m, in the better of the two ways.
+    #[inline]
+    pub fn stretch(&self, m: usize, len: usize) -> f64 {
+        if self.prefers_scan(m, len) { self.scan(m, len) } else { self.verify(m, len) }
+    }
+
+    #[inline]
+    pub fn prefers_scan(&self, m: usize, len: usize) -> bool {
+        // The bound on reads needs a third of the windows that a scan tries to be wanted.
+        let has_few_windows =
+            self.problem.errors == Errors::Mismatches && len < m + mismatches::MAX_WINDOWS / 2;
+        !has_few_windows && self.scan(m, len) < self.verify(m, len)
+    }
+
     /// Scanning a stretch of `len` symbols that has a match.
     #[inline]
-    pub fn scan(&self, m: usize, len: usize) -> f64 {
+    fn scan(&self, m: usize, len: usize) -> f64 {
         let (more_ends, match_cost) = match self.problem.errors {
             // Along a match, the rows that are needed grow to m.
             Errors::Edits => (edits::overhead(m, self.problem.k), 4.0 * SCANNED_ROW * m as f64),
@@ -117,7 +131,7 @@ impl Costs {
 
     /// Verifying a stretch of `len` symbols, which stops when a match no longer fits.
     #[inline]
-    pub fn verify(&self, m: usize, len: usize) -> f64 {
+    fn verify(&self, m: usize, len: usize) -> f64 {
         let (k, spare) = (self.problem.k, len.saturating_sub(m));
         VERIFY_START
             + match self.problem.errors {
@@ -165,7 +179,7 @@ impl Costs {
     pub fn samples(&self, m: usize, count: usize, Sampling { gram, step }: Sampling) -> Cost {
         let pass = count as f64 * (SAMPLE * self.width.sqrt() / step as f64 + KEY * m as f64);
         let candidates = (count * m) as f64 * self.chance(gram, 0) / step as f64;
-        let each = CANDIDATE + self.verify(m, 2 * m).min(self.scan(m, 2 * m));
+        let each = CANDIDATE + self.stretch(m, 2 * m);
         Cost { pass, total: pass + candidates * each }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! A [`scan`] finds one pattern's matches, with a stretch of the text in each vector lane. A [`filter`]
 //! looks for many patterns at once, and leaves *candidates*, the stretches in which a pattern may match.
-//! Those are then checked by [`verify`].
+//! Those are then checked by [`verify`], or scanned if they are long; [`chunk`] chooses.
 //!
 //! [`plan`] puts patterns of like length in groups, and gives each the filters that are expected to beat
 //! a scan, by the [`costs`]. [`search`] goes through the text in chunks, and drops a filter for a while
@@ -11,6 +11,7 @@
 //! Short texts are searched as one long text, so they cost nothing to start on. That misses nothing, and
 //! only the matches just after the start of a text need to be checked again.
 
+mod chunk;
 mod costs;
 mod filter;
 mod pattern;
@@ -197,10 +198,10 @@ macro_rules! default_matcher {
     };
 }
 
-// The bounds are for each pattern. Chunks overlap by at most a 128th. The filter on exact pieces reads a
-// symbol at most 128 times, which is the bound of `auto-set`, and 8 more beside the pieces. A second filter reads it once. With edits, the
-// scans, the verification and the check at a text's start read it about once each. With mismatches, a
-// scan tries up to 256 windows more than it is asked for, and is asked only where that pays.
+// The bounds are for each pattern. Chunks overlap by at most a 128th, and all the filters together read a
+// symbol under 112 times. With edits, the stretches of a chunk do not overlap. A scan of one reads 8(m + k + 64)
+// symbols more than it has, and is chosen only for a stretch of a twentieth of that or more. With mismatches, a
+// window is compared once, but a scan tries up to 256 more than it is asked for.
 default_matcher!(
     AutoEdits,
     Errors::Edits,

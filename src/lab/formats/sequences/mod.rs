@@ -11,7 +11,7 @@ use needletail::errors::{ParseError, ParseErrorKind};
 use needletail::parser::{FastaReader, FastqReader};
 
 use self::recognise::first_record;
-pub use self::recognise::{are_nucleotides, are_records, peek_records};
+pub use self::recognise::{ONLY_AMINO_ACIDS, are_nucleotides, are_records, peek_records};
 use super::contents::{Source, peek};
 use super::excerpt;
 

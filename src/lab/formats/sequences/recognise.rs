@@ -8,6 +8,8 @@ use crate::lab::formats::contents::{Source, peek, without_mark};
 /// A file is recognised by this much of its start, and a record by this many letters.
 const SAMPLE_BYTES: usize = 1 << 16;
 const SAMPLE_LETTERS: usize = 1000;
+/// The letters that no base has.
+pub const ONLY_AMINO_ACIDS: &[u8] = b"EFIJLOPQZ";
 /// No word of a language is this long.
 const LONG_WORD: usize = 30;
 
@@ -83,5 +85,5 @@ pub fn are_nucleotides(letters: &[u8]) -> bool {
         sample.clone().filter(|letter| kind.contains(&letter.to_ascii_uppercase())).count()
     };
     let all = sample.clone().count();
-    2 * count(b"ACGTUN") > all && 50 * count(b"EFIJLOPQZ") < all
+    2 * count(b"ACGTUN") > all && 50 * count(ONLY_AMINO_ACIDS) < all
 }

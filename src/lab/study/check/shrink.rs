@@ -90,6 +90,7 @@ fn shrink_fully(mut shrinker: Shrinker) -> (Example, bool) {
     loop {
         let before = shrinker.best.clone();
         shrinker.try_edit(&|example| example.multiplier = 1);
+        shrinker.try_edit(&|example| example.pieces = None);
         for less in falling_sizes(shrinker.best.slack) {
             shrinker.try_edit(&|example| example.slack = example.slack.saturating_sub(less));
         }

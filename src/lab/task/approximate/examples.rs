@@ -18,7 +18,9 @@ pub const EXAMPLES: Examples = Examples {
         let multiplier = *random.choose(multipliers(task));
         let is_set = audience.prepares_sets && random.below(2) == 0;
         let input = if is_set { set(random, longest, 12) } else { any(random, longest) };
-        Example { multiplier, ..example(task, input) }
+        let is_cut = audience.prepares_sets && random.below(2) == 0;
+        let pieces = is_cut.then(|| random.between(1, 4 * longest));
+        Example { multiplier, pieces, ..example(task, input) }
     },
     volume: None,
     ..exact::EXAMPLES
@@ -32,7 +34,14 @@ fn suite(task: &'static Task, audience: Audience) -> Vec<Example> {
     let on_task = |inputs| on_alphabet(task, inputs, 5, |one| example(task, Clone::clone(one)));
     let mut examples = on_task(&SUITE[..]);
     if audience.prepares_sets {
-        examples.extend(on_task(&SETS[..]));
+        // It may search all the pieces as one text, and so find a match across two.
+        let (sets, random) = (on_task(&SETS[..]), &mut Random::new(0, "pieces"));
+        let cut = |whole: &Example| Example {
+            pieces: Some(random.between(1, 4 * whole.m())),
+            ..whole.clone()
+        };
+        let in_pieces = Vec::from_iter(sets.iter().map(cut));
+        examples.extend(sets.into_iter().chain(in_pieces));
     }
     if audience.is_program {
         examples = share_for_a_program(examples);

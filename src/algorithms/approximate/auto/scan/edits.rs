@@ -31,7 +31,7 @@ const BLOCKS_PER_TRIM: usize = 16;
 /// How far ahead each lane's text is prefetched.
 const BYTES_AHEAD: usize = 512;
 
-/// The most columns that one call of `Search::run` computes besides those of its ends.
+/// The most columns that one call of `Scan::run` computes besides those of its ends.
 pub fn overhead(m: usize, k: usize) -> usize {
     LANES * (m + k + WORD_BITS)
 }

@@ -42,8 +42,11 @@ fn input(example: &Example) -> Box<dyn Input> {
     let multiply = |word: &Word| -> Vec<u64> {
         word.iter().map(|&letter| example.multiplier.wrapping_mul(letter.into())).collect()
     };
-    let words =
+    let mut words =
         Words::new(multiply(&example.text), example.patterns.iter().map(multiply).collect());
+    if let Some(len) = example.pieces {
+        words.breaks.extend((len..example.text.len()).step_by(len).map(|start| start as u32));
+    }
     let spelling = example.task.exact().spelling.expect("a task of words has a spelling");
     (spelling.spell)(&Letters::Wide(words))
 }
@@ -83,7 +86,7 @@ fn simplify(shrinker: &mut Shrinker) {
     }
 }
 
-fn show(Example { task, text, patterns, slack, multiplier }: &Example) -> Vec<String> {
+fn show(Example { task, text, patterns, slack, multiplier, pieces }: &Example) -> Vec<String> {
     let show = |word: &Word| match word.len() {
         ..=80 => format!("\"{}\"", word.iter().map(|&symbol| letter(symbol)).collect::<String>()),
         len => format!("{} ({len} symbols)", compact(word)),
@@ -91,6 +94,7 @@ fn show(Example { task, text, patterns, slack, multiplier }: &Example) -> Vec<St
     let mut lines =
         Vec::from_iter(patterns.iter().map(|word| format!("  pattern:  {}", show(word))));
     lines.push(format!("  text:     {}", show(text)));
+    lines.extend(pieces.map(|len| format!("  cut into pieces of {len}")));
     if task.slack_axis().is_some() {
         lines.push(format!("  {}: at most {slack}", task.name));
     }
