@@ -27,7 +27,8 @@ impl<S: Symbol> Chunk<'_, S> {
         let (m, problem) = (pattern.len(), self.tables.problem);
         let first_end = stretch.start + problem.lengths(m).0;
         let ends = first_end.max(self.ends.start)..stretch.end + 1;
-        let found = &mut |end, distance| found(pattern.number, end, distance);
+        let number = pattern.number;
+        let found = &mut move |end, distance| found(number, end, distance);
         if ends.is_empty() {
             Continue(())
         } else if !self.tables.planner.costs.prefers_scan(m, stretch.len()) {
@@ -40,6 +41,7 @@ impl<S: Symbol> Chunk<'_, S> {
     }
 
     /// The text that has the last symbol before `end`.
+    #[inline(never)]
     fn text_before(&self, end: usize) -> Range<usize> {
         self.texts.range(self.texts.number_at(end - 1))
     }
@@ -103,7 +105,9 @@ impl<S: Symbol> Chunk<'_, S> {
         found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (problem, symbols) = (self.tables.problem, self.texts.symbols);
-        let (mut scan, mut text) = (mismatches::Scan::new(!P::IS_OFF), 0..0);
+        let (m, k, mut scan) = (pattern.len(), problem.k, mismatches::Scan::new(!P::IS_OFF));
+        // The ends of the windows that lie whole in the current text.
+        let mut whole = 0..0;
         while !ends.is_empty() {
             let (own, distances, tried) =
                 scan.run(Words::new(problem, pattern, symbols), &mut ends);
@@ -115,11 +119,12 @@ impl<S: Symbol> Chunk<'_, S> {
                 };
                 (0..*positions).for_each(|i| probe.record(filter(i)));
             }
-            for (end, &distance) in own.zip(distances).filter(|&(_, &own)| own <= problem.k) {
-                if end > text.end {
-                    text = self.text_before(end);
+            for (end, &distance) in own.zip(distances).filter(move |&(_, &own)| own <= k) {
+                if end >= whole.end {
+                    let text = self.text_before(end);
+                    whole = text.start + m..text.end + 1;
                 }
-                if end - pattern.len() >= text.start {
+                if end >= whole.start {
                     found(end, distance)?;
                 }
             }

@@ -41,10 +41,12 @@ const SMALL_ALPHABET: f64 = 0.8;
 /// Over its step, which is a piece less a gram, what it costs where it skips.
 const SKIPPING: f64 = 3.0;
 const SKIPPED_GRAM: usize = 16;
+const LONGEST_SKIP: usize = 128;
 /// Looking up one sample.
-const SAMPLE: f64 = 1.8;
-/// Making a key or a gram, spread over the million symbols that a text is taken to have.
+const SAMPLE: f64 = 1.2;
+/// Making a key, and entering a gram for samples, spread over the million symbols that a text is taken to have.
 const KEY: f64 = 15.0 / 1e6;
+const GRAM: f64 = 5.0 / 1e6;
 
 /// For each end.
 #[derive(Clone, Copy)]
@@ -152,11 +154,12 @@ impl Costs {
     /// Scanning for `count` patterns of m symbols.
     pub fn unfiltered(&self, m: usize, count: usize) -> Cost {
         let pass = count as f64 * self.scan_per_end(m);
-        let matches =
-            if self.problem.errors == Errors::Edits { self.chance(m, self.problem.k) } else { 0.0 };
-        // Real texts need more rows than random ones. The chance of a match is only a rough guess.
-        let more = count as f64 * (SCANNED_END + SCANNED_MATCH * matches);
-        Cost { pass, total: pass + more.min(2.0 * pass) }
+        // With edits, real texts need more rows than random ones. The chance of a match is only a rough guess.
+        let more = match self.problem.errors {
+            Errors::Edits => SCANNED_END + SCANNED_MATCH * self.chance(m, self.problem.k),
+            Errors::Mismatches => 0.0,
+        };
+        Cost { pass, total: pass + (count as f64 * more).min(2.0 * pass) }
     }
 
     /// The filters, for `count` patterns of m symbols.
@@ -170,14 +173,14 @@ impl Costs {
         let passed = (without_partner + self.chance(len.min(7), 1)).min(1.0);
         let pass =
             self.width * (self.narrowness * (FEW_PIECES + FURTHER_PIECE * pieces)).min(MANY_PIECES);
-        let skipping = SKIPPING / len.saturating_sub(SKIPPED_GRAM) as f64;
+        let skipping = SKIPPING / len.saturating_sub(SKIPPED_GRAM).min(LONGEST_SKIP) as f64;
         let finding = (pass + SMALL_ALPHABET / self.sigma.powi(2)).min(skipping);
         let total = self.filter(m, finding + PIECE * occurrences, occurrences * passed).total;
         Cost { pass: pass.min(skipping), total }
     }
 
     pub fn samples(&self, m: usize, count: usize, Sampling { gram, step }: Sampling) -> Cost {
-        let pass = count as f64 * (SAMPLE * self.width.sqrt() / step as f64 + KEY * m as f64);
+        let pass = count as f64 * (SAMPLE * self.width.sqrt() / step as f64 + GRAM * m as f64);
         let candidates = (count * m) as f64 * self.chance(gram, 0) / step as f64;
         let each = CANDIDATE + self.stretch(m, 2 * m);
         Cost { pass, total: pass + candidates * each }

@@ -21,8 +21,10 @@ const MAX_PIECE_ERRORS: usize = 2;
 /// Degenerate letters may make the keys this many times as numerous.
 const MAX_KEY_GROWTH: f64 = 16.0;
 /// A filter is tried if its candidates, at this share of their expected cost, leave it the cheapest. The
-/// text then shows whether it pays.
+/// text then shows whether it pays. A scan for mismatches is too quick for such a gamble.
 const HOPE: f64 = 0.1;
+/// A filter goes before another only if its pass is this many times cheaper, as both may have to be built.
+const LEAD: f64 = 1.5;
 
 /// Patterns that are searched for together.
 #[derive(Clone)]
@@ -181,11 +183,13 @@ impl Planner {
             return Vec::from_iter(only.map(|(choice, _)| attempt(choice, f64::INFINITY)));
         }
         let scan = self.costs.unfiltered(group.m, group.count);
+        let hope = if self.problem.errors == Errors::Edits { HOPE } else { 1.0 };
         let (mut attempts, mut next_cost) = (Vec::new(), scan.total);
         for methods in KINDS.into_iter().rev() {
+            let lead = if attempts.is_empty() { 1.0 } else { LEAD };
             if let Some((choice, Cost { pass, total })) = self.cheapest(group, methods)
                 && pass < scan.pass
-                && pass + HOPE * (total - pass) < next_cost
+                && lead * pass + hope * (total - pass) < next_cost
             {
                 attempts.insert(0, attempt(choice, next_cost - pass));
                 next_cost = next_cost.min(total);

@@ -116,12 +116,14 @@ fn count<I: Simd, V: Lanes<I>, const IS_PLAIN: bool>(
         // No window can be over k before that many positions.
         let mut next_test = start + allowed + ROUND;
         while i < end {
-            for position in i..next_test.min(end) {
+            let stop = next_test.min(end);
+            let rows = text[i * V::WIDTH..].windows(VECTORS * V::BYTES).step_by(V::WIDTH);
+            let symbols = pattern[i * V::WIDTH..stop * V::WIDTH].chunks_exact(V::WIDTH);
+            for ((symbol, text), position) in symbols.zip(rows).zip(i..) {
                 let letter = match IS_PLAIN {
-                    true => &pattern[position * V::WIDTH..][..V::WIDTH],
+                    true => symbol,
                     false => letters.symbols(letters.numbers[position] as usize),
                 };
-                let text = &text[position * V::WIDTH..][..VECTORS * V::BYTES];
                 for (vector, count) in counts.iter_mut().enumerate() {
                     let (symbols, mut error) =
                         (load::<I, V>(simd, &text[vector * V::BYTES..]), one);
@@ -132,7 +134,7 @@ fn count<I: Simd, V: Lanes<I>, const IS_PLAIN: bool>(
                     *count += error;
                 }
             }
-            (i, next_test) = (next_test.min(end), next_test + ROUND);
+            (i, next_test) = (stop, next_test + ROUND);
             let [a, b, c, d] = [
                 counts[0].to_bytes(),
                 counts[1].to_bytes(),
