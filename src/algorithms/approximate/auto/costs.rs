@@ -23,6 +23,8 @@ const VERIFY_START: f64 = 15.0;
 /// Verifying one block of a column with edits, and one window with mismatches.
 const VERIFIED_BLOCK: f64 = 3.0;
 const VERIFIED_WINDOW: f64 = 8.0;
+/// While a scan needs fewer rows, verifying mostly stays within the first block.
+const ROWS_IN_FIRST_BLOCK: f64 = 45.0;
 /// For each end, a scan's fixed work and its row with edits, and its comparing one byte with the text.
 const SCANNED_END: f64 = 0.04;
 const SCANNED_ROW: f64 = 0.011;
@@ -37,7 +39,7 @@ const FEW_PIECES: f64 = 0.045;
 const FURTHER_PIECE: f64 = 0.002;
 const MANY_PIECES: f64 = 0.5;
 /// Over σ², what its own false candidates add.
-const SMALL_ALPHABET: f64 = 0.8;
+const SMALL_ALPHABET: f64 = 0.5;
 /// Over its step, which is a piece less a gram, what it costs where it skips.
 const SKIPPING: f64 = 3.0;
 const SKIPPED_GRAM: usize = 16;
@@ -138,6 +140,9 @@ impl Costs {
         VERIFY_START
             + match self.problem.errors {
                 Errors::Edits if m <= WORD_BITS => VERIFIED_BLOCK * (spare + k + m / 2) as f64,
+                Errors::Edits if self.rows < ROWS_IN_FIRST_BLOCK => {
+                    VERIFIED_BLOCK * 1.5 * (spare + k + WORD_BITS) as f64
+                }
                 Errors::Edits => {
                     let blocks = (1.5 + self.rows / 32.0).min(m.div_ceil(WORD_BITS) as f64);
                     VERIFIED_BLOCK * blocks * (spare + m.min(WORD_BITS + 4 * k)) as f64
