@@ -85,9 +85,7 @@ mean approximate auto-mismatches shift-add
 mean approximate-worst-cases auto-mismatches shift-add
 mean similar-snakes auto naive-scaled
 mean similar-snakes auto-tolerant naive-tolerant
-for family in ecoli bible; do
-    grid long-edits errors auto-edits sassy --facet m --where "family=*$family*"
-done
+"$needlework" compare long-edits sassy auto-edits 2> /dev/null
 for errors in 3 6; do
     for value in search total; do
         "$needlework" table barcodes --columns pieces --facet patterns --where errors=$errors --relative-to auto-edits --value $value 2> /dev/null

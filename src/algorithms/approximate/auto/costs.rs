@@ -10,11 +10,9 @@ use crate::approximate::Errors;
 use crate::structures::masks::WORD_BITS;
 use crate::structures::vectors::{BLOCK_BYTES, shuffle_bytes};
 
-/// Looking beside an exact piece, and a unit of what `auto-set` spends on finding it.
-pub const OCCURRENCE: f64 = 7.0;
+/// An occurrence of an exact piece, with the look beside it, and a unit of what `auto-set` spends.
+pub const OCCURRENCE: f64 = 14.0;
 pub const AUTO_SET_UNIT: f64 = 0.05;
-/// All that finding one usually costs.
-const PIECE: f64 = 15.0;
 /// Finding a candidate, and sorting it among the others.
 pub const CANDIDATE: f64 = 40.0;
 /// Starting a scan, and starting to verify.
@@ -153,7 +151,7 @@ impl Costs {
 
     /// What the candidates of one match may be charged.
     pub fn one_match(&self, m: usize) -> f64 {
-        (self.problem.k + 1) as f64 * (3.0 * PIECE + 2.0 * CANDIDATE) + self.verify(m, 2 * m)
+        (self.problem.k + 1) as f64 * (3.0 * OCCURRENCE + 2.0 * CANDIDATE) + self.verify(m, 2 * m)
     }
 
     /// Scanning for `count` patterns of m symbols.
@@ -180,7 +178,7 @@ impl Costs {
             self.width * (self.narrowness * (FEW_PIECES + FURTHER_PIECE * pieces)).min(MANY_PIECES);
         let skipping = SKIPPING / len.saturating_sub(SKIPPED_GRAM).min(LONGEST_SKIP) as f64;
         let finding = (pass + SMALL_ALPHABET / self.sigma.powi(2)).min(skipping);
-        let total = self.filter(m, finding + PIECE * occurrences, occurrences * passed).total;
+        let total = self.filter(m, finding + OCCURRENCE * occurrences, occurrences * passed).total;
         Cost { pass: pass.min(skipping), total }
     }
 

@@ -23,8 +23,9 @@ const MAX_KEY_GROWTH: f64 = 16.0;
 /// A filter is tried if its candidates, at this share of their expected cost, leave it the cheapest. The
 /// text then shows whether it pays. A scan for mismatches is too quick for such a gamble.
 const HOPE: f64 = 0.1;
-/// A filter goes before another only if its pass is this many times cheaper, as both may have to be built.
-const LEAD: f64 = 1.5;
+/// Samples often fail on natural text, and then two filters are built. So they go before another only if their
+/// pass is this many times cheaper.
+const SAMPLES_LEAD: f64 = 2.0;
 
 /// Patterns that are searched for together.
 #[derive(Clone)]
@@ -186,7 +187,8 @@ impl Planner {
         let hope = if self.problem.errors == Errors::Edits { HOPE } else { 1.0 };
         let (mut attempts, mut next_cost) = (Vec::new(), scan.total);
         for methods in KINDS.into_iter().rev() {
-            let lead = if attempts.is_empty() { 1.0 } else { LEAD };
+            let needs_lead = methods == [Method::Samples] && !attempts.is_empty();
+            let lead = if needs_lead { SAMPLES_LEAD } else { 1.0 };
             if let Some((choice, Cost { pass, total })) = self.cheapest(group, methods)
                 && pass < scan.pass
                 && lead * pass + hope * (total - pass) < next_cost
