@@ -56,3 +56,12 @@ pub(crate) const fn is_byte<S: Symbol>() -> bool {
 
 /// 2⁶⁴ divided by the golden ratio. Multiplying by it spreads any key over the high bits.
 pub(crate) const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// A byte for a symbol, so that a filter's tables need only 256 entries. Two wide symbols may get the same
+/// byte, which only adds false candidates.
+#[inline(always)]
+pub(crate) fn narrow<S: Symbol>(symbol: S) -> u8 {
+    let code = symbol.code();
+    let hash = ((code ^ code >> 32) as u32).wrapping_mul((SPREAD >> 32) as u32) >> 24;
+    if is_byte::<S>() { code as u8 } else { hash as u8 }
+}

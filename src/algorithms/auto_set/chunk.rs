@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::patterns::TAIL;
 use crate::probe::{Event, Probe};
 use crate::structures::vectors::BLOCK_BYTES;
-use crate::symbol::{SPREAD, Symbol, is_byte};
+use crate::symbol::{Symbol, is_byte, narrow};
 
 /// How many ends are filtered before their matches are reported.
 pub const CHUNK: usize = 4096;
@@ -21,14 +21,6 @@ const AFTER: usize = BLOCK_BYTES;
 
 /// Room for a chunk that cannot be borrowed from the text.
 pub type Buffer = SmallVec<[u8; BEFORE + CHUNK + AFTER]>;
-
-/// A byte for a symbol. Two wide symbols may get the same byte, which only adds false candidates.
-#[inline(always)]
-pub fn narrow<S: Symbol>(symbol: S) -> u8 {
-    let code = symbol.code();
-    let hash = ((code ^ code >> 32) as u32).wrapping_mul((SPREAD >> 32) as u32) >> 24;
-    if is_byte::<S>() { code as u8 } else { hash as u8 }
-}
 
 /// Its ends are numbered from 0. End `i` comes just before `bytes[BEFORE + i]`.
 #[derive(Clone, Copy)]

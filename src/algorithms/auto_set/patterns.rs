@@ -1,7 +1,6 @@
 //! The patterns: whole for verifying, and as their last few bytes for building the tables.
 
-use super::chunk::narrow;
-use crate::symbol::Symbol;
+use crate::symbol::{Symbol, narrow};
 
 /// How many of a pattern's last symbols its [`Tail`] keeps.
 pub const TAIL: usize = 32;

@@ -5,11 +5,12 @@ use std::sync::OnceLock;
 use super::super::prelude::*;
 use super::costs::{Cost, Costs};
 use super::filter::{
-    ExactPieces, Filter, Keys, Method, Neighbours, PatternLanes, Samples, Sampling, byte_of,
+    ExactPieces, Filter, Keys, Method, Neighbours, PatternLanes, Samples, Sampling,
 };
 use super::{Pattern, Problem, Settings};
 use crate::algorithms::AutoSet;
 use crate::approximate::SymbolSets;
+use crate::symbol::narrow;
 
 /// A group has the cheapest filter of each of these kinds, if that may pay. They are tried in this order:
 /// each passes less than the one before it on a text that is unlike what was expected.
@@ -110,7 +111,7 @@ impl Planner {
         let mut frequencies = Box::new([0; 256]);
         for letter in patterns.iter().copied().flatten() {
             if let [symbol] = sets.of(letter) {
-                frequencies[usize::from(byte_of(*symbol))] += 1;
+                frequencies[usize::from(narrow(*symbol))] += 1;
             }
         }
         let costs = Costs::new(problem, size_of::<S>(), &frequencies);

@@ -115,7 +115,7 @@ fn select<S: Symbol>(
     candidates: &mut Candidates,
     probe: &mut impl Probe,
 ) -> ControlFlow<()> {
-    filter.select(text, candidates.part.clone(), candidates, probe)?;
+    filter.select(text, candidates, probe)?;
     // With edits, two stretches that overlap could give different distances for one end. With mismatches,
     // joining them would add all the windows between them.
     candidates.join(&|pattern| match problem.errors {

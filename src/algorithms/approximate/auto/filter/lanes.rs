@@ -9,10 +9,10 @@ use std::ops::ControlFlow::{self, Continue};
 use fearless_simd::prelude::*;
 
 use super::super::{Pattern, Problem};
-use super::{Candidates, byte_of};
+use super::Candidates;
 use crate::approximate::SymbolSets;
 use crate::structures::vectors::{BLOCK_BYTES, Kernel, Lanes, load, run};
-use crate::symbol::Symbol;
+use crate::symbol::{Symbol, narrow};
 
 const STRETCHES: usize = 4;
 
@@ -73,7 +73,7 @@ impl PatternLanes {
             for (lane, pattern) in patterns.iter().enumerate() {
                 for (letter, row) in pattern.symbols.iter().rev().zip((0..bits).rev()) {
                     for &symbol in sets.of(letter) {
-                        masks[usize::from(byte_of(symbol))].add((lane, width), 1 << row);
+                        masks[usize::from(narrow(symbol))].add((lane, width), 1 << row);
                     }
                 }
             }

@@ -7,7 +7,6 @@ mod pieces;
 mod samples;
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use bytemuck::cast_slice;
 
@@ -17,7 +16,7 @@ pub use self::neighbours::{Keys, Neighbours};
 pub use self::pieces::ExactPieces;
 pub use self::samples::{Samples, Sampling};
 use super::super::prelude::*;
-use crate::symbol::{SPREAD, is_byte};
+use crate::symbol::{is_byte, narrow};
 
 /// What the parameter `filter` chooses.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,34 +42,27 @@ pub enum Filter<S: Symbol> {
 }
 
 impl<S: Symbol> Filter<S> {
-    /// Breaks if the candidates cost too much.
+    /// Filters the candidates' part of `text`. Breaks if they cost too much.
     pub fn select(
         &self,
         text: &[S],
-        part: Range<usize>,
         candidates: &mut Candidates,
         probe: &mut impl Probe,
     ) -> ControlFlow<()> {
-        let mut read = || bytes_of(probe.read_slice(text, part.start, part.len()));
+        let (start, len) = (candidates.part.start, candidates.part.len());
+        let mut read = || bytes_of(probe.read_slice(text, start, len));
         match self {
             Self::Neighbours(neighbours) => neighbours.select(&read(), candidates),
             Self::Lanes(lanes) => lanes.select(&read(), candidates),
-            Self::Samples(samples) => samples.select(text, part, candidates, probe),
-            Self::Pieces(pieces) => pieces.select(text, part, candidates, probe),
+            Self::Samples(samples) => samples.select(text, candidates, probe),
+            Self::Pieces(pieces) => pieces.select(text, candidates, probe),
         }
     }
-}
-
-/// A filter may take different symbols for equal ones, as that only lets more through. So its tables
-/// need only an entry for each byte.
-#[inline(always)]
-pub fn byte_of<S: Symbol>(symbol: S) -> u8 {
-    (if is_byte::<S>() { symbol.code() } else { symbol.code().wrapping_mul(SPREAD) >> 56 }) as u8
 }
 
 fn bytes_of<S: Symbol>(text: &[S]) -> Cow<'_, [u8]> {
     match is_byte::<S>() {
         true => Cow::Borrowed(cast_slice(text)),
-        false => text.iter().map(|&symbol| byte_of(symbol)).collect(),
+        false => text.iter().map(|&symbol| narrow(symbol)).collect(),
     }
 }

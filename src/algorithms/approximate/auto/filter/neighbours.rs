@@ -11,10 +11,10 @@ use std::ops::Range;
 
 use super::super::super::pigeonhole::piece;
 use super::super::{Pattern, Problem};
-use super::{Candidates, byte_of};
+use super::Candidates;
 use crate::approximate::{Errors, SymbolSets};
 use crate::structures::buckets::Buckets;
-use crate::symbol::Symbol;
+use crate::symbol::{Symbol, narrow};
 
 /// The positions that are looked up before their hits are followed.
 const BLOCK: usize = 64;
@@ -81,7 +81,7 @@ impl Neighbours {
     ) -> Option<Self> {
         let (codes, drift) = (codes(frequencies, keys.code_bits), problem.drift());
         let code_set = |letter: &S| {
-            let own = sets.of(letter).iter().map(|&symbol| codes[usize::from(byte_of(symbol))]);
+            let own = sets.of(letter).iter().map(|&symbol| codes[usize::from(narrow(symbol))]);
             own.fold(0, |set, code| set | 1 << code)
         };
         let (mut pieces, mut owners) = (Vec::new(), Vec::new());

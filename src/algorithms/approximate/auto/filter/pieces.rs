@@ -6,16 +6,15 @@
 //! them. This is the first step of G. Navarro and R. Baeza-Yates's hierarchical verification, "Very fast
 //! and simple approximate string matching", *Information Processing Letters* 72, 1999, 65–70.
 
-use std::ops::Range;
-
 use super::super::super::pigeonhole::piece;
 use super::super::super::prelude::*;
 use super::super::costs::{AUTO_SET_UNIT, OCCURRENCE};
 use super::super::{Pattern, Problem};
-use super::{Candidates, byte_of};
+use super::Candidates;
 use crate::algorithms::AutoSet;
 use crate::matcher::SetMatcher;
 use crate::probe::Event;
+use crate::symbol::narrow;
 
 /// The symbols that are looked at beside a piece, with a byte for each in one word.
 const BESIDE: usize = 8;
@@ -52,7 +51,7 @@ impl Partner {
     fn new<'a, S: Symbol>(outwards: impl Iterator<Item = &'a S>) -> Self {
         let (mut bytes, mut bits) = ([0; BESIDE], [0; BESIDE]);
         for (i, &symbol) in outwards.take(BESIDE - 1).enumerate() {
-            (bytes[i], bits[i]) = (byte_of(symbol), u8::MAX);
+            (bytes[i], bits[i]) = (narrow(symbol), u8::MAX);
         }
         Self { bytes: u64::from_le_bytes(bytes), bits: u64::from_le_bytes(bits) }
     }
@@ -100,10 +99,10 @@ impl<S: Symbol> ExactPieces<S> {
     pub fn select(
         &self,
         text: &[S],
-        part: Range<usize>,
         candidates: &mut Candidates,
         probe: &mut impl Probe,
     ) -> ControlFlow<()> {
+        let part = candidates.part.clone();
         let (probe, text) = (&mut InPart { probe, offset: part.start }, &text[part]);
         let mut occurrences = Vec::new();
         let units = (UNITS_PER_CHARGE * candidates.charges)
@@ -120,7 +119,7 @@ impl<S: Symbol> ExactPieces<S> {
                 start.checked_add_signed(beside).filter(|first| first + BESIDE <= text.len());
             let may_match = first.is_none_or(|first| {
                 let symbols = probe.read_slice(text, first, BESIDE);
-                let word = u64::from_le_bytes(std::array::from_fn(|i| byte_of(symbols[i])));
+                let word = u64::from_le_bytes(std::array::from_fn(|i| narrow(symbols[i])));
                 partner.is_near(if beside < 0 { word.swap_bytes() } else { word })
             });
             if may_match {

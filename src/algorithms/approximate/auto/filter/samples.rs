@@ -3,8 +3,6 @@
 //! These grams are the *samples*. The step is short enough that any match holds k + 1 of them, and long
 //! enough that they do not overlap. One of them then has no error, and is a gram of the pattern.
 
-use std::ops::Range;
-
 use super::super::super::prelude::*;
 use super::super::{Pattern, Problem};
 use super::Candidates;
@@ -63,10 +61,10 @@ impl Samples {
     pub fn select<S: Symbol>(
         &self,
         text: &[S],
-        part: Range<usize>,
         candidates: &mut Candidates,
         probe: &mut impl Probe,
     ) -> ControlFlow<()> {
+        let part = candidates.part.clone();
         let (Sampling { gram, step }, mut flow) = (self.sampling, Continue(()));
         for (number, Grams { set, again, longest_match }) in self.patterns.iter().enumerate() {
             // How far before and after a sample its match may reach.
