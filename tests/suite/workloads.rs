@@ -239,3 +239,35 @@ fn a_corpus_is_read_as_find_reads_it() {
     generate("Lines").ok();
     assert_eq!(sandbox.read("g/answer.txt"), "1\n1\n");
 }
+
+#[test]
+fn each_repetitive_copy_differs_from_the_original_in_exactly_its_changes() {
+    let sandbox = Sandbox::new();
+    for (sigma, changes, alphabet, width) in [
+        (2, 10, "U8", 1),
+        (4, 0, "U8", 1),
+        (4, 3, "U8", 1),
+        (256, 9, "U8", 1),
+        (70_000, 3, "U32", 4),
+    ] {
+        let family = format!("Repetitive(sigma:{sigma},copies:100,changes:{changes})");
+        sandbox.run(&format!("generate {family} -n 1007 -m 5 --alphabet {alphabet} --out .")).ok();
+        let bytes = std::fs::read(sandbox.path("text.bin")).unwrap();
+        let text = Vec::from_iter(bytes.chunks(width));
+        assert_eq!(text.len(), 1007);
+        let (original, copies) = text.split_at(10);
+        for copy in copies.chunks_exact(10) {
+            assert_eq!(copy.iter().zip(original).filter(|(a, b)| a != b).count(), changes);
+        }
+        assert!(sigma > 26 || bytes.iter().all(|byte| (97..97 + sigma).contains(&(*byte).into())));
+    }
+    for (parameters, cause) in [
+        ("sigma:4,copies:0,changes:0", "`copies` must be from 1 to the text's 100 letters"),
+        ("sigma:4,copies:101,changes:0", "`copies` must be from 1 to the text's 100 letters"),
+        ("sigma:4,copies:10,changes:11", "`changes` can be at most 10"),
+        ("sigma:1,copies:10,changes:1", "a `sigma` of at least 2"),
+        ("sigma:257,copies:10,changes:1", "`sigma` must be from 1 to 256"),
+    ] {
+        sandbox.run(&format!("generate Repetitive({parameters}) -n 100 -m 5")).refuses(&[cause]);
+    }
+}

@@ -13,6 +13,12 @@ pub const FAMILIES: &[Builtin] = &[
         validate: validate_sigma,
         ..of_words("Random", random)
     },
+    Builtin {
+        numbers: &["sigma", "copies", "changes"],
+        shortest_pattern: 0,
+        validate: validate_repetitive,
+        ..of_words("Repetitive", repetitive)
+    },
     of_words("SharedEnding", shared_ending),
     of_words("NestedRuns", nested_runs),
     of_words("NoisyPeriod", noisy_period),
@@ -46,15 +52,58 @@ fn validate_sigma(case: &Case) -> Result<()> {
     Ok(())
 }
 
-/// Equally likely letters, from a onwards if there are at most 26.
+fn validate_repetitive(case: &Case) -> Result<()> {
+    validate_sigma(case)?;
+    let (n, copies, changes) = (case.n() as u64, case.number("copies"), case.number("changes"));
+    ensure!((1..=n).contains(&copies), "`copies` must be from 1 to the text's {n} letters");
+    ensure!(changes <= n / copies, "`changes` can be at most {}, the length of a copy", n / copies);
+    ensure!(changes == 0 || case.number("sigma") > 1, "`changes` needs a `sigma` of at least 2");
+    Ok(())
+}
+
 fn random(case: &Case) -> Result<Generated> {
+    Ok(random_with_copies(case, case.n(), 0))
+}
+
+/// A random text of n / copies letters, and copies of it that each have `changes` letters replaced.
+fn repetitive(case: &Case) -> Result<Generated> {
+    let [copies, changes] = ["copies", "changes"].map(|name| case.number(name) as usize);
+    Ok(random_with_copies(case, case.n() / copies, changes))
+}
+
+/// `len` equally likely letters, from a onwards if there are at most 26. Changed copies of them fill the
+/// rest of the text.
+fn random_with_copies(case: &Case, len: usize, changes: usize) -> Generated {
+    let sigma = case.number("sigma");
+    let first = if sigma <= 26 { b'a' } else { 0 };
+    match sigma {
+        ..=256 => Generated::words(text(case, len, changes, |rank| first + rank as u8), Vec::new()),
+        _ => Generated::wide_words(text(case, len, changes, |rank| rank), Vec::new()),
+    }
+}
+
+fn text<S: Copy + Ord>(
+    case: &Case,
+    len: usize,
+    changes: usize,
+    letter: impl Fn(u64) -> S,
+) -> Vec<S> {
     let (sigma, mut random) = (case.number("sigma"), case.random());
-    let first = if sigma <= 26 { b'a'.into() } else { 0 };
-    let text = (0..case.n()).map(|_| first + random.below_u64(sigma));
-    Ok(match sigma {
-        ..=256 => Generated::words(text.map(|letter| letter as u8).collect(), Vec::new()),
-        _ => Generated::wide_words(text.collect(), Vec::new()),
-    })
+    let mut text = Vec::with_capacity(case.n().next_multiple_of(len.max(1)));
+    text.extend((0..len).map(|_| letter(random.below_u64(sigma))));
+    while text.len() < case.n() {
+        let copy = text.len();
+        text.extend_from_within(..len);
+        // Floyd's sampling, which draws once for each of the different places.
+        for last in len - changes..len {
+            let drawn = random.below(last + 1);
+            let place = if text[copy + drawn] == text[drawn] { drawn } else { last };
+            let rank = random.below_u64(sigma - 1);
+            text[copy + place] = letter(rank + u64::from(letter(rank) >= text[place]));
+        }
+    }
+    text.truncate(case.n());
+    text
 }
 
 /// In a^n, runs of a's whose middle four letters spell the pattern's number in base 25, from b to z.
