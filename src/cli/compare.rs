@@ -1,8 +1,8 @@
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::io::say;
 use crate::lab::names::pair;
@@ -18,7 +18,7 @@ use crate::lab::results::{Row, Run, Status};
 #[command(after_help = "\
 It prints A's time over B's for each case, and then for the geometric mean. The verdict is faster or
 slower if the interval lies wholly on that side of 1 and the ratio is beyond the margin, equal if it lies
-wholly within the margin, and else undecided.
+wholly within the margin, and else undecided. A run with both answers has a mean for each.
 
 Examples:
   needlework compare reports/quick z kmp --where family=Staircase
@@ -51,8 +51,8 @@ pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
     let by_case: HashMap<&str, &Record> = of_b.iter().map(|b| (&*b.row.case, b)).collect();
 
     let mut lines = Table::new("", "", "", &["case", "ratio", "interval", "verdict", "members"]);
-    let (mut ratios, mut compared, mut obstacles) = (Vec::new(), Vec::new(), Vec::new());
-    let mut failed = BTreeSet::new();
+    let (mut compared, mut obstacles, mut failed) = (Vec::new(), Vec::new(), BTreeSet::new());
+    let mut by_answer: BTreeMap<&str, Vec<Ratio>> = BTreeMap::new();
     for a in &of_a {
         let Some(&b) = by_case.get(&*a.row.case) else { continue };
         failed.extend([a, b].iter().filter(|own| own.has_failed).map(|own| &own.row.algorithm));
@@ -62,7 +62,7 @@ pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
                 let interval = format!("{} to {}", decimal(ratio.low), decimal(ratio.high));
                 let (value, verdict) = (decimal(ratio.value), ratio.verdict(args.margin).name());
                 lines.push_labelled(None, &[case, &value, &interval, verdict, &members], &[]);
-                ratios.push(ratio);
+                by_answer.entry(a.row.answer()).or_default().push(ratio);
                 compared.extend([a.row, b.row]);
             }
             Err(obstacle) => {
@@ -74,9 +74,11 @@ pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
     }
     let (both, obstacles_met) = (format!("{} and {}", args.a, args.b), listed(&obstacles, 4));
     ensure!(!lines.lines.is_empty(), "{both} have no case in common");
-    let mean = Ratio::mean(&ratios)
-        .with_context(|| format!("{both} cannot be compared on any case: {obstacles_met}"))?;
-    write!(out, "{}{}", lines.body_as_text(), ratio_lines(mean, args.margin))?;
+    ensure!(!compared.is_empty(), "{both} cannot be compared on any case: {obstacles_met}");
+    let means = by_answer.iter().filter_map(|(answer, ratios)| {
+        Some(ratio_lines(answer, Ratio::mean(ratios)?, args.margin))
+    });
+    write!(out, "{}{}", lines.body_as_text(), String::from_iter(means))?;
 
     // This only keeps the output before the messages. A failure to write is reported by the last flush.
     let _ = out.flush();

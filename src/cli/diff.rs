@@ -54,8 +54,8 @@ pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<Exit> {
         out,
         "{changes} beyond noise in {judged} judged, of {shared} shared; {undecided} undecided"
     )?;
-    if let Some(ratio) = overall {
-        write!(out, "{}", ratio_lines(ratio, args.margin))?;
+    for (answer, ratio) in overall {
+        write!(out, "{}", ratio_lines(&answer, ratio, args.margin))?;
     }
     let lacks_cells = !args.partial && gone + old.rows_missing() + new.rows_missing() > 0;
     if lacks_cells {

@@ -229,7 +229,7 @@ fn describe(
     }
     if let Some(ratio) = worst.over_family {
         writeln!(out, "the time on the input found, over that on the family's:")?;
-        write!(out, "{}", ratio_lines(ratio, Margin::default()))?;
+        write!(out, "{}", ratio_lines("", ratio, Margin::default()))?;
     }
     Ok(())
 }

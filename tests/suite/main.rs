@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod analysis;
+mod answers;
 mod approximate;
 mod approximate_sets;
 mod commands;

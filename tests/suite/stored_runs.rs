@@ -2,7 +2,7 @@
 
 use crate::support::{Row, Sandbox, fixture};
 
-fn store(sandbox: &Sandbox, dir: &str, rows: &[Row]) {
+pub fn store(sandbox: &Sandbox, dir: &str, rows: &[Row]) {
     let mut table = csv::Writer::from_path(sandbox.path(dir).join("results.csv")).unwrap();
     table.write_record(rows[0].keys()).unwrap();
     for row in rows {

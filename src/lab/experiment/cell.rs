@@ -14,8 +14,8 @@ use crate::lab::measure::sample::{Sample, TOO_LONG_TO_JUDGE};
 use crate::lab::measure::worker::FirstFailure;
 use crate::lab::results::statistics::{CLOCK_FACTOR, MIN_SAMPLES, at_least, median, time_interval};
 use crate::lab::results::{
-    CARRIES_WORK_OVER, INDEX_BYTES, MISSES_PRECISION, PATTERNS_MEASURED, Row, SAMPLED_OVER, Status,
-    TIMING, Timing, precision,
+    ANSWER, CARRIES_WORK_OVER, INDEX_BYTES, MISSES_PRECISION, PATTERNS_MEASURED, Row, SAMPLED_OVER,
+    Status, TIMING, Timing, precision,
 };
 
 /// Which of an algorithm's calls may be timed.
@@ -121,6 +121,7 @@ impl<'a> Cell<'a> {
             cpu: machine.cpu.clone(),
             cells: numbers.map(|(column, value)| (column, value.to_string())).collect(),
         };
+        row.cells.extend(case.answer.clone().map(|answer| (ANSWER.into(), answer)));
         if self.calibration.is_some() {
             // No number of samples would reach a `precision` that had to hold at other clock speeds.
             let clock_factor = if plan.experiment.precision.is_some() { 1.0 } else { CLOCK_FACTOR };
@@ -151,7 +152,7 @@ impl<'a> Cell<'a> {
             }
             return;
         };
-        if self.entry.job(plan.experiment.answer) == Job::Count {
+        if self.entry.job(plan.experiment.answer(case)) == Job::Count {
             outcome.add_note("checked by count alone");
         }
         if let Some(timing) = self.timing() {

@@ -43,8 +43,9 @@ pub struct Experiment {
     pub timeout_ms: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory_mb: Option<u64>,
+    /// `Positions` if the workloads have their own.
     #[serde(skip_serializing_if = "is_default")]
-    pub answer: Job,
+    answer: Job,
     #[serde(skip_serializing_if = "is_default")]
     pub cache: Cache,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,6 +68,21 @@ pub struct Experiment {
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// Returns the answer of all the workloads, if they agree on one. Otherwise each of them gets its own
+/// list. So an experiment with one answer has one form, wherever its file states that.
+fn settle_answers(usual: &[Job], workloads: &mut [Workload]) -> Job {
+    let usual = if usual.is_empty() { &[Job::default()] } else { usual };
+    for workload in workloads.iter_mut().filter(|workload| workload.answers.is_empty()) {
+        workload.answers = usual.into();
+    }
+    let first = workloads[0].answers[0];
+    if workloads.iter().any(|workload| workload.answers != [first]) {
+        return Job::default();
+    }
+    workloads.iter_mut().for_each(|workload| workload.answers.clear());
+    first
 }
 
 impl Experiment {
@@ -107,7 +123,7 @@ impl Experiment {
             sample_ms: milliseconds("sample_ms", 0)?.unwrap_or(50),
             timeout_ms: milliseconds("timeout_ms", 1)?.unwrap_or(2000),
             memory_mb,
-            answer: fields.read("answer")?.unwrap_or_default(),
+            answer: settle_answers(&fields.one_or_more("answer")?, &mut workloads),
             cache: fields.read("cache")?.unwrap_or_default(),
             cell_ms: milliseconds("cell_ms", 1)?,
             seeds: seeds.filter(|&seeds| seeds > 1),
@@ -136,6 +152,11 @@ impl Experiment {
         }
         let lines = fields.iter().map(|(name, value)| format!("    {name}: {value},\n"));
         format!("Experiment(\n{})\n", String::from_iter(lines))
+    }
+
+    /// The job that the algorithms are timed on.
+    pub fn answer(&self, case: &Case) -> Job {
+        if case.answer.as_deref() == Some("Count") { Job::Count } else { self.answer }
     }
 
     /// How long one algorithm is sampled on one case.

@@ -53,8 +53,11 @@ fn save_replay(
     }
     let mut settings = format!("seed: {}, timeout_ms: {},", case.seed, plan.experiment.timeout_ms);
     settings.extend(plan.experiment.memory_mb.map(|mb| format!(" memory_mb: {mb},")));
-    settings +=
-        &format!(" answer: {:?}, cache: {:?},", plan.experiment.answer, plan.experiment.cache);
+    settings += &format!(
+        " answer: {:?}, cache: {:?},",
+        plan.experiment.answer(case),
+        plan.experiment.cache
+    );
     text += &experiment(&format!("Replay of {}", case.id()), &settings, &names, &workload(case));
     write_file(&dir.join(folder).join("replay.ron"), text)?;
     let [n, m, patterns] = case.main_sizes();

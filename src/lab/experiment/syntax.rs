@@ -13,6 +13,7 @@ use crate::lab::names::values;
 
 /// The most cases in one experiment.
 pub const MAX_CASES: usize = 100_000;
+pub const EMPTY_LIST: &str = "is an empty list, so there is nothing to measure";
 const THOUSANDS: &str = "write thousands as in 10_000";
 
 /// A file's text. The `part` that a method takes must be a slice of it, as its address gives the line
@@ -118,6 +119,25 @@ impl<'t> Fields<'_, 't> {
 
     pub fn read<T: Deserialize<'t>>(&self, name: &str) -> Result<Option<T>> {
         self.text(name).map_or(Ok(None), |value| self.source.read(value))
+    }
+
+    /// Reads one value, or a list of different ones. It is empty only if the field is left out.
+    pub fn one_or_more<T: Deserialize<'t> + PartialEq>(&self, name: &str) -> Result<Vec<T>> {
+        let Some(list) = self.text(name).filter(|value| value.starts_with('[')) else {
+            return Ok(Vec::from_iter(self.read(name)?));
+        };
+        let mut values = Vec::new();
+        for item in self.source.items(list)? {
+            let value = self.source.read(item)?;
+            if values.contains(&value) {
+                bail!(self.source.error(item, format!("`{name}` lists {item} twice")));
+            }
+            values.push(value);
+        }
+        if values.is_empty() {
+            bail!(self.source.error(list, format!("`{name}` {EMPTY_LIST}")));
+        }
+        Ok(values)
     }
 }
 

@@ -53,7 +53,8 @@ impl<'a> Workers<'a> {
     }
 
     fn start(&mut self, entry: &Entry) -> Result<Worker> {
-        let Experiment { answer, cache, memory_mb, .. } = *self.experiment;
+        let Experiment { cache, memory_mb, .. } = *self.experiment;
+        let answer = self.experiment.answer(&self.case);
         // A program inherits the limit, and many runtimes reserve far more than they use.
         let unlimited = (!entry.abilities.in_process).then_some(u64::MAX);
         let memory = memory_mb.map(|mb| mb.saturating_mul(1 << 20)).or(unlimited);

@@ -7,7 +7,8 @@ use ron::value::RawValue;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Value;
 
-use super::syntax::Source;
+use super::syntax::{EMPTY_LIST, Source};
+use crate::lab::competitor::Job;
 use crate::lab::family::{Case, FamilySpec, PatternsFrom, choose_task};
 use crate::lab::names::values::combinations;
 use crate::lab::registry::Registry;
@@ -22,6 +23,8 @@ pub struct Workload {
     pub model: Option<String>,
     /// The values on each axis that it names, in the order of the axes.
     pub sweeps: Vec<(&'static str, Vec<usize>)>,
+    /// Empty unless the experiment has both answers.
+    pub(super) answers: Vec<Job>,
     /// Where it stands in the file, for messages.
     pub place: String,
 }
@@ -45,7 +48,8 @@ impl Workload {
                 axes.push(axis);
             }
         }
-        let known = [&["family", "alphabet", "model", "patterns_from"], &axes[..]].concat();
+        let known =
+            [&["family", "alphabet", "model", "patterns_from", "answer"], &axes[..]].concat();
         let fields = source.fields(text, "Workload", &known)?;
         let family =
             fields.text("family").ok_or_else(|| source.error(text, "`family` is missing"))?;
@@ -65,26 +69,26 @@ impl Workload {
             alphabet: fields.read("alphabet")?.map(word),
             model: fields.read("model")?.map(word),
             sweeps,
+            answers: fields.one_or_more("answer")?,
         })
     }
 
     pub(super) fn case_count(&self) -> usize {
         let arguments = self.family.arguments.iter().map(|(_, value)| each_value(value).len());
         let sizes = self.sweeps.iter().map(|(_, sizes)| sizes.len());
-        sizes.chain(arguments).fold(1, usize::saturating_mul)
+        sizes.chain(arguments).fold(self.answers.len().max(1), usize::saturating_mul)
     }
 
     /// Smaller cases come first, so that an algorithm that times out can skip the larger ones.
     pub fn cases(&self, registry: &Registry, seed: u64, data: &Path) -> Result<Vec<Case>> {
-        let empty = "is an empty list, so there is nothing to measure";
         let (mut arguments, mut sizes) = (Vec::new(), Vec::new());
         for (name, value) in &self.family.arguments {
             let values = each_value(value);
-            ensure!(!values.is_empty(), "`{name}` {empty}");
+            ensure!(!values.is_empty(), "`{name}` {EMPTY_LIST}");
             arguments.push(values.iter().map(|one| (name.clone(), one.clone())).collect());
         }
         for (axis, mut values) in self.sweeps.clone() {
-            ensure!(!values.is_empty(), "`{axis}` {empty}");
+            ensure!(!values.is_empty(), "`{axis}` {EMPTY_LIST}");
             values.sort_unstable();
             sizes.push(values.iter().map(|&size| (axis.to_string(), size)).collect());
         }
@@ -98,6 +102,7 @@ impl Workload {
                     task,
                     sizes: Sizes::from_iter(sizes.clone()),
                     patterns_from: self.patterns_from.clone(),
+                    answer: None,
                     padding: 0,
                     seed,
                     data: data.into(),
@@ -105,7 +110,14 @@ impl Workload {
                 cases.push(case.complete(family)?);
             }
         }
-        Ok(cases)
+        if self.answers.is_empty() {
+            return Ok(cases);
+        }
+        let answers = self.answers.iter().map(|job| Some(format!("{job:?}")));
+        let with = |answer: Option<String>| {
+            cases.iter().map(move |case| Case { answer: answer.clone(), ..case.clone() })
+        };
+        Ok(answers.flat_map(with).collect())
     }
 }
 
@@ -169,6 +181,9 @@ impl Serialize for Workload {
         self.sweeps.iter().try_for_each(|(axis, sizes)| fields.serialize_entry(axis, sizes))?;
         if self.patterns_from != PatternsFrom::Family {
             fields.serialize_entry("patterns_from", &self.patterns_from)?;
+        }
+        if !self.answers.is_empty() {
+            fields.serialize_entry("answer", &self.answers)?;
         }
         fields.end()
     }

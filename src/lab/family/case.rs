@@ -48,6 +48,8 @@ pub struct Case {
     pub(crate) task: &'static Task,
     pub(crate) sizes: Sizes,
     pub(crate) patterns_from: PatternsFrom,
+    /// The value of the column `answer`, if the experiment has both. The input does not depend on it.
+    pub(crate) answer: Option<String>,
     /// How much n and m exceed what the family generates, as when its words become snakes.
     pub(crate) padding: usize,
     pub(crate) seed: u64,
@@ -179,6 +181,11 @@ impl Case {
 
     /// The name that stored results know the case by.
     pub(crate) fn id(&self) -> String {
+        self.input_id()
+            + &self.answer.as_ref().map_or(String::new(), |own| format!("/answer={own}"))
+    }
+
+    fn input_id(&self) -> String {
         let key = |axis: &'static str| if axis == "patterns" { "k" } else { axis };
         let sizes: String =
             self.axes().map(|axis| format!("/{}={}", key(axis), self.sizes[axis])).collect();
@@ -188,7 +195,7 @@ impl Case {
     /// The case as `seeds` draws it for the `number`th time, counted from 0. Later draws have nothing in
     /// common with other cases', so that their errors are independent.
     pub(crate) fn draw(&self, number: usize) -> Self {
-        let mut random = Random::new(self.seed, &format!("{}/draw {number}", self.id()));
+        let mut random = Random::new(self.seed, &format!("{}/draw {number}", self.input_id()));
         let seed = if number == 0 { self.seed } else { random.below_u64(u32::MAX.into()) };
         Self { seed, ..self.clone() }
     }

@@ -2,19 +2,18 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::analysis::family_label;
 use super::analysis::sweeps::{Sweep, sweeps};
+use super::analysis::{answer_suffix, family_label, input_label};
 use super::figure::{Kind, Request};
+use super::lead;
 use super::plot::Scene;
 use super::query::{Ambiguous, Data, Measure, Query, Record};
 use super::units::slug;
-use crate::lab::results::{INDEX_BYTES, Row, Run, Sketch};
+use crate::lab::results::{ANSWER, INDEX_BYTES, Row, Run, Sketch};
 use crate::lab::sorting::sort_by_key;
 
 /// How many sweeps along one size are plotted.
 const MAX_SWEEPS: usize = 4;
-/// With more families than this, the report opens with a map of the winners, and not a panel for each.
-const MAX_LEAD_PANELS: usize = 9;
 
 /// One figure in one measure.
 pub struct View {
@@ -37,7 +36,8 @@ pub struct Group<'r> {
 }
 
 pub struct Charts<'r> {
-    pub lead: Option<Chart>,
+    /// The opening figure of each answer.
+    pub leads: Vec<Chart>,
     pub groups: Vec<Group<'r>>,
 }
 
@@ -58,9 +58,26 @@ pub fn all<'r>(run: &'r Run, data: &Data<'r>) -> Charts<'r> {
     for own in data.split(&|Record { row, .. }| format!("{}/{}", row.family, row.alphabet)) {
         families.push(family(run, &own, &mut stems));
     }
-    let mut groups = across_families(run, data, &mut stems);
+    let answers = each_answer(data);
+    let mut groups =
+        Vec::from_iter(answers.iter().flat_map(|own| across_families(run, own, &mut stems)));
     groups.extend(families);
-    Charts { lead: lead(data), groups }
+    Charts { leads: lead::charts(&answers), groups }
+}
+
+/// Counting comes first.
+fn each_answer<'r>(data: &Data<'r>) -> Vec<Data<'r>> {
+    let mut parts = data.split(&|record| record.row.answer().into());
+    sort_by_key(&mut parts, |part| part.records[0].row.answer());
+    parts
+}
+
+/// Selects the rows that have the answer of `row`.
+pub fn with_answer_of(row: &Row) -> Query {
+    match row.answer() {
+        "" => Query::default(),
+        answer => Query::default().with(ANSWER, answer),
+    }
 }
 
 /// A stem for files' names that is not among those `taken`, and is added to them.
@@ -72,16 +89,16 @@ fn new_stem(label: &str, taken: &mut HashSet<String>) -> String {
     stem
 }
 
-fn subset<'r>(data: &Data<'r>, keep: &dyn Fn(&Record) -> bool) -> Data<'r> {
+pub fn subset<'r>(data: &Data<'r>, keep: &dyn Fn(&Record) -> bool) -> Data<'r> {
     data.with_only(data.records.iter().copied().filter(keep).collect())
 }
 
-fn having<'r>(data: &Data<'r>, column: &str, value: &str) -> Data<'r> {
+pub fn having<'r>(data: &Data<'r>, column: &str, value: &str) -> Data<'r> {
     subset(data, &|record| record.get(column) == value)
 }
 
 /// How many records have each value of a column.
-fn counts<'r>(data: &Data<'r>, column: &str) -> HashMap<&'r str, usize> {
+pub fn counts<'r>(data: &Data<'r>, column: &str) -> HashMap<&'r str, usize> {
     let mut counts = HashMap::new();
     for record in &data.records {
         *counts.entry(record.get(column)).or_default() += 1;
@@ -89,7 +106,7 @@ fn counts<'r>(data: &Data<'r>, column: &str) -> HashMap<&'r str, usize> {
     counts
 }
 
-fn curves(x: &str, query: Query) -> Request {
+pub fn curves(x: &str, query: Query) -> Request {
     Request { x: Some(x.into()), query, ..Request::default() }
 }
 
@@ -98,7 +115,7 @@ fn has_several_indexes(data: &Data) -> bool {
 }
 
 /// One view for each measure that has values, if any has. That of the total time is saved as `file`.
-fn in_each_measure(data: &Data, request: &Request, file: &str) -> Option<Chart> {
+pub fn in_each_measure(data: &Data, request: &Request, file: &str) -> Option<Chart> {
     let mut chart = Vec::from_iter(View::new(data, request.clone(), Some(file.into())));
     let has_indexes = has_several_indexes(data);
     let is_offered =
@@ -111,7 +128,7 @@ fn in_each_measure(data: &Data, request: &Request, file: &str) -> Option<Chart> 
 
 /// Selects the rows of a `family` that have the sizes of `row`, apart from those that are `varying`.
 fn at_sizes_of(run: &Run, family: &[&Row], row: &Row, varying: &[&str]) -> Query {
-    let mut query = Query::default().with("family", &row.family).with("alphabet", &row.alphabet);
+    let mut query = with_answer_of(row).with("family", &row.family).with("alphabet", &row.alphabet);
     for axis in run.manifest.axes.iter().map(|axis| axis.name.as_str()) {
         let size = row.cells.get(axis);
         if !varying.contains(&axis) && family.iter().any(|other| other.cells.get(axis) != size) {
@@ -122,6 +139,18 @@ fn at_sizes_of(run: &Run, family: &[&Row], row: &Row, varying: &[&str]) -> Query
 }
 
 fn family<'r>(run: &'r Run, data: &Data, stems: &mut HashSet<String>) -> Group<'r> {
+    let first = data.records[0].row;
+    let is_own = |own: &&Sketch| own.family == first.family && own.alphabet == first.alphabet;
+    let sketch = run.manifest.sketches.iter().find(is_own);
+    let mut group = Group { label: input_label(run, first), sketch, main: vec![], more: vec![] };
+    for own in each_answer(data) {
+        add_charts(&mut group, run, &own, stems);
+    }
+    group
+}
+
+/// `data` is of one family and one answer.
+fn add_charts(group: &mut Group, run: &Run, data: &Data, stems: &mut HashSet<String>) {
     let rows = &Vec::from_iter(data.records.iter().map(|record| record.row));
     let (first, axes) = (rows[0], &run.manifest.axes);
     let size = |row: &&Row| ["n", "patterns", "m"].map(|axis| row.size(axis));
@@ -148,8 +177,7 @@ fn family<'r>(run: &'r Run, data: &Data, stems: &mut HashSet<String>) -> Group<'
         }
     }
 
-    let label = family_label(run, first);
-    let (stem, mut main, mut more) = (new_stem(&label, stems), Vec::new(), Vec::new());
+    let (stem, mut more) = (new_stem(&family_label(run, first), stems), Vec::new());
     let or_first = |axis| if along.iter().any(|own| own.0 == axis) { axis } else { along[0].0 };
     for (axis, queries) in &along {
         let time = format!("{stem}-time-{}", slug(axis));
@@ -170,7 +198,7 @@ fn family<'r>(run: &'r Run, data: &Data, stems: &mut HashSet<String>) -> Group<'
                 view.file = Some(format!("{stem}-{}", slug(view.request.measure())));
             }
         }
-        main.push(chart);
+        group.main.push(chart);
     }
     let mut trade_offs = vec![("phases", "prepare", "search"), ("trade-off", "memory", "total")];
     trade_offs.extend(has_several_indexes(data).then_some(("space", "bits", "search")));
@@ -179,21 +207,19 @@ fn family<'r>(run: &'r Run, data: &Data, stems: &mut HashSet<String>) -> Group<'
             Request { kind: Kind::Pareto, y: Some(y.into()), ..curves(x, largest.clone()) };
         more.extend(View::new(data, request, Some(format!("{stem}-{name}"))));
     }
-    let is_own = |own: &&Sketch| own.family == first.family && own.alphabet == first.alphabet;
-    let sketch = run.manifest.sketches.iter().find(is_own);
-    Group { label, sketch, main, more: more.into_iter().map(|view| vec![view]).collect() }
+    group.more.extend(more.into_iter().map(|view| vec![view]));
 }
 
 /// The family's name with this parameter's value left out, or `None` if it has no such parameter.
-fn without_parameter(record: &Record, column: &str) -> Option<String> {
+pub fn without_parameter(record: &Record, column: &str) -> Option<String> {
     let setting = format!("{}: {}", column.trim_start_matches("family_"), record.get(column));
     let is_own = !record.get(column).is_empty() && record.row.family.contains(&setting);
     is_own.then(|| record.row.family.replacen(&setting, column, 1))
 }
 
-/// The sweeps over a family's own parameter, such as sigma.
+/// The sweeps over a family's own parameter, such as sigma. `data` is of one answer.
 fn across_families<'r>(run: &Run, data: &Data, stems: &mut HashSet<String>) -> Vec<Group<'r>> {
-    let mut groups = Vec::new();
+    let (first, mut groups) = (data.records[0].row, Vec::new());
     for &column in &data.sweepable {
         let name = |own: &Record| without_parameter(own, column).unwrap_or_default();
         let swept = subset(data, &|record| !name(record).is_empty());
@@ -206,9 +232,11 @@ fn across_families<'r>(run: &Run, data: &Data, stems: &mut HashSet<String>) -> V
                 continue;
             }
             let query =
-                families.iter().fold(Query::default(), |query, one| query.with("family", one));
+                families.iter().fold(with_answer_of(first), |query, one| query.with("family", one));
             let request = settle(&data, curves(column, query.with("alphabet", alphabet)));
-            let label = name + run.manifest.domain(alphabet).map_or("", |own| &own.suffix);
+            let label = name
+                + run.manifest.domain(alphabet).map_or("", |own| &own.suffix)
+                + answer_suffix(first);
             let file = format!("{}-time-{}", new_stem(&label, stems), slug(column));
             if let Some(chart) = in_each_measure(&data, &request, &file) {
                 groups.push(Group { label, sketch: None, main: vec![chart], more: Vec::new() });
@@ -220,7 +248,7 @@ fn across_families<'r>(run: &Run, data: &Data, stems: &mut HashSet<String>) -> V
 
 /// Adds conditions until no cell holds several cases. Each fixes a column at its commonest value, or at
 /// the last of several that are equally common.
-fn settle(data: &Data, mut request: Request) -> Request {
+pub fn settle(data: &Data, mut request: Request) -> Request {
     let mut left = data.clone();
     while let Err(error) = request.figure(data)
         && let Some(Ambiguous { column, .. }) = error.downcast_ref()
@@ -233,28 +261,4 @@ fn settle(data: &Data, mut request: Request) -> Request {
         request.query = request.query.with(column, value);
     }
     request
-}
-
-/// The report's opening figure: the families of the alphabet with the most rows, along
-/// the axis that has the most values.
-fn lead(data: &Data) -> Option<Chart> {
-    let rows_on = counts(data, "alphabet");
-    let alphabet = data.values("alphabet").into_iter().rev().max_by_key(|own| rows_on[own])?;
-    let data = &having(data, "alphabet", alphabet);
-    let families = data.split(&|record| record.row.family.clone());
-    let within =
-        |column: &str| families.iter().map(|own| own.values(column).len()).max().unwrap_or(0);
-    let across = |column: &str| {
-        subset(data, &|record| without_parameter(record, column).is_some()).values(column).len()
-    };
-    // A sweep across families shows less at once, so it is chosen only if nothing else is swept.
-    let x = *data.sweepable.iter().max_by_key(|&&x| (within(x), across(x), x == "m"))?;
-    let mut request = curves(x, Query::default().with("alphabet", alphabet));
-    match (families.len(), within(x), across(x)) {
-        (1, _, _) | (_, ..2, 2..) => {}
-        (_, ..2, _) => request.x = Some("family".into()),
-        (..=MAX_LEAD_PANELS, _, _) => request.query.facet = Some("family".into()),
-        _ => (request.kind, request.rows) = (Kind::Winners, Some("family".into())),
-    }
-    in_each_measure(data, &settle(data, request), "overview")
 }

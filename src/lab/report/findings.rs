@@ -5,7 +5,8 @@ use std::collections::HashSet;
 
 use super::analysis::ranking::{Ranking, contenders, contest, rankings};
 use super::analysis::sweeps::describe_sizes;
-use super::analysis::{by_algorithm, by_case, family_label, growth, payoff};
+use super::analysis::{answer_suffix, by_algorithm, by_answer, by_case, family_label, group_by};
+use super::analysis::{growth, input_label, payoff};
 use super::units::{listed, plural, span, times, whole};
 use crate::lab::results::ratio::{Margin, Ratio, Verdict};
 use crate::lab::results::{Row, Run, Status};
@@ -16,7 +17,9 @@ const EXAMPLES: usize = 4;
 
 pub fn findings(run: &Run) -> Vec<String> {
     let leaders = rankings(run).iter().flat_map(leaders).collect();
-    [leaders, outright_wins(run), failures(run), quadratics(run), payoffs(run)].concat()
+    let wins =
+        by_answer(contenders(run)).iter().flat_map(|rows| outright_wins(run, rows)).collect();
+    [leaders, wins, failures(run), quadratics(run), payoffs(run)].concat()
 }
 
 /// A ratio with its interval.
@@ -67,10 +70,11 @@ fn leaders(
     findings
 }
 
-/// Where each algorithm wins outright, and by how much at most.
-fn outright_wins(run: &Run) -> Vec<String> {
+/// Where each algorithm wins outright, and by how much at most. The `contenders` are of one answer.
+fn outright_wins(run: &Run, contenders: &[&Row]) -> Vec<String> {
+    let when = answer_suffix(contenders[0]);
     let (mut contested, mut wins, mut undecided) = (HashSet::new(), Vec::<(&Row, f64)>::new(), 0);
-    for case in by_case(contenders(run)).iter().filter(|case| case.len() > 1) {
+    for case in by_case(contenders.to_vec()).iter().filter(|case| case.len() > 1) {
         contested.insert(&*case[0].case);
         let contest = contest(case);
         if let (&[only], Some(lead)) = (contest.winners(), contest.lead) {
@@ -87,14 +91,16 @@ fn outright_wins(run: &Run) -> Vec<String> {
         // In an experiment with several models, an algorithm is entered for only some of the cases.
         let entered = run.rows.iter().filter(|row| row.algorithm == *name);
         let all = plural(entered.filter(|row| contested.contains(&*row.case)).count(), "case");
-        let (family, sizes) = (family_label(run, widest), describe_sizes(run, widest, &[]));
+        let (family, sizes) = (input_label(run, widest), describe_sizes(run, widest, &[]));
         Some(format!(
-            "{name} wins {count} of {all} outright. Its widest lead over the next is {}, on {family} ({sizes}).",
+            "{name} wins {count} of {all} outright{when}. Its widest lead over the next is {}, on {family} ({sizes}).",
             times(lead)
         ))
     };
-    let open =
-        format!("The winner is undecided in {undecided} of {}.", plural(contested.len(), "case"));
+    let open = format!(
+        "The winner is undecided in {undecided} of {}{when}.",
+        plural(contested.len(), "case")
+    );
     leaders.iter().filter_map(sentence).chain((undecided > 0).then_some(open)).collect()
 }
 
@@ -137,17 +143,20 @@ fn quadratics(run: &Run) -> Vec<String> {
 fn payoffs(run: &Run) -> Vec<String> {
     let (mut payoffs, mut findings) = (payoff::all(run), Vec::new());
     payoffs.dedup_by_key(|payoff| payoff.index.key());
-    for name in run.manifest.algorithms.iter().map(|info| &info.name) {
-        let own = Vec::from_iter(payoffs.iter().filter(|payoff| payoff.index.algorithm == *name));
+    let of_each_index = run.manifest.algorithms.iter().flat_map(|info| {
+        let own = payoffs.iter().filter(|payoff| payoff.index.algorithm == info.name);
+        group_by(own.collect(), &|payoff| payoff.index.answer().into())
+    });
+    for own in of_each_index {
+        let (name, when) = (&own[0].index.algorithm, answer_suffix(own[0].index));
         let paying = Vec::from_iter(own.iter().filter_map(|payoff| payoff.patterns));
         let mut share = format!("{} of {}", whole(paying.len() as u64), plural(own.len(), "input"));
         if let (Some(&least), Some(&most)) = (paying.iter().min(), paying.iter().max()) {
             let from = if least < most { whole(least) + " to " } else { String::new() };
             share += &format!(", from an estimated {from}{}", plural(most as usize, "pattern"));
         }
-        if !own.is_empty() {
-            findings.push(format!("Against the fastest scan, {name} pays for itself on {share}."));
-        }
+        findings
+            .push(format!("Against the fastest scan{when}, {name} pays for itself on {share}."));
     }
     findings
 }

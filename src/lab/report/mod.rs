@@ -9,6 +9,7 @@ mod charts;
 pub mod figure;
 mod findings;
 mod html;
+mod lead;
 pub mod plot;
 pub mod query;
 mod summary;
@@ -37,7 +38,7 @@ pub fn write(run: &Run, dir: &Path) -> anyhow::Result<()> {
     let data = Data::new(&[("", run)]);
     let charts = charts::all(run, &data);
     let in_groups = charts.groups.iter().flat_map(|group| group.main.iter().chain(&group.more));
-    for view in charts.lead.iter().chain(in_groups).flatten() {
+    for view in charts.leads.iter().chain(in_groups).flatten() {
         let Some(file) = &view.file else { continue };
         view.scene.save(&dir.join(format!("plots/{file}.svg")))?;
         view.scene.save(&dir.join(format!("plots/{file}.png")))?;

@@ -36,7 +36,7 @@ pub fn provenance(run: &Run) -> Vec<String> {
 
 pub fn document(run: &Run, charts: &Charts) -> String {
     let mut parts = vec![format!("# {}\n", markdown(&run.manifest.title))];
-    parts.extend(charts.lead.iter().filter_map(picture));
+    parts.extend(charts.leads.iter().filter_map(picture));
     parts.extend(provenance(run).iter().map(|line| markdown(line) + "\n"));
     for (title, items) in [("Findings", findings(run)), ("Cautions", cautions(run))] {
         if !items.is_empty() {

@@ -139,7 +139,11 @@ fn correctness(run: &Run) -> Table {
     for rows in by_algorithm(&run.rows) {
         let name = &rows[0].algorithm;
         let is_plugin = run.manifest.algorithm(name).is_some_and(|info| info.plugin);
-        let by = if is_plugin || run.manifest.only_counts() { "count alone" } else { "positions" };
+        let by = match run.manifest.has_both_answers() {
+            _ if is_plugin || run.manifest.only_counts() => "count alone",
+            true => "positions when locating",
+            false => "positions",
+        };
         let count =
             |status| Cell::count(rows.iter().filter(|row| row.status == status).count() as u64);
         table.push_labelled(Some(name), &[name, by], &Status::ALL.map(count));

@@ -33,10 +33,14 @@ pub fn span(low: f64, high: f64) -> String {
     format!("{}–{}", significant(low), significant(high))
 }
 
-/// The three lines that end a comparison.
-pub fn ratio_lines(ratio: Ratio, margin: Margin) -> String {
+/// The three lines that end a comparison, under the `answer` that they are of unless that is empty.
+pub fn ratio_lines(answer: &str, ratio: Ratio, margin: Margin) -> String {
+    let heading = if answer.is_empty() { String::new() } else { format!("answer: {answer}\n") };
     let [value, low, high] = [ratio.value, ratio.low, ratio.high].map(decimal);
-    format!("ratio: {value}\ninterval: {low} {high}\nverdict: {}\n", ratio.verdict(margin).name())
+    format!(
+        "{heading}ratio: {value}\ninterval: {low} {high}\nverdict: {}\n",
+        ratio.verdict(margin).name()
+    )
 }
 
 /// With commas between the thousands.

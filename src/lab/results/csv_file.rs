@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Context, bail, ensure};
 
-use super::{Manifest, Row, Run, SAMPLED_OVER, Status, TIMING};
+use super::{ANSWER, Manifest, Row, Run, SAMPLED_OVER, Status, TIMING};
 
 /// The columns that every run has. All but the texts, the status and [`SAMPLES`] hold whole numbers.
 const STANDARD: &str = "case,family,alphabet,n,m,patterns,algorithm,status,matches,prepare_ns,\
@@ -20,6 +20,7 @@ impl Run {
     pub fn empty(manifest: Manifest) -> Self {
         let declared = manifest.axes.iter().chain(&manifest.parameters).chain(&manifest.metrics);
         let mut names = Vec::from_iter(STANDARD.split(',').chain(OPTIONAL));
+        names.extend(manifest.has_both_answers().then_some(ANSWER));
         names.extend(declared.map(|column| &*column.name));
         if manifest.algorithms.iter().any(|info| info.is_program()) {
             names.push(TIMING);
@@ -41,8 +42,10 @@ pub fn read(text: &str, run: &mut Run) -> anyhow::Result<Option<u64>> {
     let mut table = csv::ReaderBuilder::new().flexible(true).from_reader(text.as_bytes());
     let columns = table.headers()?.iter().map(|name| name.trim().into()).collect();
     let mut numeric = std::mem::replace(&mut run.columns, columns);
-    numeric.retain(|column| ![[TIMING, SAMPLED_OVER], SAMPLES].concat().contains(&&**column));
-    check_header(header, &run.columns)?;
+    numeric.retain(|column| {
+        ![&[ANSWER, TIMING, SAMPLED_OVER][..], &SAMPLES].concat().contains(&&**column)
+    });
+    check_header(header, run)?;
 
     let (mut record, mut seen) = (csv::StringRecord::new(), HashSet::new());
     while table.read_record(&mut record)? {
@@ -68,11 +71,11 @@ pub fn read(text: &str, run: &mut Run) -> anyhow::Result<Option<u64>> {
     Ok(None)
 }
 
-fn check_header(line: &str, columns: &[String]) -> anyhow::Result<()> {
-    if let ([_], Some(separator)) = (columns, line.chars().find(|c| ";\t|".contains(*c))) {
+fn check_header(line: &str, Run { columns, manifest, .. }: &Run) -> anyhow::Result<()> {
+    if let ([_], Some(separator)) = (&columns[..], line.chars().find(|c| ";\t|".contains(*c))) {
         bail!("line 1: its cells are separated by {separator:?}; save it with commas");
     }
-    for wanted in STANDARD.split(',') {
+    for wanted in STANDARD.split(',').chain(manifest.has_both_answers().then_some(ANSWER)) {
         let is_there = columns.iter().any(|column| column == wanted);
         ensure!(is_there, "line 1: it is not a header of results: there is no column `{wanted}`");
     }

@@ -82,6 +82,11 @@ impl Manifest {
         self.experiment["answer"] == "Count"
     }
 
+    /// Whether some cases are timed on counting, and some on positions. Each workload then names its own.
+    pub fn has_both_answers(&self) -> bool {
+        self.experiment["workloads"][0]["answer"].is_array()
+    }
+
     pub fn is_cold(&self) -> bool {
         self.experiment["cache"] == "Cold"
     }

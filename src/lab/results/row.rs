@@ -52,6 +52,8 @@ impl fmt::Display for Status {
     }
 }
 
+/// The column that says `Count` or `Positions`, in a run that has both.
+pub const ANSWER: &str = "answer";
 /// The column that says how a program was timed.
 pub const TIMING: &str = "timing";
 /// The column that says what differs between a row's samples: `processes`, or `seeds` and processes.
@@ -126,6 +128,11 @@ impl Row {
             "cpu" => &self.cpu,
             _ => self.cells.get(column).map_or("", String::as_str),
         }
+    }
+
+    /// Empty unless its run has both answers. Nothing may be ranked, averaged or fitted across them.
+    pub fn answer(&self) -> &str {
+        self.get(ANSWER)
     }
 
     /// `None` if it was not measured.

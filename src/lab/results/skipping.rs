@@ -1,4 +1,4 @@
-//! After a timeout, an algorithm is not run on the larger cases of that family.
+//! After a timeout, an algorithm is not run on the larger cases of that family and answer.
 
 use super::{Manifest, Row, Status};
 
@@ -17,6 +17,7 @@ pub fn skip_after_timeout(row: &mut Row, earlier: &[Row], manifest: &Manifest) -
         smaller.status == Status::Timeout
             && (&smaller.algorithm, &smaller.family, &smaller.alphabet)
                 == (&row.algorithm, &row.family, &row.alphabet)
+            && smaller.answer() == row.answer()
             && manifest.axes.iter().all(|axis| is_no_larger(&axis.name, smaller))
             && most_comparisons(smaller) <= most_comparisons(row)
     });

@@ -25,8 +25,17 @@ pub fn group_by<T: Copy>(rows: Vec<T>, key: &dyn Fn(T) -> String) -> Vec<Vec<T>>
     groups
 }
 
+/// What the rows of one curve or one fit must share.
+pub fn family_key(row: &Row) -> String {
+    format!("{}/{}/{}", row.family, row.alphabet, row.answer())
+}
+
 pub fn by_family<'r>(rows: impl IntoIterator<Item = &'r Row>) -> Groups<'r> {
-    group_by(Vec::from_iter(rows), &|row| format!("{}/{}", row.family, row.alphabet))
+    group_by(Vec::from_iter(rows), &family_key)
+}
+
+pub fn by_answer<'r>(rows: impl IntoIterator<Item = &'r Row>) -> Groups<'r> {
+    group_by(Vec::from_iter(rows), &|row| row.answer().into())
 }
 
 pub fn by_case<'r>(rows: impl IntoIterator<Item = &'r Row>) -> Groups<'r> {
@@ -37,8 +46,23 @@ pub fn by_algorithm<'r>(rows: impl IntoIterator<Item = &'r Row>) -> Groups<'r> {
     group_by(Vec::from_iter(rows), &|row| row.algorithm.clone())
 }
 
-pub fn family_label(run: &Run, row: &Row) -> String {
+/// The family and the alphabet.
+pub fn input_label(run: &Run, row: &Row) -> String {
     row.family.clone() + run.manifest.domain(&row.alphabet).map_or("", |domain| &domain.suffix)
+}
+
+/// The same, with the answer if the run has both.
+pub fn family_label(run: &Run, row: &Row) -> String {
+    input_label(run, row) + answer_suffix(row)
+}
+
+/// What follows a name or a number that is only of this row's answer.
+pub fn answer_suffix(row: &Row) -> &'static str {
+    match row.answer() {
+        "Count" => " when counting",
+        "Positions" => " when locating",
+        _ => "",
+    }
 }
 
 /// The count that the algorithm's bound limits, or its reads if it declares none.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::contest::Contest;
-use super::{by_algorithm, by_case, group_by};
+use super::{answer_suffix, by_algorithm, by_case, group_by};
 use crate::lab::results::ratio::{Estimate, Margin, Ratio, Verdict};
 use crate::lab::results::statistics::geometric_mean;
 use crate::lab::results::{Row, Run, Status};
@@ -76,12 +76,12 @@ pub struct Place<'r> {
     pub failed: bool,
 }
 
-/// One ranking for each domain. Dropping the cases that some algorithm did not finish would
+/// One ranking for each domain and answer. Dropping the cases that some algorithm did not finish would
 /// flatter the quadratic ones, so those algorithms are left unranked instead.
 pub fn rankings(run: &Run) -> Vec<Ranking<'_>> {
     let apart = whole_processes(run);
     let is_apart = |row: &Row| apart.contains(&*row.algorithm);
-    let key = |row: &Row| format!("{}/{}", row.alphabet, is_apart(row));
+    let key = |row: &Row| format!("{}/{}/{}", row.alphabet, row.answer(), is_apart(row));
     let groups = group_by(run.rows.iter().collect(), &key);
     groups.iter().map(|rows| rank(run, rows, is_apart(rows[0]))).collect()
 }
@@ -114,8 +114,9 @@ fn rank<'r>(run: &'r Run, rows: &[&'r Row], are_processes: bool) -> Ranking<'r> 
     number_ranks(&mut places, &times);
     let alphabet = &rows[0].alphabet;
     let label = run.manifest.domain(alphabet).map_or(alphabet, |domain| &domain.label);
+    let manner = if are_processes { " as whole processes" } else { "" };
     Ranking {
-        domain: if are_processes { format!("{label} as whole processes") } else { label.clone() },
+        domain: format!("{label}{manner}{}", answer_suffix(rows[0])),
         are_processes,
         cases: by_case(rows.to_vec()).len(),
         ranked_on: cases.len(),

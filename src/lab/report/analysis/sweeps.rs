@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Groups, group_by};
+use super::{Groups, family_key, group_by};
 use crate::lab::report::units::{plural, whole};
 use crate::lab::results::{Column, Row, Run};
 use crate::lab::sorting::sort_by_key;
@@ -15,7 +15,7 @@ fn sizes(run: &Run, row: &Row, varying: &[&str]) -> Vec<u64> {
 
 /// Groups the rows of one family that differ only on the axes that are `varying`.
 pub fn by_sizes<'r>(run: &Run, rows: Vec<&'r Row>, varying: &[&str]) -> Groups<'r> {
-    group_by(rows, &|row| format!("{}/{}/{:?}", row.family, row.alphabet, sizes(run, row, varying)))
+    group_by(rows, &|row| format!("{}/{:?}", family_key(row), sizes(run, row, varying)))
 }
 
 /// The row's sizes in words, but for those that vary.

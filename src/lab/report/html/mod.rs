@@ -35,7 +35,7 @@ pub fn page(run: &Run, data: &Data, sections: &[Section], charts: &Charts) -> St
             }
             body {
                 h1 { (run.manifest.title) }
-                @if let Some(lead) = &charts.lead { div.lead { (figure(lead)) } }
+                @for lead in &charts.leads { div.lead { (figure(lead)) } }
                 @for line in provenance(run) { p.aside { (line) } }
                 h2 #findings { "Findings" }
                 ul { @for finding in findings(run) { li { (finding) } } }

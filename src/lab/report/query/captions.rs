@@ -2,7 +2,7 @@
 
 use super::data::{Data, values};
 use crate::lab::report::units::whole;
-use crate::lab::results::Column;
+use crate::lab::results::{ANSWER, Column};
 
 /// A number with its thousands marked, or a family as a caption would name it.
 pub fn readable(column: &str, value: &str) -> String {
@@ -29,6 +29,9 @@ pub fn context(data: &Data, shown: &[&str]) -> String {
         parts.push(readable("family", family) + domain.map_or("", |domain| &domain.suffix));
     } else if let Some(domain) = domain {
         parts.push(format!("On {}", domain.label));
+    }
+    if let [answer] = data.values(ANSWER)[..] {
+        parts.push(format!("answer: {answer}"));
     }
     let m_is_n = data.records.iter().all(|record| record.get("m") == record.get("n"));
     let number = |value: &str| readable("", value);

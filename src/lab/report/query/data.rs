@@ -9,7 +9,7 @@ use crate::lab::report::analysis::ranking::failed_algorithms;
 use crate::lab::report::analysis::{by_case, group_by};
 use crate::lab::report::plot::Style;
 use crate::lab::report::units::{distinct, listed};
-use crate::lab::results::{Prepares, Row, Run};
+use crate::lab::results::{ANSWER, Prepares, Row, Run};
 use crate::lab::sorting::sort_by;
 
 /// The column that says which folder a row is from.
@@ -45,7 +45,8 @@ impl<'r> Record<'r> {
     /// Whether it was timed on reporting each match, and not on counting.
     pub fn has_positions(&self) -> bool {
         let info = self.run.manifest.algorithm(&self.row.algorithm);
-        !self.run.manifest.only_counts() && info.is_some_and(|info| !info.plugin)
+        let counts = self.run.manifest.only_counts() || self.row.answer() == "Count";
+        !counts && info.is_some_and(|info| !info.plugin)
     }
 
     /// The name of the algorithm's parameter that this column holds, if it holds one.
@@ -106,7 +107,12 @@ impl<'r> Data<'r> {
 
     /// The columns that can tell one case from another, or one algorithm from another.
     pub fn axes(&self) -> impl Iterator<Item = &'r str> {
-        self.sweepable.iter().copied().chain(["family", "alphabet"])
+        let has_answers = self.runs.iter().any(|(_, run)| run.manifest.has_both_answers());
+        self.sweepable
+            .iter()
+            .copied()
+            .chain(["family", "alphabet"])
+            .chain(has_answers.then_some(ANSWER))
     }
 
     pub fn require_column(&self, column: &str) -> Result<()> {

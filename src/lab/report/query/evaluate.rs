@@ -11,9 +11,10 @@ use super::{Block, CHOICES, Dimension, Grid, Measure, Point, Query, Series};
 use crate::lab::names::values::combinations;
 use crate::lab::report::plot::Style;
 use crate::lab::report::units::{listed, plural};
+use crate::lab::results::ANSWER;
 use crate::lab::results::ratio::Estimate;
 
-/// Several cases fall in one cell.
+/// Several cases fall in one cell, or both answers in one series.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Ambiguous {
@@ -38,6 +39,7 @@ impl Query {
         let notes = keep_those_with(&columns, &mut records, data)?;
         let data = &data.with_only(records);
         let mut axes = Vec::from_iter(columns.iter().map(|column| self.dimension(data, column)));
+        refuse_both_answers(data, &columns)?;
         refuse_several_cases(data, &axes)?;
         let mut measure = Measure::named(measure, data)?;
 
@@ -153,6 +155,15 @@ fn cells(record: &Record, axes: &[Dimension], is_level: bool) -> Vec<Vec<usize>>
     }))
 }
 
+/// Even if no cell has both, a curve must not lead from a count to a search for positions.
+fn refuse_both_answers(data: &Data, columns: &[&str]) -> Result<()> {
+    if data.values(ANSWER).len() > 1 && !columns.contains(&ANSWER) {
+        let message = "the cases differ in `answer` (Count, Positions); choose with --where answer=VALUE, or give --facet answer";
+        bail!(Ambiguous { column: ANSWER.into(), message: message.into() });
+    }
+    Ok(())
+}
+
 fn refuse_several_cases(data: &Data, axes: &[Dimension]) -> Result<()> {
     let mut by_cell: BTreeMap<Vec<usize>, Vec<Record>> = BTreeMap::new();
     for record in &data.records {
@@ -167,7 +178,7 @@ fn refuse_several_cases(data: &Data, axes: &[Dimension]) -> Result<()> {
     };
     let cell = data.with_only(records);
     // Two families often differ in their sizes too, but it is the family that is to be chosen.
-    let mut columns = [&["alphabet", "family"], &data.sweepable[..]].concat();
+    let mut columns = [&["alphabet", "family", ANSWER], &data.sweepable[..]].concat();
     columns.retain(|column| {
         let is_parameter = |record: &Record| record.algorithm_parameter(column).is_some();
         differs(&cell.records, column) && !cell.records.iter().any(is_parameter)

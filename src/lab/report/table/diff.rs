@@ -1,8 +1,9 @@
 //! The table of what changed between two runs, beyond noise. A cell is one algorithm on one case.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::Table;
+use crate::lab::report::analysis::group_by;
 use crate::lab::report::units::{span, whole};
 use crate::lab::results::disturbance::TOLERANCE;
 use crate::lab::results::ratio::{Margin, Ratio, Verdict, WORST_NOISE};
@@ -22,8 +23,8 @@ pub struct Comparison {
     pub shared: usize,
     /// The number of cells whose time is shown neither to have changed nor to be the same.
     pub undecided: usize,
-    /// The geometric mean of the new times over the old.
-    pub overall: Option<Ratio>,
+    /// The geometric mean of the new times over the old, for each answer.
+    pub overall: BTreeMap<String, Ratio>,
 }
 
 /// A cell that has a time in both runs.
@@ -98,10 +99,13 @@ impl Comparison {
 
     fn compare_times(&mut self, timed: Vec<Timed>, margin: Margin) {
         // Whatever differs between two runs, such as the CPU's clock, may move all their cells alike.
-        self.overall =
-            Ratio::mean_of_dependent(&Vec::from_iter(timed.iter().map(|one| one.ratio_among(1))));
+        for cells in group_by(timed.iter().collect(), &|cell| cell.new.answer().into()) {
+            let ratios = Vec::from_iter(cells.iter().map(|cell| cell.ratio_among(1)));
+            let mean = Ratio::mean_of_dependent(&ratios);
+            self.overall.extend(mean.map(|mean| (cells[0].new.answer().into(), mean)));
+        }
         self.has_regressed |=
-            self.overall.is_some_and(|ratio| ratio.verdict(margin) == Verdict::Slower);
+            self.overall.values().any(|ratio| ratio.verdict(margin) == Verdict::Slower);
 
         let mut undecided = Vec::new();
         for cell @ Timed { old, new, .. } in &timed {

@@ -1,0 +1,47 @@
+//! Choosing the figures that open a report.
+
+use super::analysis::answer_suffix;
+use super::charts::{Chart, counts, curves, having, in_each_measure, settle, subset};
+use super::charts::{with_answer_of, without_parameter};
+use super::figure::Kind;
+use super::query::{Data, Query};
+use super::units::slug;
+
+/// With more families than this, the report opens with a map of the winners, and not a panel for each.
+const MAX_LEAD_PANELS: usize = 9;
+
+/// One chart for each of the `answers`. The first is saved as `overview`.
+pub fn charts(answers: &[Data]) -> Vec<Chart> {
+    let mut charts = Vec::new();
+    for data in answers {
+        let first = data.records[0].row;
+        let suffix = if charts.is_empty() { "" } else { answer_suffix(first) };
+        let (query, file) = (with_answer_of(first), slug(&format!("overview{suffix}")));
+        charts.extend(of_times(data, query, &file));
+    }
+    charts
+}
+
+/// The families of the alphabet with the most rows, along
+/// the axis that has the most values.
+fn of_times(data: &Data, query: Query, file: &str) -> Option<Chart> {
+    let rows_on = counts(data, "alphabet");
+    let alphabet = data.values("alphabet").into_iter().rev().max_by_key(|own| rows_on[own])?;
+    let data = &having(data, "alphabet", alphabet);
+    let families = data.split(&|record| record.row.family.clone());
+    let within =
+        |column: &str| families.iter().map(|own| own.values(column).len()).max().unwrap_or(0);
+    let across = |column: &str| {
+        subset(data, &|record| without_parameter(record, column).is_some()).values(column).len()
+    };
+    // A sweep across families shows less at once, so it is chosen only if nothing else is swept.
+    let x = *data.sweepable.iter().max_by_key(|&&x| (within(x), across(x), x == "m"))?;
+    let mut request = curves(x, query.with("alphabet", alphabet));
+    match (families.len(), within(x), across(x)) {
+        (1, _, _) | (_, ..2, 2..) => {}
+        (_, ..2, _) => request.x = Some("family".into()),
+        (..=MAX_LEAD_PANELS, _, _) => request.query.facet = Some("family".into()),
+        _ => (request.kind, request.rows) = (Kind::Winners, Some("family".into())),
+    }
+    in_each_measure(data, &settle(data, request), file)
+}
