@@ -15,6 +15,7 @@ mod find_characters;
 mod find_files;
 mod find_patterns;
 mod finders;
+mod index_reports;
 mod judge_input;
 mod oracle;
 mod plugin_choice;

@@ -29,7 +29,7 @@ pub type Chart = Vec<View>;
 pub struct Group<'r> {
     pub label: String,
     pub sketch: Option<&'r Sketch>,
-    /// One chart for each axis that varies.
+    /// One chart for each axis that varies, and in a run of indexes one of time against space.
     pub main: Vec<Chart>,
     /// The trade-offs on the largest case, and the sweeps at other sizes.
     pub more: Vec<Chart>,
@@ -62,7 +62,7 @@ pub fn all<'r>(run: &'r Run, data: &Data<'r>) -> Charts<'r> {
     let mut groups =
         Vec::from_iter(answers.iter().flat_map(|own| across_families(run, own, &mut stems)));
     groups.extend(families);
-    Charts { leads: lead::charts(&answers), groups }
+    Charts { leads: lead::charts(run, &answers), groups }
 }
 
 /// Counting comes first.
@@ -106,15 +106,35 @@ pub fn counts<'r>(data: &Data<'r>, column: &str) -> HashMap<&'r str, usize> {
     counts
 }
 
-pub fn curves(x: &str, query: Query) -> Request {
-    Request { x: Some(x.into()), query, ..Request::default() }
+/// In the time that the run is ranked by.
+pub fn curves(run: &Run, x: &str, query: Query) -> Request {
+    let y = run.manifest.has_only_indexes().then(|| "search".into());
+    Request { x: Some(x.into()), y, query, ..Request::default() }
+}
+
+pub fn pareto(x: &str, y: &str, query: Query) -> Request {
+    Request {
+        kind: Kind::Pareto,
+        x: Some(x.into()),
+        y: Some(y.into()),
+        query,
+        ..Request::default()
+    }
 }
 
 fn has_several_indexes(data: &Data) -> bool {
     subset(data, &|record| record.is_index()).values("algorithm").len() > 1
 }
 
-/// One view for each measure that has values, if any has. That of the total time is saved as `file`.
+/// Time against bits per symbol, in each time that has values. The first is saved as `file`.
+pub fn against_space(data: &Data, query: &Query, file: &str) -> Option<Chart> {
+    let view = |y| View::new(data, pareto("bits", y, query.clone()), None);
+    let mut chart = Vec::from_iter(["occurrence", "search", "build"].into_iter().filter_map(view));
+    chart.first_mut()?.file = Some(file.into());
+    Some(chart)
+}
+
+/// One view for each measure that has values, if any has. The request's own is saved as `file`.
 pub fn in_each_measure(data: &Data, request: &Request, file: &str) -> Option<Chart> {
     let mut chart = Vec::from_iter(View::new(data, request.clone(), Some(file.into())));
     let has_indexes = has_several_indexes(data);
@@ -157,6 +177,10 @@ fn add_charts(group: &mut Group, run: &Run, data: &Data, stems: &mut HashSet<Str
     let largest =
         at_sizes_of(run, rows, rows.iter().copied().max_by_key(size).unwrap_or(first), &[]);
 
+    let (stem, mut more) = (new_stem(&family_label(run, first), stems), Vec::new());
+    let space = run.manifest.has_only_indexes().then(|| format!("{stem}-space"));
+    let space = space.and_then(|file| against_space(data, &largest, &file));
+
     // The columns to plot along, each with a query for each of its sweeps.
     let mut along: Vec<(&str, Vec<Query>)> = Vec::new();
     for axis in axes {
@@ -167,25 +191,25 @@ fn add_charts(group: &mut Group, run: &Run, data: &Data, stems: &mut HashSet<Str
         let query = |sweep: &Sweep| at_sizes_of(run, rows, sweep.rows[0], &sweep.varying());
         along.push((&axis.name, all.iter().take(MAX_SWEEPS).map(query).collect()));
     }
-    if along.is_empty() {
+    // The chart of space shows a lone case, and the algorithms' parameters too.
+    if along.is_empty() && space.is_none() {
         along.push((&axes[0].name, vec![largest.clone()]));
     }
-    for &column in &data.sweepable {
+    for &column in data.sweepable.iter().filter(|_| space.is_none()) {
         let tuned = subset(data, &|record| record.algorithm_parameter(column).is_some());
         if tuned.values(column).len() > 1 {
             along.push((column, vec![largest.clone()]));
         }
     }
 
-    let (stem, mut more) = (new_stem(&family_label(run, first), stems), Vec::new());
     let or_first = |axis| if along.iter().any(|own| own.0 == axis) { axis } else { along[0].0 };
     for (axis, queries) in &along {
         let time = format!("{stem}-time-{}", slug(axis));
         for (number, query) in queries.iter().enumerate().skip(1) {
             let file = format!("{time}-{}", number + 1);
-            more.extend(View::new(data, curves(axis, query.clone()), Some(file)));
+            more.extend(View::new(data, curves(run, axis, query.clone()), Some(file)));
         }
-        let request = curves(axis, queries[0].clone());
+        let request = curves(run, axis, queries[0].clone());
         let Some(mut chart) = in_each_measure(data, &request, &time) else { continue };
         for view in &mut chart {
             let saved_along = match view.request.measure() {
@@ -201,11 +225,12 @@ fn add_charts(group: &mut Group, run: &Run, data: &Data, stems: &mut HashSet<Str
         group.main.push(chart);
     }
     let mut trade_offs = vec![("phases", "prepare", "search"), ("trade-off", "memory", "total")];
-    trade_offs.extend(has_several_indexes(data).then_some(("space", "bits", "search")));
+    if space.is_none() && has_several_indexes(data) {
+        trade_offs.push(("space", "bits", "search"));
+    }
+    group.main.extend(space);
     for (name, x, y) in trade_offs {
-        let request =
-            Request { kind: Kind::Pareto, y: Some(y.into()), ..curves(x, largest.clone()) };
-        more.extend(View::new(data, request, Some(format!("{stem}-{name}"))));
+        more.extend(View::new(data, pareto(x, y, largest.clone()), Some(format!("{stem}-{name}"))));
     }
     group.more.extend(more.into_iter().map(|view| vec![view]));
 }
@@ -233,7 +258,7 @@ fn across_families<'r>(run: &Run, data: &Data, stems: &mut HashSet<String>) -> V
             }
             let query =
                 families.iter().fold(with_answer_of(first), |query, one| query.with("family", one));
-            let request = settle(&data, curves(column, query.with("alphabet", alphabet)));
+            let request = settle(&data, curves(run, column, query.with("alphabet", alphabet)));
             let label = name
                 + run.manifest.domain(alphabet).map_or("", |own| &own.suffix)
                 + answer_suffix(first);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::analysis::ranking::{Ranking, contenders, contest, rankings};
+use super::analysis::ranking::{Ranking, basis, contenders, contest, rankings};
 use super::analysis::sweeps::describe_sizes;
 use super::analysis::{answer_suffix, by_algorithm, by_answer, by_case, family_label, group_by};
 use super::analysis::{growth, input_label, payoff};
@@ -16,7 +16,7 @@ use crate::lab::sorting::sort_by_key;
 const EXAMPLES: usize = 4;
 
 pub fn findings(run: &Run) -> Vec<String> {
-    let leaders = rankings(run).iter().flat_map(leaders).collect();
+    let leaders = rankings(run).iter().flat_map(|ranking| leaders(run, ranking)).collect();
     let wins =
         by_answer(contenders(run)).iter().flat_map(|rows| outright_wins(run, rows)).collect();
     [leaders, wins, failures(run), quadratics(run), payoffs(run)].concat()
@@ -28,10 +28,11 @@ fn in_full(ratio: Ratio) -> String {
 }
 
 fn leaders(
+    run: &Run,
     Ranking { domain, places, ranked_on, common, on_common, overall, .. }: &Ranking,
 ) -> Vec<String> {
     let (cases, first) = (plural(*ranked_on, "case"), overall.candidates());
-    let mut fastest = format!("fastest by the geometric mean over {cases}");
+    let mut fastest = format!("fastest{} by the geometric mean over {cases}", basis(run));
     let next =
         places.iter().find(|place| place.rank.is_some() && !first.contains(&place.algorithm));
     if let Some((name, ratio)) = next.and_then(|next| Some((next.algorithm, next.relative?))) {
@@ -72,11 +73,11 @@ fn leaders(
 
 /// Where each algorithm wins outright, and by how much at most. The `contenders` are of one answer.
 fn outright_wins(run: &Run, contenders: &[&Row]) -> Vec<String> {
-    let when = answer_suffix(contenders[0]);
+    let when = [basis(run), answer_suffix(contenders[0])].concat();
     let (mut contested, mut wins, mut undecided) = (HashSet::new(), Vec::<(&Row, f64)>::new(), 0);
     for case in by_case(contenders.to_vec()).iter().filter(|case| case.len() > 1) {
         contested.insert(&*case[0].case);
-        let contest = contest(case);
+        let contest = contest(run, case);
         if let (&[only], Some(lead)) = (contest.winners(), contest.lead) {
             wins.push((only, lead));
         }

@@ -1,30 +1,40 @@
 //! Choosing the figures that open a report.
 
 use super::analysis::answer_suffix;
-use super::charts::{Chart, counts, curves, having, in_each_measure, settle, subset};
-use super::charts::{with_answer_of, without_parameter};
+use super::charts::{
+    Chart, against_space, counts, curves, having, in_each_measure, settle, subset,
+};
+use super::charts::{pareto, with_answer_of, without_parameter};
 use super::figure::Kind;
 use super::query::{Data, Query};
 use super::units::slug;
+use crate::lab::results::Run;
 
 /// With more families than this, the report opens with a map of the winners, and not a panel for each.
 const MAX_LEAD_PANELS: usize = 9;
 
 /// One chart for each of the `answers`. The first is saved as `overview`.
-pub fn charts(answers: &[Data]) -> Vec<Chart> {
+pub fn charts(run: &Run, answers: &[Data]) -> Vec<Chart> {
     let mut charts = Vec::new();
     for data in answers {
         let first = data.records[0].row;
         let suffix = if charts.is_empty() { "" } else { answer_suffix(first) };
         let (query, file) = (with_answer_of(first), slug(&format!("overview{suffix}")));
-        charts.extend(of_times(data, query, &file));
+        let space = run.manifest.has_only_indexes().then(|| of_space(data, query.clone(), &file));
+        charts.extend(space.flatten().or_else(|| of_times(run, data, query, &file)));
     }
     charts
 }
 
+/// Time against space, with a panel for each family.
+fn of_space(data: &Data, mut query: Query, file: &str) -> Option<Chart> {
+    query.facet = (data.values("family").len() > 1).then(|| "family".into());
+    against_space(data, &settle(data, pareto("bits", "search", query)).query, file)
+}
+
 /// The families of the alphabet with the most rows, along
 /// the axis that has the most values.
-fn of_times(data: &Data, query: Query, file: &str) -> Option<Chart> {
+fn of_times(run: &Run, data: &Data, query: Query, file: &str) -> Option<Chart> {
     let rows_on = counts(data, "alphabet");
     let alphabet = data.values("alphabet").into_iter().rev().max_by_key(|own| rows_on[own])?;
     let data = &having(data, "alphabet", alphabet);
@@ -36,7 +46,7 @@ fn of_times(data: &Data, query: Query, file: &str) -> Option<Chart> {
     };
     // A sweep across families shows less at once, so it is chosen only if nothing else is swept.
     let x = *data.sweepable.iter().max_by_key(|&&x| (within(x), across(x), x == "m"))?;
-    let mut request = curves(x, query.with("alphabet", alphabet));
+    let mut request = curves(run, x, query.with("alphabet", alphabet));
     match (families.len(), within(x), across(x)) {
         (1, _, _) | (_, ..2, 2..) => {}
         (_, ..2, _) => request.x = Some("family".into()),

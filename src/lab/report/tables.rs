@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::analysis::ranking::{self, Ranking, contenders, contest};
+use super::analysis::ranking::{self, Ranking, basis, contenders, contest, ranked_column};
 use super::analysis::sweeps::{by_sizes, describe_sizes};
 use super::analysis::{by_algorithm, by_case, by_family, family_label, growth, payoff};
 use super::analysis::{operations, per_symbol};
@@ -48,8 +48,10 @@ pub fn rankings(run: &Run) -> Vec<Table> {
 }
 
 fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
+    let has_building = run.manifest.has_only_indexes();
     let what = match ranking.are_processes {
         true => "Starting the program, reading the input and searching together",
+        false if has_building => "Search time without building",
         false => "Preparation and search together",
     };
     let what = [vec![what], run.manifest.conditions()].concat().join(", ");
@@ -62,6 +64,10 @@ fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
     if let Some(cases) = ranking.common.map(|count| plural(count, "case")) {
         caption += &format!(" \"In common\" compares all on the {cases} that they all finished.");
         columns.insert(5, "in common");
+    }
+    if has_building {
+        caption += " \"Building\" is the time to build the index, relative to the leader's.";
+        columns.splice(2..3, ["search time", "building"]);
     }
     let name = format!("ranking-{}", slug(&ranking.domain));
     let mut table =
@@ -91,6 +97,9 @@ fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
         if ranking.common.is_some() {
             cells.insert(5, Cell::number(place.on_common, times));
         }
+        if has_building {
+            cells.insert(3, Cell::number(place.building, times));
+        }
         table.push(Some(place.algorithm), cells);
     }
     table
@@ -98,8 +107,9 @@ fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
 
 fn winner_map(run: &Run) -> Table {
     let caption = &format!(
-        "The fastest algorithm, and its lead over the next. Times tie if they are shown to be within {}. \
+        "The fastest algorithm{}, and its lead over the next. Times tie if they are shown to be within {}. \
          A case is undecided if another's time is shown to be neither that nor longer.",
+        basis(run),
         Margin::default()
     );
     let mut table =
@@ -111,15 +121,15 @@ fn winner_map(run: &Run) -> Table {
         for &row in &rows {
             cases.entry(row.size("m")).or_default().push(row);
         }
-        let cells = Vec::from_iter(cases.values().map(|case| winner_cell(case)));
+        let cells = Vec::from_iter(cases.values().map(|case| winner_cell(run, case)));
         let (family, sizes) = (family_label(run, rows[0]), describe_sizes(run, rows[0], &["m"]));
         table.push_labelled(None, &[&family, &sizes], &cells);
     }
     table
 }
 
-fn winner_cell(case: &[&Row]) -> Cell {
-    let contest = contest(case);
+fn winner_cell(run: &Run, case: &[&Row]) -> Cell {
+    let contest = contest(run, case);
     let names = listed(contest.candidates().iter().map(|row| &row.algorithm), usize::MAX);
     match contest.winners() {
         _ if case.is_empty() => Cell::default(),
@@ -234,7 +244,7 @@ fn results(run: &Run) -> Table {
     let mut table = Table::new("results", "Every cell", caption, &columns);
 
     let (mut best, mut undecided) = (HashSet::new(), HashSet::new());
-    for contest in by_case(contenders(run)).iter().map(|case| contest(case)) {
+    for contest in by_case(contenders(run)).iter().map(|case| contest(run, case)) {
         best.extend(contest.best.into_iter().map(Row::key));
         undecided.extend(contest.undecided.into_iter().map(Row::key));
     }
@@ -256,7 +266,12 @@ fn results(run: &Run) -> Table {
         ];
         let is_best = best.contains(&row.key());
         let value = |column: &Column| quantity(row.number(&column.name), column.unit);
-        let duration = |column: &str| quantity(row.number(column), Unit::Nanoseconds);
+        let duration = |column: &str| {
+            let is_ranked = column == ranked_column(run);
+            let cell =
+                quantity(row.number(column), Unit::Nanoseconds).bold_if(is_ranked && is_best);
+            cell.undecided_if(is_ranked && undecided.contains(&row.key()))
+        };
         let ends = row.interval().map(|(low, high)| format!("{} – {}", show(low), show(high)));
         let interval = ends.unwrap_or("n/a".into());
         let mut cells = Vec::from_iter(axes.iter().map(value));
@@ -266,7 +281,7 @@ fn results(run: &Run) -> Table {
             Cell::count(row.number("matches")),
             duration("prepare_ns"),
             duration("search_ns"),
-            duration("total_ns").bold_if(is_best).undecided_if(undecided.contains(&row.key())),
+            duration("total_ns"),
             Cell::text(interval),
         ]);
         cells.extend(metrics.iter().map(value));

@@ -67,6 +67,12 @@ impl Manifest {
         self.algorithm(algorithm).is_none_or(|info| info.exact)
     }
 
+    /// Whether it compares indexes with each other, and with nothing else.
+    pub fn has_only_indexes(&self) -> bool {
+        self.algorithms.len() > 1
+            && self.algorithms.iter().all(|info| info.prepares == Prepares::Text)
+    }
+
     /// Runs that agree in this give a case the same input.
     pub fn inputs(&self) -> (u64, u64, &str) {
         (self.seed, self.seeds(), &self.data_fingerprint)

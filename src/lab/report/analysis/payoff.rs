@@ -24,7 +24,7 @@ pub fn all(run: &Run) -> Vec<Payoff<'_>> {
     let mut payoffs = Vec::new();
     for text in by_sizes(run, contenders(run), &["patterns"]) {
         let largest = by_case(text).into_iter().max_by_key(|case| case[0].size("patterns"));
-        let case = by_speed(largest.unwrap_or_default());
+        let case = by_speed(run, largest.unwrap_or_default());
         let rivals = case.iter().filter(|row| prepares(row) == Some(Prepares::EachPattern));
         for &index in case.iter().filter(|row| prepares(row) == Some(Prepares::Text)) {
             let (build, query) =

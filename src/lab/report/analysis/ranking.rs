@@ -9,11 +9,36 @@ use crate::lab::results::statistics::geometric_mean;
 use crate::lab::results::{Row, Run, Status};
 use crate::lab::sorting::{sort_by, sort_by_key};
 
+/// The column that decides who wins. Indexes are ranked by their searches, as their total is nearly all
+/// building.
+pub fn ranked_column(run: &Run) -> &'static str {
+    if run.manifest.has_only_indexes() { "search_ns" } else { "total_ns" }
+}
+
+/// What follows a claim of speed that is not about the total time.
+pub fn basis(run: &Run) -> &'static str {
+    if run.manifest.has_only_indexes() { " in search time" } else { "" }
+}
+
+fn is_timed(run: &Run, row: &Row) -> bool {
+    row.time().is_some() && row.number(ranked_column(run)).is_some()
+}
+
+/// The time in that column.
+fn ranked_time(run: &Run, row: &Row) -> Option<Estimate> {
+    if run.manifest.has_only_indexes() { phase(row, "search") } else { row.total() }
+}
+
+/// It is never 0, so that it has ratios.
+fn phase(row: &Row, name: &str) -> Option<Estimate> {
+    Some(row.phase(name)?.map(|ns| ns.max(1.0)))
+}
+
 /// The timed rows that may win a case. An algorithm that was wrong or crashed anywhere in the run is left
 /// out. So are whole processes, which have rankings of their own.
 pub fn contenders(run: &Run) -> Vec<&Row> {
     let barred = &failed_algorithms(run) | &whole_processes(run);
-    let timed = run.rows.iter().filter(|row| row.time().is_some());
+    let timed = run.rows.iter().filter(|row| is_timed(run, row));
     timed.filter(|row| !barred.contains(&*row.algorithm)).collect()
 }
 
@@ -33,16 +58,17 @@ pub fn failed_algorithms(run: &Run) -> HashSet<&str> {
 }
 
 /// Equal times go by name, so that nothing depends on the order of the algorithms.
-pub fn by_speed(mut rows: Vec<&Row>) -> Vec<&Row> {
-    sort_by_key(&mut rows, |&row| (row.number("total_ns"), &row.algorithm));
+pub fn by_speed<'r>(run: &Run, mut rows: Vec<&'r Row>) -> Vec<&'r Row> {
+    let column = ranked_column(run);
+    sort_by_key(&mut rows, |&row| (row.number(column), &row.algorithm));
     rows
 }
 
 /// The contest between the timed rows of one case.
-pub fn contest<'r>(case: &[&'r Row]) -> Contest<&'r Row> {
-    let total = |row: &Row| row.total().expect("it is timed");
-    let slowness = |a: &Row, b: &Row| Ratio::paired(&total(a), &total(b));
-    Contest::new(&by_speed(case.to_vec()), slowness, Margin::default())
+pub fn contest<'r>(run: &Run, case: &[&'r Row]) -> Contest<&'r Row> {
+    let time = |row: &Row| ranked_time(run, row).expect("it is timed");
+    let slowness = |a: &Row, b: &Row| Ratio::paired(&time(a), &time(b));
+    Contest::new(&by_speed(run, case.to_vec()), slowness, Margin::default())
 }
 
 pub struct Ranking<'r> {
@@ -70,6 +96,8 @@ pub struct Place<'r> {
     pub relative: Option<Ratio>,
     /// The same on the common cases, over the time of the fastest on those.
     pub on_common: Option<f64>,
+    /// In a ranking of indexes, the same as `relative` for the time to build.
+    pub building: Option<f64>,
     pub finished: usize,
     /// The number of cases in which it is shown to be the fastest, or equal to the fastest.
     pub wins: usize,
@@ -88,12 +116,16 @@ pub fn rankings(run: &Run) -> Vec<Ranking<'_>> {
 
 fn rank<'r>(run: &'r Run, rows: &[&'r Row], are_processes: bool) -> Ranking<'r> {
     let failed = failed_algorithms(run);
-    let may_win = |row: &&Row| row.time().is_some() && !failed.contains(&*row.algorithm);
+    let may_win = |row: &&Row| is_timed(run, row) && !failed.contains(&*row.algorithm);
     let cases = by_case(rows.iter().copied().filter(may_win));
     let contenders = by_algorithm(cases.concat()).len();
     let common = Vec::from_iter(cases.iter().filter(|case| case.len() == contenders).cloned());
-    let (times, common_times) = (Times::on(&cases), Times::on(&common));
-    let won = Vec::from_iter(cases.iter().flat_map(|case| contest(case).winners().to_vec()));
+    let [times, common_times] =
+        [&cases, &common].map(|cases| Times::on(cases, &|row| ranked_time(run, row)));
+    let builds =
+        run.manifest.has_only_indexes().then(|| Times::on(&cases, &|row| phase(row, "prepare")));
+    let building = |algorithm| builds.as_ref()?.ratio(algorithm, times.complete.first()?);
+    let won = Vec::from_iter(cases.iter().flat_map(|case| contest(run, case).winners().to_vec()));
 
     let mut places = Vec::new();
     for own in by_algorithm(rows.to_vec()) {
@@ -105,6 +137,7 @@ fn rank<'r>(run: &'r Run, rows: &[&'r Row], are_processes: bool) -> Ranking<'r> 
                 undecided_against: None,
                 relative: times.over_the_leader(algorithm),
                 on_common: common_times.over_the_leader(algorithm).map(|ratio| ratio.value),
+                building: building(algorithm).map(|ratio| ratio.value),
                 finished: own.iter().filter(|row| row.status == Status::Ok).count(),
                 wins: won.iter().filter(|row| row.algorithm == algorithm).count(),
                 failed: failed.contains(algorithm),
@@ -130,18 +163,18 @@ fn rank<'r>(run: &'r Run, rows: &[&'r Row], are_processes: bool) -> Ranking<'r> 
 /// The algorithms' times on some cases.
 struct Times<'r> {
     /// For each algorithm, its time on each case if it has one.
-    totals: HashMap<&'r str, Vec<Option<Estimate>>>,
+    on_each: HashMap<&'r str, Vec<Option<Estimate>>>,
     /// Those that finished all the cases, by ascending geometric mean. The first is the leader.
     complete: Vec<&'r str>,
 }
 
 impl<'r> Times<'r> {
-    fn on(cases: &[Vec<&'r Row>]) -> Self {
-        let mut totals = HashMap::new();
+    fn on(cases: &[Vec<&'r Row>], time: &dyn Fn(&Row) -> Option<Estimate>) -> Self {
+        let mut on_each = HashMap::new();
         for (index, case) in cases.iter().enumerate() {
             for row in case {
-                let own = totals.entry(&*row.algorithm).or_insert_with(|| vec![None; cases.len()]);
-                own[index] = row.total();
+                let own = on_each.entry(&*row.algorithm).or_insert_with(|| vec![None; cases.len()]);
+                own[index] = time(row);
             }
         }
         let mean = |own: &[Option<Estimate>]| {
@@ -149,9 +182,9 @@ impl<'r> Times<'r> {
             geometric_mean(times?)
         };
         let mut means =
-            Vec::from_iter(totals.iter().filter_map(|(&name, own)| Some((mean(own)?, name))));
+            Vec::from_iter(on_each.iter().filter_map(|(&name, own)| Some((mean(own)?, name))));
         sort_by(&mut means, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)));
-        Self { totals, complete: means.into_iter().map(|(_, name)| name).collect() }
+        Self { on_each, complete: means.into_iter().map(|(_, name)| name).collect() }
     }
 
     /// The geometric mean of `a`'s time over `b`'s, on the cases that both finished.
@@ -159,7 +192,7 @@ impl<'r> Times<'r> {
         if a == b {
             return Some(Ratio::exact(1.0, 1.0));
         }
-        let both = self.totals.get(a)?.iter().zip(self.totals.get(b)?);
+        let both = self.on_each.get(a)?.iter().zip(self.on_each.get(b)?);
         let ratios = both.filter_map(|(a, b)| Some(Ratio::paired(a.as_ref()?, b.as_ref()?)));
         Ratio::mean(&Vec::from_iter(ratios))
     }

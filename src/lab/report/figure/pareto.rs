@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::Look;
 use super::leaders::{Track, draw, leaders};
+use crate::lab::report::analysis::group_by;
 use crate::lab::report::plot::{Content, Curve, Figure, Key, Mark, Style};
 use crate::lab::report::query::{Grid, Point};
 use crate::lab::sorting::sort_by;
@@ -15,10 +16,13 @@ const FRONT_NAME: &str = "Pareto front";
 pub fn figure(across: &Grid, grid: &Grid, look: &Look) -> Result<Figure> {
     let (x_look, y_look) = (look.x(true)?, look.y(!grid.measure.more_is_better)?);
     let mark = |name: &str, x: &Point, y: &Point| {
+        let name = if y.mark.is_some() { &y.algorithm } else { name };
+        // In small panels the labels would run into each other.
+        let label = y.mark.clone().filter(|_| grid.blocks.len() == 1);
         let (is_hollow, y) = (y.is_estimate, y.value()?);
         let x = if y_look.shows(y) { x.value()? } else { return Err("zero") };
         let tip = format!("{name}: {}, {}", across.measure.show(x), grid.measure.show(y));
-        Ok(Mark { x, y, is_hollow, tip, ..Mark::default() })
+        Ok(Mark { x, y, is_hollow, label, tip, ..Mark::default() })
     };
     let (mut tracks, only_cell) = (Vec::new(), Vec::new());
     for (panel, (block, other)) in grid.blocks.iter().zip(&across.blocks).enumerate() {
@@ -49,8 +53,11 @@ pub fn figure(across: &Grid, grid: &Grid, look: &Look) -> Result<Figure> {
     draw(&mut figure, grid, &tracks, &leaders, Style { width: 2.0, ..Style::RECEDING });
     for (panel, front) in figure.panels.iter_mut().zip(&fronts) {
         if let Content::Curves(curves) = &mut panel.content {
-            curves.insert(0, staircase(front));
+            *curves = [vec![staircase(front)], joined(curves)].concat();
         }
+    }
+    if tracks.iter().flat_map(|track| &track.marks).flatten().any(|mark| mark.label.is_some()) {
+        figure.footnote.insert_str(0, "The number by a marker is its value of the parameter *. ");
     }
     figure.legend.push(Key { name: FRONT_NAME.into(), remark: String::new(), style: FRONT });
     Ok(figure)
@@ -69,6 +76,16 @@ fn front<'t>(tracks: &'t [Track], panel: usize, signs: [f64; 2]) -> Vec<(&'t str
     sort_by(&mut front, |(_, a), (_, b)| x(a).total_cmp(&x(b)).then(y(a).total_cmp(&y(b))));
     front.dedup_by(|(_, next), (_, kept)| y(next) >= y(kept));
     front
+}
+
+/// One curve of all those with the same name, in the order of x.
+fn joined(curves: &[Curve]) -> Vec<Curve> {
+    let join = |parts: Vec<&Curve>| {
+        let mut marks = Vec::from_iter(parts.iter().flat_map(|part| &part.marks).flatten());
+        sort_by(&mut marks, |a, b| a.x.total_cmp(&b.x));
+        Curve { marks: marks.into_iter().cloned().map(Some).collect(), ..parts[0].clone() }
+    };
+    group_by(curves.iter().collect(), &|curve| curve.name.clone()).into_iter().map(join).collect()
 }
 
 fn staircase(front: &[(&str, &Mark)]) -> Curve {

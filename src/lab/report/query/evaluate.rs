@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::captions::{context, readable};
 use super::data::{Data, RUN, Record};
 use super::lineup::{Lineup, styles};
-use super::{Block, CHOICES, Dimension, Grid, Measure, Point, Query, Series};
+use super::{Block, CHOICES, Dimension, Grid, Measure, Point, Query, Series, tunings};
 use crate::lab::names::values::combinations;
 use crate::lab::report::plot::Style;
 use crate::lab::report::units::{listed, plural};
@@ -26,7 +26,9 @@ pub struct Ambiguous {
 type Points = BTreeMap<Vec<usize>, Point>;
 
 impl Query {
+    /// With no axes, the series that differ only in one parameter share a name and a style.
     pub fn grid(&self, data: &Data, measure: &str, axes: &[&str]) -> Result<Grid> {
+        let has_no_axes = axes.is_empty();
         let columns = Vec::from_iter(axes.iter().copied().chain(self.facet.as_deref()));
         for (index, column) in columns.iter().enumerate() {
             data.require_column(column)?;
@@ -48,6 +50,16 @@ impl Query {
             records.entry(&record.row.algorithm).or_default().push(*record);
         }
         lineups.retain(|lineup| lineup.members.iter().any(|member| records.contains_key(member)));
+        let base = lineups.iter().position(|lineup| Some(&lineup.name) == baseline.as_ref());
+        if has_no_axes {
+            let may_join = |lineup: &&mut Lineup| {
+                let own =
+                    records.get(&*lineup.name).filter(|_| lineup.is_shown && !lineup.is_group);
+                own.is_some_and(|own| own.iter().all(|record| !record.has_failed))
+                    && self.renamed(&lineup.name).is_none()
+            };
+            tunings::join(lineups.iter_mut().filter(may_join).collect());
+        }
         let values = axes.iter().flat_map(|axis| &axis.values);
         let names = lineups.iter().map(|lineup| &lineup.name).chain(values);
         for (old, _) in &self.rename {
@@ -61,7 +73,6 @@ impl Query {
             true => data.runs.iter().map(|&(label, _)| Some(label)).collect(),
             false => vec![None],
         };
-        let base = lineups.iter().find(|lineup| Some(&lineup.name) == baseline.as_ref());
         let in_run = |lineup: &Lineup, run| points(lineup, run, &records, &axes, &measure);
         let mut all = Vec::new();
         for (lineup, style) in lineups.iter().zip(styles(&lineups, &records)) {
@@ -73,7 +84,7 @@ impl Query {
                 if baseline.is_some() {
                     divide(
                         &mut points,
-                        &base.map_or(Points::new(), |base| in_run(base, run)),
+                        &base.map_or(Points::new(), |base| in_run(&lineups[base], run)),
                         &measure,
                     );
                 }
@@ -203,13 +214,13 @@ fn points(
     let mut points = Points::new();
     let own = lineup.members.iter().filter_map(|member| records.get(member)).flatten();
     for record in own.filter(|record| run.is_none_or(|run| run == record.run_label)) {
-        let row = record.row;
+        let (row, tuning) = (record.row, lineup.tuning.map(|value| value.to_string()));
         let point = Point {
             amount: measure.of(record),
             bound: measure.bound(record),
             run: record.run_label.into(),
             algorithm: row.algorithm.clone(),
-            mark: lineup.is_group.then(|| lineup.mark(&row.algorithm)),
+            mark: tuning.or_else(|| lineup.is_group.then(|| lineup.mark(&row.algorithm))),
             is_estimate: row.is_estimate(),
             is_process: row.is_whole_process(),
             has_failed: record.has_failed,

@@ -60,7 +60,8 @@ pub struct Point {
     /// The label of the run that it is from, and its algorithm there.
     pub run: String,
     pub algorithm: String,
-    /// If the series is the best of a group, the label of the member that was best here.
+    /// If the series is the best of a group, the label of the member that was best here. If it is one of
+    /// a curve along a parameter, its value of that.
     pub mark: Option<String>,
     pub is_estimate: bool,
     pub is_process: bool,

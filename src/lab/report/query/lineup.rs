@@ -19,6 +19,8 @@ pub struct Lineup<'r> {
     pub is_group: bool,
     /// Otherwise it is only the baseline.
     pub is_shown: bool,
+    /// Its value of the parameter along a curve, whose name it then shares with the others on it.
+    pub tuning: Option<u64>,
 }
 
 /// A name that --best gives, and the algorithms that it stands for.
@@ -44,20 +46,20 @@ impl Lineup<'_> {
 pub fn styles(lineups: &[Lineup], records: &HashMap<&str, Vec<Record>>) -> Vec<usize> {
     let style = |name: &&str| Some(records.get(name)?[0].style);
     let mut claims = Vec::new();
-    for (index, Lineup { name, members, .. }) in lineups.iter().enumerate() {
+    for Lineup { name, members, .. } in lineups {
         let own = members.iter().find(|member| *member == name).and_then(style);
         let lowest = members.iter().filter_map(style).min().unwrap_or(0);
-        claims.push((own.is_none(), own.unwrap_or(lowest), name, index));
+        claims.push((own.is_none(), own.unwrap_or(lowest), name));
     }
     claims.sort_unstable();
-    let (mut styles, mut is_taken) = (vec![0; lineups.len()], [false; Style::COLOURS]);
-    for (is_of_several, wanted, _, index) in claims {
+    let (mut styles, mut is_taken) = (HashMap::new(), [false; Style::COLOURS]);
+    for (is_of_several, wanted, name) in claims {
         let must_yield = is_of_several && is_taken[wanted % Style::COLOURS];
         let free = is_taken.iter().position(|&is_taken| !is_taken);
-        styles[index] = if must_yield { free.unwrap_or(wanted) } else { wanted };
-        is_taken[styles[index] % Style::COLOURS] = true;
+        let style = if must_yield { free.unwrap_or(wanted) } else { wanted };
+        is_taken[*styles.entry(name).or_insert(style) % Style::COLOURS] = true;
     }
-    styles
+    lineups.iter().map(|lineup| styles[&lineup.name]).collect()
 }
 
 /// Each algorithm's name without the parameters that are on an axis.
@@ -129,7 +131,7 @@ impl Query {
             let members = group(chosen).map_or(vec![chosen], |group| group.1.clone());
             match lineups.iter_mut().find(|known| known.name == name) {
                 Some(known) => known.members.extend(members),
-                None => lineups.push(Lineup { name, members, is_group, is_shown }),
+                None => lineups.push(Lineup { name, members, is_group, is_shown, tuning: None }),
             }
         }
         // A baseline such as `wfr(q=2)` is the baseline at every value of q, even if q is on an axis.
@@ -137,8 +139,8 @@ impl Query {
             && fixed.contains('(')
             && series_of(fixed) != fixed
         {
-            let name = fixed.to_owned();
-            lineups.push(Lineup { name, members: bases, is_group: false, is_shown: false });
+            let (name, members) = (fixed.to_owned(), bases);
+            lineups.push(Lineup { name, members, is_group: false, is_shown: false, tuning: None });
             baseline = Some(fixed.into());
         }
         Ok((lineups, baseline))

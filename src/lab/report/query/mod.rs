@@ -6,6 +6,7 @@ mod evaluate;
 mod grid;
 mod lineup;
 mod measure;
+mod tunings;
 
 use std::collections::HashSet;
 
