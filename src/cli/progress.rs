@@ -7,6 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::io::say;
+use crate::lab::report::units::whole;
 
 /// The first pause between two lines, and the longest. Each is twice the one before.
 const PAUSES: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(30));
@@ -35,6 +36,11 @@ impl Progress {
     /// For work whose length is not known.
     pub fn of_stages(first: &'static str) -> Self {
         Self::start(ProgressBar::hidden().with_message(first))
+    }
+
+    pub fn of_indexing(algorithm: &str, symbols: usize) -> Self {
+        let message = format!("{algorithm} is indexing {} symbols", whole(symbols as u64));
+        Self::start(ProgressBar::hidden().with_message(message))
     }
 
     fn start(bar: ProgressBar) -> Self {

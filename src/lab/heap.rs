@@ -1,6 +1,7 @@
 //! Heap use. While nothing is being measured, an allocation pays for one thread-local test.
 
 use std::cell::Cell;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 thread_local! {
@@ -9,6 +10,24 @@ thread_local! {
 }
 
 static HAS_RUN_OUT: AtomicBool = AtomicBool::new(false);
+
+/// In bytes, if it is known.
+pub static PHYSICAL_MEMORY: LazyLock<Option<u64>> = LazyLock::new(|| {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let bytes = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    (bytes > 0).then_some(bytes)
+});
+
+/// The most bytes that this process can use, as far as the system tells.
+pub fn limit() -> u64 {
+    let physical = PHYSICAL_MEMORY.unwrap_or(u64::MAX);
+    #[cfg(all(unix, not(target_os = "openbsd")))]
+    if let Some(allowed) = rustix::process::getrlimit(rustix::process::Resource::As).current {
+        return allowed.min(physical);
+    }
+    physical
+}
 
 /// Whether an allocation has failed.
 #[cfg_attr(not(unix), allow(dead_code))]

@@ -28,6 +28,11 @@ impl BadParameter {
         Self(reason.into())
     }
 
+    /// `known` lists the parameters that there are.
+    pub(crate) fn unknown(name: &str, known: &str) -> Self {
+        Self(format!("there is no parameter `{name}`, only {known}"))
+    }
+
     /// Accepts `name=value` for an algorithm whose one parameter is `known`, within `range`.
     pub(crate) fn check(
         name: &str,
@@ -36,7 +41,7 @@ impl BadParameter {
         range: RangeInclusive<u64>,
     ) -> Result<u64, Self> {
         if name != known {
-            Err(Self(format!("there is no parameter `{name}`, only `{known}`")))
+            Err(Self::unknown(name, &format!("`{known}`")))
         } else if !range.contains(&value) {
             Err(Self(format!("`{name}` must be from {} to {}", range.start(), range.end())))
         } else {

@@ -1,8 +1,10 @@
 //! One job for all three kinds of algorithm: find k patterns in a text.
 
+use std::iter::once;
 use std::ops::ControlFlow;
 
-use super::sinks::{self, with_sink};
+use super::built::{Built, batches};
+use super::sinks;
 use super::{Matcher, SetMatcher, TextIndex, Unsupported};
 use crate::probe::{Event, Probe};
 use crate::symbol::Symbol;
@@ -119,75 +121,33 @@ impl<S: Symbol, M: Matcher<S>> Engine<S> for EachPattern<M> {
     }
 }
 
-/// The engine that builds a [`TextIndex`] and queries it once per pattern.
+/// The engine that builds a [`TextIndex`] and queries it for each pattern.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ThroughIndex<I>(pub I);
 
-impl<I> ThroughIndex<I> {
-    pub(crate) fn query_one<S: Symbol, P: Probe>(
-        &self,
-        index: &I::Index,
-        pattern: &[S],
-        text: &[S],
-        probe: &mut P,
-        found: &mut impl FnMut(usize) -> ControlFlow<()>,
-    ) -> ControlFlow<()>
-    where
-        I: TextIndex<S>,
-    {
-        match pattern.len() {
-            0 => (0..text.len() + 1).try_for_each(found),
-            m if m > text.len() => ControlFlow::Continue(()),
-            _ => with_sink!(
-                P,
-                found as FnMut(usize),
-                self.0.query(index, pattern, text, probe, found)
-            ),
-        }
-    }
-
-    pub(crate) fn count_one<S: Symbol>(
-        &self,
-        index: &I::Index,
-        pattern: &[S],
-        text: &[S],
-        probe: &mut impl Probe,
-    ) -> usize
-    where
-        I: TextIndex<S>,
-    {
-        match pattern.len() {
-            0 => text.len() + 1,
-            m if m > text.len() => 0,
-            _ => self.0.count_matches(index, pattern, text, probe),
-        }
-    }
-}
-
 impl<S: Symbol, I: TextIndex<S>> Engine<S> for ThroughIndex<I> {
     type Prepared = ();
-    type Indexed = I::Index;
+    type Indexed = Built<S, I::Index>;
 
     fn prepare(&self, _: &[Vec<S>]) -> Result<(), Unsupported> {
         Ok(())
     }
 
-    fn index(&self, text: &[S], probe: &mut impl Probe) -> Result<I::Index, Unsupported> {
-        self.0.build(text, probe)
+    fn index(&self, text: &[S], probe: &mut impl Probe) -> Result<Self::Indexed, Unsupported> {
+        Built::new(&self.0, once(text), probe)
     }
 
     fn search(
         &self,
         (patterns, ()): (&[Vec<S>], &()),
-        (text, index): (&[S], &I::Index),
+        (text, built): (&[S], &Self::Indexed),
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        for (number, pattern) in patterns.iter().enumerate() {
+        batches(&self.0, patterns).try_for_each(|(first, batch)| {
             probe.record(Event::Begin);
-            self.query_one(index, pattern, text, probe, &mut |at| found(number, at))?;
-        }
-        ControlFlow::Continue(())
+            built.locate((&self.0, text), batch, probe, &mut |own, at| found(first + own, at))
+        })
     }
 }
 

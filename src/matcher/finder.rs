@@ -1,6 +1,5 @@
 //! The plain API: prepare once, search many times.
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::fmt;
 use std::io::{self, Read};
@@ -10,7 +9,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use smallvec::SmallVec;
 
 use super::stream::for_each_block;
-use super::{EachPattern, Matcher, TextIndex, ThroughIndex, Unsupported};
+use super::{EachPattern, Matcher, Unsupported};
 use crate::probe::{Off, Probe};
 use crate::symbol::Symbol;
 
@@ -181,78 +180,3 @@ impl<S: Symbol, M: Matcher<S>> Iterator for FindIter<'_, S, M> {
 }
 
 impl<S: Symbol, M: Matcher<S>> FusedIterator for FindIter<'_, S, M> {}
-
-/// A text, prepared by a [`TextIndex`].
-///
-/// ```
-/// use needlework::{IndexedText, algorithms::SuffixArrayIndex};
-///
-/// let text = IndexedText::new(SuffixArrayIndex, b"banana")?;
-/// assert_eq!(text.find_all(b"ana"), [1, 3]);
-/// assert_eq!(text.count(b"a"), 3);
-/// assert_eq!(text.find(b"n"), Some(2));
-/// # Ok::<(), needlework::Unsupported>(())
-/// ```
-pub struct IndexedText<'t, S: Symbol, I: TextIndex<S>> {
-    engine: ThroughIndex<I>,
-    text: Cow<'t, [S]>,
-    index: I::Index,
-}
-
-impl<'t, S: Symbol, I: TextIndex<S>> IndexedText<'t, S, I> {
-    /// Indexes `text`, unless it is too long for the algorithm.
-    pub fn new(algorithm: I, text: &'t [S]) -> Result<Self, Unsupported> {
-        Self::of(algorithm, text.into())
-    }
-
-    /// The same, but it keeps the text, and so can outlive the caller.
-    pub fn owning(algorithm: I, text: Vec<S>) -> Result<Self, Unsupported> {
-        Self::of(algorithm, text.into())
-    }
-
-    fn of(algorithm: I, text: Cow<'t, [S]>) -> Result<Self, Unsupported> {
-        Ok(Self { index: algorithm.build(&text, &mut Off)?, engine: ThroughIndex(algorithm), text })
-    }
-
-    fn for_each(&self, pattern: &[S], mut visit: impl FnMut(usize)) {
-        let _ = self.engine.query_one(&self.index, pattern, &self.text, &mut Off, &mut |start| {
-            visit(start);
-            Continue(())
-        });
-    }
-
-    /// The starts of all occurrences, overlapping ones too, in ascending order.
-    pub fn find_all(&self, pattern: &[S]) -> Vec<usize> {
-        let mut starts = Vec::new();
-        self.for_each(pattern, |start| starts.push(start));
-        starts.sort_unstable();
-        starts
-    }
-
-    /// The number of occurrences, overlapping ones too.
-    pub fn count(&self, pattern: &[S]) -> usize {
-        self.engine.count_one(&self.index, pattern, &self.text, &mut Off)
-    }
-
-    /// The start of the first occurrence.
-    pub fn find(&self, pattern: &[S]) -> Option<usize> {
-        let mut first: Option<usize> = None;
-        self.for_each(pattern, |start| first = Some(first.map_or(start, |first| first.min(start))));
-        first
-    }
-}
-
-impl<S: Symbol, I: TextIndex<S, Index: Clone> + Clone> Clone for IndexedText<'_, S, I> {
-    fn clone(&self) -> Self {
-        Self { engine: self.engine.clone(), text: self.text.clone(), index: self.index.clone() }
-    }
-}
-
-impl<S: Symbol, I: TextIndex<S> + fmt::Debug> fmt::Debug for IndexedText<'_, S, I> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("IndexedText")
-            .field("algorithm", &self.engine.0)
-            .field("len", &self.text.len())
-            .finish_non_exhaustive()
-    }
-}

@@ -5,8 +5,11 @@
 //! any of them do the same job, and deals with empty and over-long patterns on their behalf.
 
 mod about;
+pub(crate) mod built;
 mod engine;
 mod finder;
+mod indexed_text;
+mod joints;
 mod set_finder;
 pub(crate) mod sinks;
 pub(crate) mod stream;
@@ -17,7 +20,8 @@ use std::ops::ControlFlow;
 
 pub use about::{About, Algorithm, BadParameter, Bound};
 pub use engine::{AllAtOnce, EachPattern, Engine, ThroughIndex};
-pub use finder::{FindIter, Finder, IndexedText};
+pub use finder::{FindIter, Finder};
+pub use indexed_text::IndexedText;
 pub use set_finder::{Hit, SetFinder};
 pub use verify::{common_prefix, common_suffix, verify};
 
@@ -105,14 +109,18 @@ pub trait Matcher<S: Symbol> {
 pub trait TextIndex<S: Symbol> {
     /// What is computed from the text alone.
     type Index;
-    /// Whether queries read the text. If they do, a run counts it as part of the index's size.
+    /// Whether queries read the text. If they do, a run counts it as part of the index's size. If they do
+    /// not, they are given an empty one.
     const NEEDS_TEXT: bool = true;
+    /// About how many bytes building takes for each symbol. The commands refuse a text for which they lack
+    /// that much memory.
+    const BUILDING_BYTES: usize = 0;
 
     /// Indexes a text, which may be empty.
     fn build(&self, text: &[S], probe: &mut impl Probe) -> Result<Self::Index, Unsupported>;
 
-    /// Passes the start of every occurrence to `found`, in any order, until it breaks.
-    /// The caller guarantees `1 <= pattern.len() <= text.len()`.
+    /// Passes the start of every occurrence to `found`, in any order, until it breaks. The pattern is not
+    /// empty, and no longer than the text that was indexed.
     fn query(
         &self,
         index: &Self::Index,
@@ -137,6 +145,52 @@ pub trait TextIndex<S: Symbol> {
             ControlFlow::Continue(())
         });
         count
+    }
+
+    /// The most patterns to give to [`query_each`](Self::query_each) or [`count_each`](Self::count_each) at
+    /// once. Override all three to take queries through the index together.
+    fn batch_len(&self) -> usize {
+        1
+    }
+
+    /// [`query`](Self::query) for a batch of patterns. `found` gets a pattern's number in it, and a start.
+    fn query_each(
+        &self,
+        index: &Self::Index,
+        patterns: &[&[S]],
+        text: &[S],
+        probe: &mut impl Probe,
+        found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        patterns.iter().enumerate().try_for_each(|(number, pattern)| {
+            self.query(index, pattern, text, probe, &mut |start| found(number, start))
+        })
+    }
+
+    /// [`count_matches`](Self::count_matches) for a batch of patterns. `counted` gets a pattern's number in
+    /// it, and its count. A pattern that does not occur may be left out.
+    fn count_each(
+        &self,
+        index: &Self::Index,
+        patterns: &[&[S]],
+        text: &[S],
+        probe: &mut impl Probe,
+        counted: &mut impl FnMut(usize, usize),
+    ) {
+        for (number, pattern) in patterns.iter().enumerate() {
+            counted(number, self.count_matches(index, pattern, text, probe));
+        }
+    }
+
+    /// `false` if it is meant only to count. The commands then ask it for no positions.
+    fn locates(&self) -> bool {
+        true
+    }
+
+    /// The index's size in bytes, if that is not simply what it holds of Rust's heap.
+    fn size(&self, index: &Self::Index) -> Option<u64> {
+        let _ = index;
+        None
     }
 }
 

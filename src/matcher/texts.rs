@@ -32,7 +32,7 @@ impl<'a, S> Texts<'a, S> {
 
     /// Each text, as its offset and its symbols.
     #[inline]
-    pub fn pieces(self) -> impl ExactSizeIterator<Item = (usize, &'a [S])> {
+    pub fn pieces(self) -> impl ExactSizeIterator<Item = (usize, &'a [S])> + Clone {
         let mut next = 0;
         (0..self.breaks.len() + 1).map(move |number| {
             let end = self.breaks.get(number).map_or(self.symbols.len(), |&end| end as usize);
@@ -68,7 +68,7 @@ pub struct Batch<S> {
 }
 
 impl<S: Copy> Batch<S> {
-    /// The most symbols, and the most texts. A batch is then still in the cache when it is searched.
+    /// A batch of this size is still in the cache when it is searched.
     const CAPACITY: usize = 1 << 16;
 
     pub fn new() -> Self {
@@ -76,7 +76,12 @@ impl<S: Copy> Batch<S> {
     }
 
     pub fn has_room(&self, text: &[S]) -> bool {
-        (self.symbols.len() + text.len()).max(self.len()) < Self::CAPACITY
+        self.size_with(text) <= Self::CAPACITY
+    }
+
+    /// The length that the texts and this one would have with a separator between each two.
+    pub fn size_with(&self, text: &[S]) -> usize {
+        self.symbols.len() + self.len() + text.len()
     }
 
     pub fn add(&mut self, text: &[S]) {

@@ -4,6 +4,7 @@ pub(crate) mod buckets;
 pub(crate) mod extensions;
 pub(crate) mod gram_set;
 pub(crate) mod grams;
+pub(crate) mod indexing;
 pub(crate) mod masks;
 pub(crate) mod prefetch;
 mod prefix;

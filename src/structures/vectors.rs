@@ -31,12 +31,7 @@ impl Instructions {
             ("vector_bits", _) => {
                 return Err(BadParameter::new("`vector_bits` must be 128, 256 or 512"));
             }
-            _ => {
-                let known = "`vector_bits` and `portable`";
-                return Err(BadParameter::new(format!(
-                    "there is no parameter `{name}`, only {known}"
-                )));
-            }
+            _ => return Err(BadParameter::unknown(name, "`vector_bits` and `portable`")),
         }
         // Such a build uses those instructions everywhere, so the parameter would only change the name.
         let (built_in_bits, is_native) = built_in_instructions();
@@ -82,6 +77,17 @@ pub fn shuffle_bytes(level: Level) -> usize {
         return 1;
     }
     dispatch!(level, simd => vector_bytes(simd))
+}
+
+/// Runs `work` with the instructions that count and shift bits quickly, if the CPU has them. It must be
+/// `#[inline(always)]`, as must all that it calls.
+#[inline(always)]
+pub fn with_bit_instructions<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(avx2) = Level::new().as_avx2() {
+        return avx2.vectorize(work);
+    }
+    work()
 }
 
 /// A vector whose lanes are symbols.

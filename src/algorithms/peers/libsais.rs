@@ -19,6 +19,7 @@ impl Algorithm for Libsais {
 
 impl TextIndex<u8> for Libsais {
     type Index = Vec<u32>;
+    const BUILDING_BYTES: usize = 4;
 
     fn build(&self, text: &[u8], _: &mut impl Probe) -> Result<Vec<u32>, Unsupported> {
         TooLong::check(text.len())?;

@@ -33,7 +33,7 @@ use crate::symbol::Symbol;
 #[command(after_help = "\
 gzip is unpacked, UTF-16 with a byte order mark is searched as UTF-8, and FASTA and FASTQ by their records.
 The input is streamed in constant memory, except by a text index (256 MiB at most) and by --stats (2 GiB).
-Of sequences, one long record or a few short ones are held at a time.
+Of sequences, one long record or a few short ones are held at a time, or by an index all that fit.
 A listing of several patterns with --best holds lines back while the distance of one stays level.
 
 Examples:
@@ -126,6 +126,13 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
             _ => "auto",
         })?,
     };
+
+    let only_counts = args.count || args.count_each || args.stats;
+    ensure!(
+        only_counts || !entry.is_index_that_only_counts(),
+        "{} only counts; give --count",
+        entry.name
+    );
 
     let columns = Columns {
         numbers: args.patterns.is_some().then_some(numbers),

@@ -1,4 +1,4 @@
-//! Searching the records of FASTA or FASTQ, with short ones in batches.
+//! Searching the records of FASTA or FASTQ, with short ones in batches, and for an index all that fit.
 
 use std::ops::ControlFlow::Continue;
 
@@ -20,8 +20,11 @@ pub fn search(
     mut doubts: BaseDoubts,
     goal: &mut Goal,
 ) -> Result<()> {
-    let takes_batches = search.takes_batches() && !matches!(goal, Goal::Stats(_));
-    let mut held = Records { names: Batch::new(), letters: Batch::new() };
+    let capacity = search.index_capacity();
+    // The counts of a scan are those of each record by itself.
+    let is_counted_scan = capacity.is_none() && matches!(goal, Goal::Stats(_));
+    let takes_batches = search.takes_batches() && !is_counted_scan;
+    let mut held = Records::new(capacity);
     input.parse(|source| {
         sequences::read(source, |Record { name, letters, .. }| {
             normalise(letters);
@@ -30,8 +33,7 @@ pub fn search(
                 held.search(&mut search, goal)?;
             }
             if takes_batches && held.has_room(name, letters) {
-                held.names.add(name);
-                held.letters.add(letters);
+                held.add(name, letters);
             } else {
                 search_one(&mut search, name, letters, goal)?;
             }
@@ -57,11 +59,25 @@ fn search_one(
 struct Records {
     names: Batch<u8>,
     letters: Batch<u8>,
+    /// That of the index, if one is built.
+    capacity: Option<usize>,
 }
 
 impl Records {
+    fn new(capacity: Option<usize>) -> Self {
+        Self { names: Batch::new(), letters: Batch::new(), capacity }
+    }
+
     fn has_room(&self, name: &[u8], letters: &[u8]) -> bool {
-        self.names.has_room(name) && self.letters.has_room(letters)
+        match self.capacity {
+            Some(most) => self.names.size_with(name).max(self.letters.size_with(letters)) <= most,
+            None => self.names.has_room(name) && self.letters.has_room(letters),
+        }
+    }
+
+    fn add(&mut self, name: &[u8], letters: &[u8]) {
+        self.names.add(name);
+        self.letters.add(letters);
     }
 
     /// Searches them all, and lets go of them.
@@ -69,8 +85,12 @@ impl Records {
         let (names, texts) = (self.names.texts(), self.letters.texts());
         if self.letters.len() == 0 {
             return Ok(());
+        } else if self.letters.len() == 1 {
+            search_one(search, names.symbols(), texts.symbols(), goal)?;
         } else if let Goal::Count([counts, _]) = goal {
             search.count(texts, counts)?;
+        } else if let Goal::Stats(stats) = goal {
+            search.add_stats(texts, stats)?;
         } else if let Goal::List(listing) = goal
             && let Some(matches) = search.sorted_matches(texts, 0..usize::MAX)?
         {
@@ -92,8 +112,15 @@ impl Records {
             }
         } else {
             // Together they have more matches than can be held.
-            for ((_, name), (_, letters)) in names.pieces().zip(texts.pieces()) {
-                search_one(search, name, letters, goal)?;
+            let (mut records, mut part) =
+                (names.pieces().zip(texts.pieces()), Self::new(self.capacity));
+            while records.len() > 0 {
+                for ((_, name), (_, letters)) in
+                    records.by_ref().take(self.letters.len().div_ceil(4))
+                {
+                    part.add(name, letters);
+                }
+                part.search(search, goal)?;
             }
         }
         self.names.clear();

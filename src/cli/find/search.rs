@@ -10,6 +10,7 @@ use super::listing::Listing;
 use super::spelling::Spelling;
 use crate::approximate::{Errors, SymbolSets};
 use crate::cli::io::Reader;
+use crate::cli::progress::Progress;
 use crate::lab::competitor::Entry;
 use crate::lab::results::Prepares;
 use crate::lab::searcher::{
@@ -92,7 +93,7 @@ impl<'a, T: Spelling> Search<'a, T> {
     }
 
     pub fn text(mut self, mut input: Reader, goal: &mut Goal) -> Result<()> {
-        let is_indexed = self.searcher.kind().prepares == Prepares::Text;
+        let is_indexed = self.is_indexed();
         if is_indexed || matches!(goal, Goal::Stats(_)) {
             let bytes = input.read_all(if is_indexed { MAX_INDEXED } else { MAX_STATS_BYTES })?;
             self.part(StreamBlock::whole(&self.spelling.whole(bytes)), goal)?;
@@ -123,16 +124,7 @@ impl<'a, T: Spelling> Search<'a, T> {
                     self.count(Texts::one(text), counts)?;
                 }
             }
-            Goal::Stats(Stats { matches, recorder, has_searched }) => {
-                let lengths = 1..=block.symbols.len() + self.errors * usize::from(self.has_edits());
-                *has_searched =
-                    *has_searched || self.patterns.iter().any(|own| lengths.contains(&own.len()));
-                let _ =
-                    self.search(Texts::one(block.symbols), Some(recorder), &mut |found, _| {
-                        *matches += found.len() as u64;
-                        Continue(())
-                    })?;
-            }
+            Goal::Stats(stats) => self.add_stats(Texts::one(block.symbols), stats)?,
             Goal::List(listing) => {
                 match self.is_in_order || !listing.needs_order() {
                     true => self.list_as_found(block, listing)?,
@@ -150,6 +142,35 @@ impl<'a, T: Spelling> Search<'a, T> {
     pub fn count(&mut self, texts: Texts<T::Symbol>, counts: &mut [u64]) -> Result<()> {
         let searcher = self.searcher;
         self.look_up(texts, None, |lookup, watch, _| searcher.count(lookup, watch, counts))
+    }
+
+    pub fn add_stats(&mut self, texts: Texts<T::Symbol>, stats: &mut Stats) -> Result<()> {
+        let Stats { matches, recorder, has_searched } = stats;
+        let lengths = 1..=texts.longest() + self.errors * usize::from(self.has_edits());
+        *has_searched =
+            *has_searched || self.patterns.iter().any(|own| lengths.contains(&own.len()));
+        if self.searcher.locates() {
+            let _ = self.search(texts, Some(recorder), &mut |found, _| {
+                *matches += found.len() as u64;
+                Continue(())
+            })?;
+            return Ok(());
+        }
+        let (searcher, mut counts) = (self.searcher, vec![0; self.patterns.len()]);
+        self.look_up(texts, Some(recorder), |lookup, watch, _| {
+            searcher.count(lookup, watch, &mut counts)
+        })?;
+        *matches += counts.iter().sum::<u64>();
+        Ok(())
+    }
+
+    fn is_indexed(&self) -> bool {
+        self.searcher.kind().prepares == Prepares::Text
+    }
+
+    /// The most symbols that an index can take. `None` if the algorithm builds none.
+    pub fn index_capacity(&self) -> Option<usize> {
+        self.is_indexed().then(|| self.searcher.capacity())
     }
 
     /// An empty match between two texts would belong to either, and a very long pattern is left to `part`.
@@ -218,7 +239,9 @@ impl<'a, T: Spelling> Search<'a, T> {
         texts: Texts<T::Symbol>,
         positions: Range<usize>,
     ) -> Result<Option<Vec<Match>>> {
-        let (mut held, most) = (Vec::<Match>::new(), MAX_HELD + self.patterns.len());
+        // An index would have to be built again for fewer positions, and its building has left room.
+        let room = if self.is_indexed() { texts.symbols().len() / 4 } else { 0 };
+        let (mut held, most) = (Vec::<Match>::new(), MAX_HELD + self.patterns.len() + room);
         let flow = self.search(texts, None, &mut |matches, _| {
             held.extend(matches.iter().filter(|found| positions.contains(&found.position)));
             if held.len() <= most { Continue(()) } else { Break(()) }
@@ -252,14 +275,21 @@ impl<'a, T: Spelling> Search<'a, T> {
         search: impl FnOnce(&Lookup<T::Symbol>, &mut Watch, &mut T) -> R,
     ) -> Result<R> {
         let Self { algorithm, searcher, patterns, errors, .. } = *self;
-        let declined = || format!("{algorithm} declines this pattern");
+        let declined = |what: &str| format!("{algorithm} declines this {what}");
+        let is_long_build = self.is_indexed() && text.symbols().len() > STREAM_BLOCK_LEN;
         let tables = match &mut self.tables {
             Some(tables) => tables,
             none => none.insert(
-                searcher.prepare_with(patterns, &self.sets, errors).with_context(declined)?,
+                searcher
+                    .prepare_with(patterns, &self.sets, errors)
+                    .with_context(|| declined("pattern"))?,
             ),
         };
-        let index = &*searcher.index(text, recorder.as_deref_mut()).with_context(declined)?;
+        let progress =
+            is_long_build.then(|| Progress::of_indexing(algorithm, text.symbols().len()));
+        let index =
+            &*searcher.index(text, recorder.as_deref_mut()).with_context(|| declined("text"))?;
+        drop(progress);
         let lookup = Lookup { patterns, errors, tables: &**tables, text, index, memory: &[] };
         Ok(search(&lookup, &mut Watch { recorder, begin: &mut |_| () }, &mut self.spelling))
     }

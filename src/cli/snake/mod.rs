@@ -8,12 +8,14 @@ use anyhow::{Context, Result, ensure};
 
 use self::found::Findings;
 use super::io::{Reader, is_stdin};
+use super::progress::Progress;
 use super::shape_input::{Named, Reading, check_plot, place};
 use crate::lab::competitor::{Finding, Job};
 use crate::lab::formats::contents::peek;
 use crate::lab::formats::judge;
 use crate::lab::formats::shapes::{self, Decimal, Hints, Layer, Placement, Rules};
 use crate::lab::registry::Registry;
+use crate::lab::results::Prepares;
 use crate::lab::task::similar::{SCALED, TOLERANT};
 use crate::lab::task::snake::{self, Snakes};
 use crate::snake::{Mirror, Point, Shape};
@@ -94,14 +96,18 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
 
     let job = if args.list || args.plot.is_some() { Job::Positions } else { Job::Count };
     let (mut counts, mut matches) = (Vec::new(), Vec::new());
-    let searched = competitor.answer(&*input, job, &mut || (), &mut |finding| {
+    let points = || input.lengths().texts.iter().sum();
+    let mut building =
+        (entry.prepares == Prepares::Text).then(|| Progress::of_indexing(&entry.name, points()));
+    let searched = competitor.answer(&*input, job, &mut || building = None, &mut |finding| {
         match finding {
             Finding::Match(found) => matches.push(found),
             Finding::Count(count) => counts.push(count as u64),
         }
         Continue(())
     });
-    searched.with_context(|| format!("{} declines this pattern", entry.name))?;
+    let what = if entry.prepares == Prepares::Text { "search" } else { "pattern" };
+    searched.with_context(|| format!("{} declines this {what}", entry.name))?;
     counts.resize(input.pattern_count(), 0);
     matches.iter().for_each(|found| counts[found.pattern as usize] += 1);
     matches.sort_unstable_by_key(|&found| (found.position, found));

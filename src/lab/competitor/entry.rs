@@ -108,6 +108,7 @@ impl Entry {
         let (kind, prepares) = (searchers.kind.name(), searchers.kind.prepares);
         let mut entry = Self::new(about, kind, in_process::of_searchers(&searchers));
         entry.abilities.in_order = prepares == Prepares::EachPattern;
+        entry.abilities.positions = searchers.locates;
         Self { prepares, searchers: Some(searchers), ..entry }
     }
 
@@ -129,6 +130,7 @@ impl Entry {
         Ok(Self {
             name: with_parameters(&self.name, parameters),
             parameters: parameters.iter().map(|&(name, value)| (name.into(), value)).collect(),
+            abilities: Abilities { positions: searchers.locates, ..self.abilities },
             competitors: in_process::of_searchers(&searchers),
             searchers: Some(searchers),
             ..self.clone()
@@ -158,6 +160,11 @@ impl Entry {
     /// The job that it does when asked for `wanted`.
     pub fn job(&self, wanted: Job) -> Job {
         if self.abilities.positions { wanted } else { Job::Count }
+    }
+
+    /// Locating can take an index far longer than counting, so its count cannot stand in for its positions.
+    pub fn is_index_that_only_counts(&self) -> bool {
+        self.prepares == Prepares::Text && !self.abilities.positions
     }
 
     pub fn is_peer(&self) -> bool {

@@ -10,6 +10,7 @@ use serde_json::{Value, to_value};
 use crate::lab::competitor::plugin::{self, Description};
 use crate::lab::competitor::{Entry, Job, Repeats};
 use crate::lab::family::{Case, Unmeasurable};
+use crate::lab::heap;
 use crate::lab::measure::cache::Cache;
 use crate::lab::measure::carry_over::carries_work_over;
 use crate::lab::measure::sample::{Before, Sample, Sampling, sample};
@@ -210,5 +211,5 @@ impl Loaded {
 fn default_memory(case: &Case, matches: usize) -> u64 {
     let [n, m, patterns] = case.main_sizes().map(|size| size as u64);
     let ample = (2 << 30) + 256 * n + patterns * ((128 << 10) + 4096 * m) + 64 * matches as u64;
-    ample.min(limits::PHYSICAL_MEMORY.map_or(u64::MAX, |bytes| bytes.max(2 << 30)))
+    ample.min(heap::PHYSICAL_MEMORY.map_or(u64::MAX, |bytes| bytes.max(2 << 30)))
 }

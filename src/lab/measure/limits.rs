@@ -2,22 +2,14 @@
 //! lacks the limits, only timeouts protect a run.
 #![allow(unsafe_code, reason = "calls to the C library")]
 
-use std::sync::LazyLock;
-
-/// In bytes, if it is known.
-pub static PHYSICAL_MEMORY: LazyLock<Option<u64>> = LazyLock::new(|| {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let bytes = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    (bytes > 0).then_some(bytes)
-});
-
 /// Makes allocations fail once the process has `bytes` of address space, and stops core dumps. It
 /// never goes above the limit that the process was started with.
 #[cfg_attr(not(unix), allow(unused_variables))]
 pub fn limit_memory(bytes: u64) {
     #[cfg(all(unix, not(target_os = "openbsd")))]
     {
+        use std::sync::LazyLock;
+
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
         static INHERITED: LazyLock<Rlimit> = LazyLock::new(|| getrlimit(Resource::As));

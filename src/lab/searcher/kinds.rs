@@ -1,19 +1,14 @@
 //! How each kind of algorithm goes through the patterns and the pieces.
 //!
 //! A set matcher searches each piece for all the patterns at once, and one with errors gets all the pieces
-//! too. The others search all the pieces for one pattern before they start on the next.
+//! too. The others search all the pieces for one pattern before they start on the next. Indexes are in `index.rs`.
 
 use std::ops::ControlFlow::{self, Continue};
 
-use super::recorder::build_sized;
-use super::{
-    Kind, Lookup, Match, MatchBuffer, Recorder, Searcher, Tables, Texts, Watch, own, with_probe,
-};
+use super::{Kind, Lookup, Match, MatchBuffer, Searcher, Tables, Watch, own, with_probe};
 use crate::approximate::{self, ApproximateMatcher, ApproximateSetMatcher, Errors, SymbolSets};
 use crate::lab::results::Prepares;
-use crate::matcher::{
-    AllAtOnce, EachPattern, Engine, Matcher, SetMatcher, TextIndex, ThroughIndex, Unsupported,
-};
+use crate::matcher::{AllAtOnce, EachPattern, Engine, Matcher, SetMatcher, Unsupported};
 use crate::symbol::Symbol;
 
 impl<S: Symbol, M: Matcher<S> + Send + Sync + 'static> Searcher<S> for EachPattern<M> {
@@ -54,63 +49,6 @@ impl<S: Symbol, M: Matcher<S> + Send + Sync + 'static> Searcher<S> for EachPatte
             for (_, piece) in lookup.text.pieces() {
                 counts[number] += with_probe!(watch.recorder, |probe| {
                     self.count_one(tables, pattern, piece, probe)
-                }) as u64;
-            }
-        }
-    }
-}
-
-impl<S: Symbol, I: TextIndex<S> + Send + Sync + 'static> Searcher<S> for ThroughIndex<I> {
-    fn kind(&self) -> Kind {
-        Kind { prepares: Prepares::Text, errors: None }
-    }
-
-    fn prepare(&self, _: &[Vec<S>], _: usize) -> Result<Tables, Unsupported> {
-        Ok(Box::new(()))
-    }
-
-    /// An index for each piece.
-    fn index(
-        &self,
-        text: Texts<S>,
-        recorder: Option<&mut Recorder>,
-    ) -> Result<Tables, Unsupported> {
-        let text_bytes = if I::NEEDS_TEXT { size_of_val(text.symbols) } else { 0 };
-        build_sized(recorder, text_bytes, &mut |mut recorder| {
-            let mut indexes = Vec::with_capacity(text.pieces().len());
-            for (_, piece) in text.pieces() {
-                indexes.push(with_probe!(recorder, |probe| self.0.build(piece, probe))?);
-            }
-            Ok(Box::new(indexes))
-        })
-    }
-
-    fn search(
-        &self,
-        lookup: &Lookup<S>,
-        watch: &mut Watch,
-        found: &mut MatchBuffer,
-    ) -> ControlFlow<()> {
-        let indexes: &Vec<I::Index> = own(lookup.index);
-        for (number, pattern) in lookup.patterns.iter().enumerate() {
-            watch.announce(lookup.memory);
-            for ((offset, piece), index) in lookup.text.pieces().zip(indexes) {
-                let found = &mut |start| found.push(Match::new(number, offset + start, 0));
-                with_probe!(watch.recorder, |probe| {
-                    self.query_one(index, pattern, piece, probe, found)
-                })?;
-            }
-        }
-        Continue(())
-    }
-
-    fn count(&self, lookup: &Lookup<S>, watch: &mut Watch, counts: &mut [u64]) {
-        let indexes: &Vec<I::Index> = own(lookup.index);
-        for (pattern, count) in lookup.patterns.iter().zip(counts) {
-            watch.announce(lookup.memory);
-            for ((_, piece), index) in lookup.text.pieces().zip(indexes) {
-                *count += with_probe!(watch.recorder, |probe| {
-                    self.count_one(index, pattern, piece, probe)
                 }) as u64;
             }
         }

@@ -5,6 +5,7 @@
 //! reaches it through a [`Searcher`], so the copy that is timed is also the one that is checked.
 
 mod buffer;
+mod index;
 mod kinds;
 #[cfg(feature = "peers")]
 pub mod peers;
@@ -22,6 +23,7 @@ pub use crate::approximate::Texts;
 use crate::approximate::{Errors, SymbolSets};
 use crate::lab::results::Prepares;
 use crate::matcher::Unsupported;
+use crate::structures::MAX_INDEXED;
 
 /// What a searcher makes of the patterns, or of a text. Only that searcher knows its type.
 pub type Tables = Box<dyn Any>;
@@ -34,6 +36,16 @@ pub fn own<T: 'static>(tables: &dyn Any) -> &T {
 /// Finds any patterns in any text of symbols `S`.
 pub trait Searcher<S>: Send + Sync {
     fn kind(&self) -> Kind;
+
+    /// `false` for an index that only counts.
+    fn locates(&self) -> bool {
+        true
+    }
+
+    /// For an index, the most symbols that it can take in this process.
+    fn capacity(&self) -> usize {
+        MAX_INDEXED
+    }
 
     /// `errors` is the most that a match may have.
     fn prepare(&self, patterns: &[Vec<S>], errors: usize) -> Result<Tables, Unsupported>;
@@ -100,11 +112,6 @@ impl<S> Texts<'_, S> {
         let mut places = self.pieces().flat_map(|(offset, piece)| offset..=offset + piece.len());
         places.try_for_each(|start| found.push(Match::new(number, start, 0)))
     }
-
-    /// The number of those places.
-    pub(crate) fn places(self) -> u64 {
-        (self.symbols.len() + self.pieces().len()) as u64
-    }
 }
 
 /// All that a search works on.
@@ -124,13 +131,15 @@ pub struct Lookup<'a, S> {
 #[derive(Clone)]
 pub struct Searchers {
     pub kind: Kind,
+    pub locates: bool,
     /// A `Box<dyn Searcher<S>>` for those of the symbols of 1, 2, 4 and 8 bytes that it takes.
     by_width: [Option<Arc<dyn Any + Send + Sync>>; 4],
 }
 
 impl Searchers {
     pub fn on_one_width<S: 'static>(searcher: impl Searcher<S> + 'static) -> Self {
-        Self { kind: searcher.kind(), by_width: Default::default() }.and(Box::new(searcher))
+        let (kind, locates) = (searcher.kind(), searcher.locates());
+        Self { kind, locates, by_width: Default::default() }.and(Box::new(searcher))
     }
 
     pub fn on_bytes(searcher: impl Searcher<u8> + 'static) -> Self {

@@ -20,7 +20,7 @@ pub struct Recorder {
     pub carried: Vec<(usize, usize)>,
     /// The notes, each paired with the number of events before it. `None` if they are not wanted.
     pub notes: Option<Vec<(usize, Note)>>,
-    /// The size of all the indexes that were built, if it is known.
+    /// The size of the index that was built, if it is known.
     pub index_bytes: Option<u64>,
 }
 
@@ -53,10 +53,6 @@ impl Recorder {
         Self { left_to_keep: events, ..Self::default() }
     }
 
-    pub fn add_index(&mut self, bytes: u64) {
-        *self.index_bytes.get_or_insert(0) += bytes;
-    }
-
     #[cold]
     fn keep(&mut self, event: Event) {
         self.left_to_keep -= 1;
@@ -65,22 +61,20 @@ impl Recorder {
     }
 }
 
-/// Runs `build`, and tells the recorder, if there is one, the index's size: the heap memory that it
-/// keeps, and `text_bytes`.
+/// Runs `build`, and tells the recorder, if there is one, the index's size. That is the heap memory
+/// that it keeps, unless `build` returns another size, and `text_bytes`.
 pub fn build_sized(
-    mut recorder: Option<&mut Recorder>,
+    recorder: Option<&mut Recorder>,
     text_bytes: usize,
-    build: &mut dyn FnMut(Option<&mut Recorder>) -> Result<Tables, Unsupported>,
+    build: &mut dyn FnMut(Option<&mut Recorder>) -> Result<(Tables, Option<u64>), Unsupported>,
 ) -> Result<Tables, Unsupported> {
-    if recorder.is_none() {
-        return build(None);
-    }
+    let Some(recorder) = recorder else { return Ok(build(None)?.0) };
     heap::start();
-    let index = build(recorder.as_deref_mut());
-    if let Some((recorder, usage)) = recorder.zip(heap::stop()) {
-        recorder.add_index(usage.held + text_bytes as u64);
-    }
-    index
+    let built = build(Some(recorder));
+    let held = heap::stop().map(|usage| usage.held);
+    let (index, size) = built?;
+    recorder.index_bytes = size.or(held).map(|bytes| bytes.saturating_add(text_bytes as u64));
+    Ok(index)
 }
 
 /// Who follows a search.

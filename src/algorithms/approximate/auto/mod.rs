@@ -86,9 +86,7 @@ impl Settings {
                 Ok(())
             }
             "vector_bits" | "portable" => self.instructions.set(name, value),
-            _ => Err(BadParameter::new(format!(
-                "there is no parameter `{name}`, only `filter`, `vector_bits` and `portable`"
-            ))),
+            _ => Err(BadParameter::unknown(name, "`filter`, `vector_bits` and `portable`")),
         }
     }
 }

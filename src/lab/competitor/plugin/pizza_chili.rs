@@ -15,11 +15,9 @@ use super::library::{Library, Names};
 use super::memory::fence::{Loan, Word};
 use super::searching::{self, note_breach};
 use crate::lab::competitor::Entry;
-use crate::lab::results::Prepares;
-use crate::lab::searcher::{
-    Kind, Lookup, Match, MatchBuffer, Recorder, Searcher, Searchers, Tables, Texts, Watch, own,
-};
-use crate::matcher::Unsupported;
+use crate::lab::searcher::Searchers;
+use crate::matcher::{TextIndex, ThroughIndex, Unsupported};
+use crate::probe::Probe;
 
 pub const BUILD_INDEX: Names = &["build_index", "_Z11build_indexPhmPcPPv"];
 
@@ -59,9 +57,7 @@ pub fn entry(library: &'static Library, options: Option<&str>) -> Result<Entry> 
         }
     };
     let plugin = Plugin { functions, options: options.map(|text| format!("{text}\0").into()) };
-    let mut entry = searching::entry(Searchers::on_bytes(plugin), library, BUILD_INDEX);
-    entry.abilities.positions = functions.locate.is_some();
-    Ok(entry)
+    Ok(searching::entry(Searchers::on_bytes(ThroughIndex(plugin)), library, BUILD_INDEX))
 }
 
 impl Functions {
@@ -107,12 +103,11 @@ impl Writable {
     }
 }
 
-/// The index of one piece of the text.
 struct Index {
     functions: Functions,
     handle: Handle,
-    offset: usize,
     n: usize,
+    pattern: RefCell<Writable>,
     /// The index may go on reading it.
     _text: Writable,
 }
@@ -125,44 +120,48 @@ fn clear_the_stack() {
 }
 
 impl Index {
-    fn build(plugin: &Plugin, offset: usize, piece: &[u8]) -> Result<Self, Unsupported> {
+    fn build(plugin: &Plugin, given: &[u8]) -> Result<Self, Unsupported> {
         let (functions, mut text, mut handle) = (plugin.functions, Writable::default(), null_mut());
-        let (start, mut options) = (text.fill(piece, Word::Text), plugin.options.clone());
+        let (start, mut options) = (text.fill(given, Word::Text), plugin.options.clone());
         let options = options.as_mut().map_or(null_mut(), Vec::as_mut_ptr);
         clear_the_stack();
         // SAFETY: the text has this length, and is kept for as long as the index is.
         let code =
-            unsafe { (functions.build)(start, piece.len() as c_ulong, options, &mut handle) };
+            unsafe { (functions.build)(start, given.len() as c_ulong, options, &mut handle) };
         let status = functions.status("build_index", code);
         status.map_err(|cause| Unsupported::new(format!("the plugin {cause}")))?;
-        Ok(Self { functions, handle, offset, n: piece.len(), _text: text })
+        Ok(Self { functions, handle, n: given.len(), pattern: RefCell::default(), _text: text })
     }
 
-    fn bytes(&self) -> ControlFlow<(), u64> {
+    fn bytes(&self) -> u64 {
         let mut bytes = 0;
         // SAFETY: the handle is a live index.
         let code = unsafe { (self.functions.size)(self.handle, &mut bytes) };
-        self.functions.require("index_size", code)?;
-        Continue(bytes as _)
+        let _ = self.functions.require("index_size", code);
+        bytes as _
     }
 
-    fn count(&self, pattern: *mut u8, m: usize) -> ControlFlow<(), u64> {
-        let mut count = 0;
+    /// A copy that is valid until the next call, and its length.
+    fn copy(&self, pattern: &[u8]) -> (*mut u8, usize) {
+        (self.pattern.borrow_mut().fill(pattern, Word::Pattern), pattern.len())
+    }
+
+    fn count(&self, pattern: &[u8]) -> usize {
+        let ((pattern, m), mut count) = (self.copy(pattern), 0);
         // SAFETY: as above, and the pattern has m bytes.
         let code =
             unsafe { (self.functions.count)(self.handle, pattern, m as c_ulong, &mut count) };
-        self.functions.require("count", code)?;
-        Continue(count as _)
+        let _ = self.functions.require("count", code);
+        count as _
     }
 
     fn locate(
         &self,
-        pattern: *mut u8,
-        m: usize,
+        pattern: &[u8],
         mut found: impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let locate = self.functions.locate.expect("without it, no positions are asked for");
-        let (mut array, mut count) = (null_mut(), 0);
+        let ((pattern, m), mut array, mut count) = (self.copy(pattern), null_mut(), 0);
         // SAFETY: as above.
         let code = unsafe { locate(self.handle, pattern, m as c_ulong, &mut array, &mut count) };
         self.functions.require("locate", code)?;
@@ -183,7 +182,7 @@ impl Index {
                 ));
                 return Break(());
             }
-            found(self.offset + start as usize)
+            found(start as usize)
         });
         // SAFETY: the interface has the caller free it.
         unsafe { libc::free(array.cast()) };
@@ -199,70 +198,45 @@ impl Drop for Index {
     }
 }
 
-/// Passes each index that could hold the pattern to `query`, with a copy of the pattern.
-fn ask_each(
-    lookup: &Lookup<u8>,
-    pattern: &[u8],
-    mut query: impl FnMut(&Index, *mut u8) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    let copy = &mut *own::<RefCell<Writable>>(lookup.tables).borrow_mut();
-    let mut indexes = own::<Vec<Index>>(lookup.index).iter().filter(|own| own.n >= pattern.len());
-    indexes.try_for_each(|index| query(index, copy.fill(pattern, Word::Pattern)))
+/// An empty text gets no index, and is never asked for a pattern.
+fn built(index: &Option<Index>) -> &Index {
+    index.as_ref().expect("a pattern fits in the text")
 }
 
-impl Searcher<u8> for Plugin {
-    fn kind(&self) -> Kind {
-        Kind { prepares: Prepares::Text, errors: None }
+impl TextIndex<u8> for Plugin {
+    type Index = Option<Index>;
+    const NEEDS_TEXT: bool = false;
+
+    fn build(&self, text: &[u8], _: &mut impl Probe) -> Result<Option<Index>, Unsupported> {
+        (!text.is_empty()).then(|| Index::build(self, text)).transpose()
     }
 
-    fn prepare(&self, _: &[Vec<u8>], _: usize) -> Result<Tables, Unsupported> {
-        Ok(Box::new(RefCell::new(Writable::default())))
-    }
-
-    fn index(
+    fn query(
         &self,
-        text: Texts<u8>,
-        recorder: Option<&mut Recorder>,
-    ) -> Result<Tables, Unsupported> {
-        let pieces = text.pieces().filter(|(_, piece)| !piece.is_empty());
-        let built = pieces.map(|(offset, piece)| Index::build(self, offset, piece));
-        let indexes: Vec<Index> = built.collect::<Result<_, _>>()?;
-        if let Some(recorder) = recorder {
-            let sizes = indexes.iter().filter_map(|index| index.bytes().continue_value());
-            recorder.add_index(sizes.fold(0, u64::saturating_add));
-        }
-        Ok(Box::new(indexes))
-    }
-
-    fn search(
-        &self,
-        lookup: &Lookup<u8>,
-        watch: &mut Watch,
-        found: &mut MatchBuffer,
+        index: &Option<Index>,
+        pattern: &[u8],
+        _: &[u8],
+        _: &mut impl Probe,
+        found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        for (number, pattern) in lookup.patterns.iter().enumerate() {
-            watch.announce(lookup.memory);
-            match pattern.len() {
-                0 => lookup.text.match_everywhere(number, found)?,
-                m => ask_each(lookup, pattern, |index, copy| {
-                    index.locate(copy, m, |start| found.push(Match::new(number, start, 0)))
-                })?,
-            }
-        }
-        Continue(())
+        built(index).locate(pattern, found)
     }
 
-    fn count(&self, lookup: &Lookup<u8>, watch: &mut Watch, counts: &mut [u64]) {
-        let _ = lookup.patterns.iter().zip(counts).try_for_each(|(pattern, count)| {
-            watch.announce(lookup.memory);
-            if pattern.is_empty() {
-                *count += lookup.text.places();
-                return Continue(());
-            }
-            ask_each(lookup, pattern, |index, copy| {
-                *count = count.wrapping_add(index.count(copy, pattern.len())?);
-                Continue(())
-            })
-        });
+    fn count_matches(
+        &self,
+        index: &Option<Index>,
+        pattern: &[u8],
+        _: &[u8],
+        _: &mut impl Probe,
+    ) -> usize {
+        built(index).count(pattern)
+    }
+
+    fn locates(&self) -> bool {
+        self.functions.locate.is_some()
+    }
+
+    fn size(&self, index: &Option<Index>) -> Option<u64> {
+        Some(index.as_ref().map_or(0, Index::bytes))
     }
 }

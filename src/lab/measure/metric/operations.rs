@@ -28,6 +28,10 @@ fn measure(trial: Trial, outcome: &mut Outcome) -> anyhow::Result<()> {
         let fits = move |m: &&usize| (1..=n).contains(&trial.input.shortest_match(**m));
         patterns.iter().filter(fits).map(|&m| m as u64)
     };
+    // An index holds all the texts, with a separator between each two.
+    if trial.entry.prepares == Prepares::Text && texts.len() > 1 {
+        texts = vec![texts.iter().sum::<usize>() + texts.len() - 1];
+    }
     texts.retain(|&n| n > 0);
     texts.sort_unstable();
     if counts.reads == 0 && texts.last().is_some_and(|&n| searched(n).next().is_some()) {

@@ -32,13 +32,13 @@ pub struct Genedex {
     /// The length of the endings in the table.
     depth: Option<u32>,
     is_flat: bool,
-    has_batches: bool,
+    batch: usize,
 }
 
 impl Default for Genedex {
     /// The library's own sampling, and the faster of its layouts.
     fn default() -> Self {
-        Self { sample: 4, depth: None, is_flat: true, has_batches: true }
+        Self { sample: 4, depth: None, is_flat: true, batch: BATCH }
     }
 }
 
@@ -48,7 +48,7 @@ impl Algorithm for Genedex {
         .source("the genedex crate")
         .parameters(
             "sample (default 4), depth (of its table of endings; by default up to 2^20 entries), flat \
-             (0: its smaller and slower layout), batch (0: one query at a time)",
+             (0: its smaller and slower layout), batch (default 64; 0: one query at a time)",
         );
 
     fn set(&mut self, name: &str, value: u64) -> Result<(), BadParameter> {
@@ -57,13 +57,8 @@ impl Algorithm for Genedex {
             "sample" => self.sample = check(1..=1 << 20)? as usize,
             "depth" => self.depth = Some(check(0..=15)? as u32),
             "flat" => self.is_flat = check(0..=1)? == 1,
-            "batch" => self.has_batches = check(0..=1)? == 1,
-            _ => {
-                let known = "`sample`, `depth`, `flat` and `batch`";
-                return Err(BadParameter::new(format!(
-                    "there is no parameter `{name}`, only {known}"
-                )));
-            }
+            "batch" => self.batch = check(0..=BATCH as u64)?.max(1) as usize,
+            _ => return Err(BadParameter::unknown(name, "`sample`, `depth`, `flat` and `batch`")),
         }
         Ok(())
     }
@@ -171,7 +166,7 @@ impl Genedex {
         let all_can_occur = in_text.spell(own::<Vec<u8>>(lookup.tables));
         let can_occur = |&number: &usize| all_can_occur || in_text.spell(&lookup.patterns[number]);
         let numbers = Vec::from_iter((0..lookup.patterns.len()).filter(can_occur));
-        let batches = numbers.chunks(if self.has_batches { BATCH } else { 1 });
+        let batches = numbers.chunks(self.batch);
         batches.inspect(|_| watch.announce(lookup.memory)).try_for_each(query)
     }
 }
@@ -193,7 +188,7 @@ impl Searcher<u8> for Genedex {
     ) -> Result<Tables, Unsupported> {
         ONE_THREAD.with(|_| ());
         let build = if self.is_flat { Self::build::<Flat> } else { Self::build::<Condensed> };
-        build_sized(recorder, 0, &mut |_| build(self, text))
+        build_sized(recorder, 0, &mut |_| Ok((build(self, text)?, None)))
     }
 
     fn search(

@@ -1,17 +1,23 @@
 //! The ways to solve the task: any searcher on the turns, and a baseline that does without them.
 
+use std::any::Any;
 use std::borrow::Cow;
+use std::iter::once;
 use std::ops::ControlFlow::{self, Continue};
 
 use bytemuck::{cast_slice, cast_vec};
 
 use super::{Snakes, to_match};
+use crate::lab::results::Prepares;
 use crate::lab::searcher::{
     Lookup, MatchBuffer, Recorder, Searcher, Searchers, Tables, Texts, Watch, with_probe,
 };
 use crate::lab::task::{Input, Lengths, Preparation, Prepared, Reduction, Specialist};
+use crate::matcher::Unsupported;
+use crate::matcher::texts::Batch;
 use crate::snake::eight_pass::{self, EightPasses};
 use crate::snake::{Insides, Occurrence, Turn};
+use crate::structures::TooLong;
 
 /// The time includes both directions of each pattern, and the test of the end segments.
 pub const ON_TURNS: Reduction = Reduction { symbol_bytes: 4, errors: None, prepare };
@@ -34,45 +40,46 @@ struct OnTurns<'a> {
     insides: Insides,
     words: Vec<Vec<u32>>,
     tables: Tables,
-    /// For each shape, what is searched and its index.
-    texts: Vec<(Cow<'a, [Turn]>, Tables)>,
+    /// What is searched of each shape.
+    texts: Vec<Cow<'a, [Turn]>>,
 }
 
 fn prepare<'a>(
     searchers: &'a Searchers,
     input: &'a dyn Input,
-    mut recorder: Option<&mut Recorder>,
+    recorder: Option<&mut Recorder>,
 ) -> Preparation<'a> {
     let (searcher, snakes) = (searchers.on(), input.of_type::<Snakes>());
     let (insides, words) = Insides::of(&snakes.patterns, snakes.mirror)?;
     let words = Vec::from_iter(words.into_iter().map(cast_vec));
     let tables = searcher.prepare(&words, 0)?;
-    let mut texts = Vec::with_capacity(snakes.shapes.len());
-    for shape in &snakes.shapes {
-        let text = insides.text(shape);
-        let index = searcher.index(Texts::one(cast_slice(&text)), recorder.as_deref_mut())?;
-        texts.push((text, index));
+    let texts = Vec::from_iter(snakes.shapes.iter().map(|shape| insides.text(shape)));
+    let reduced = OnTurns { searcher, snakes, insides, words, tables, texts };
+    if searchers.kind.prepares == Prepares::Text {
+        return Ok(Box::new(Indexed::new(reduced, recorder)?));
     }
-    Ok(Box::new(OnTurns { searcher, snakes, insides, words, tables, texts }))
+    Ok(Box::new(reduced))
+}
+
+impl OnTurns<'_> {
+    fn lookup<'l>(
+        &'l self,
+        text: Texts<'l, u32>,
+        index: &'l dyn Any,
+        memory: &'l [&'l [u8]],
+    ) -> Lookup<'l, u32> {
+        Lookup { patterns: &self.words, errors: 0, tables: &*self.tables, text, index, memory }
+    }
 }
 
 impl Prepared for OnTurns<'_> {
     fn search(&self, watch: &mut Watch, found: &mut MatchBuffer) -> ControlFlow<()> {
         let delivery = found.delivery();
-        for ((offset, shape), (text, index)) in self.snakes.shapes_with_offsets().zip(&self.texts) {
-            let lookup = &Lookup {
-                patterns: &self.words,
-                errors: 0,
-                tables: &*self.tables,
-                text: Texts::one(cast_slice(text)),
-                index: &**index,
-                memory: &[shape.turns(), text].map(cast_slice),
-            };
+        for ((offset, shape), text) in self.snakes.shapes_with_offsets().zip(&self.texts) {
+            let memory = &[shape.turns(), text].map(cast_slice);
+            let lookup = &self.lookup(Texts::one(cast_slice(text)), &(), memory);
             let mut ends = self.insides.on(shape);
-            ends.find_corners(
-                || watch.announce(lookup.memory),
-                |at| found.push(to_match(offset, at)),
-            )?;
+            ends.find_corners(|| watch.announce(memory), |at| found.push(to_match(offset, at)))?;
             let search = |insides: &mut MatchBuffer| self.searcher.search(lookup, watch, insides);
             MatchBuffer::run(delivery, search, &mut |insides| {
                 for same in insides.chunk_by(|a, b| a.pattern == b.pattern) {
@@ -90,9 +97,61 @@ impl Prepared for OnTurns<'_> {
 
     fn searched(&self) -> Option<Lengths> {
         Some(Lengths {
-            texts: self.texts.iter().map(|(text, _)| text.len()).collect(),
+            texts: self.texts.iter().map(|text| text.len()).collect(),
             patterns: self.words.iter().map(Vec::len).collect(),
         })
+    }
+}
+
+/// The turns of all the shapes in one index.
+struct Indexed<'a> {
+    reduced: OnTurns<'a>,
+    turns: Batch<u32>,
+    index: Tables,
+}
+
+impl<'a> Indexed<'a> {
+    fn new(reduced: OnTurns<'a>, recorder: Option<&mut Recorder>) -> Result<Self, Unsupported> {
+        if !reduced.searcher.locates() {
+            return Err(Unsupported::new(
+                "it only counts, and the ends are tested at each match's position",
+            ));
+        }
+        TooLong::check(reduced.texts.iter().map(|text| text.len()).sum())?;
+        let mut turns = Batch::new();
+        reduced.texts.iter().for_each(|text| turns.add(cast_slice(text)));
+        Ok(Self { index: reduced.searcher.index(turns.texts(), recorder)?, reduced, turns })
+    }
+}
+
+impl Prepared for Indexed<'_> {
+    fn search(&self, watch: &mut Watch, found: &mut MatchBuffer) -> ControlFlow<()> {
+        let (reduced, texts, delivery) = (&self.reduced, self.turns.texts(), found.delivery());
+        let (memory, mut shapes) = (&[cast_slice(texts.symbols())], Vec::new());
+        for (offset, shape) in reduced.snakes.shapes_with_offsets() {
+            let ends = reduced.insides.on(shape);
+            let begin = || watch.announce(&[cast_slice(shape.turns())]);
+            ends.find_corners(begin, |at| found.push(to_match(offset, at)))?;
+            shapes.push((offset, ends));
+        }
+        let lookup = &reduced.lookup(texts, &*self.index, memory);
+        let search = |insides: &mut MatchBuffer| reduced.searcher.search(lookup, watch, insides);
+        MatchBuffer::run(delivery, search, &mut |insides| {
+            insides.iter().try_for_each(|inside| {
+                let number = texts.number_at(inside.position);
+                let (offset, ends) = &mut shapes[number];
+                let segment = once(inside.position - texts.range(number).start);
+                let mut occurrences = ends.take(inside.pattern as usize, segment).flatten();
+                occurrences.try_for_each(|at| found.push(to_match(*offset, at)))
+            })
+        })?;
+        shapes.into_iter().try_for_each(|(offset, ends)| {
+            ends.finish().try_for_each(|at| found.push(to_match(offset, at)))
+        })
+    }
+
+    fn searched(&self) -> Option<Lengths> {
+        self.reduced.searched()
     }
 }
 

@@ -1,4 +1,6 @@
-use super::prelude::*;
+use std::cmp::Ordering;
+
+use crate::algorithms::prelude::*;
 use crate::matcher::TextIndex;
 use crate::structures::suffix_array;
 
@@ -43,6 +45,7 @@ impl Algorithm for SuffixArrayIndex {
 
 impl<S: Symbol> TextIndex<S> for SuffixArrayIndex {
     type Index = Vec<u32>;
+    const BUILDING_BYTES: usize = 9;
 
     fn build(&self, text: &[S], probe: &mut impl Probe) -> Result<Vec<u32>, Unsupported> {
         Ok(suffix_array(probe.read_slice(text, 0, text.len()))?)
@@ -95,22 +98,33 @@ fn count_below<S: Symbol>(
     let (mut low_shared, mut high_shared) = (0, 0);
     while low < high {
         let middle = low.midpoint(high);
-        let start = suffixes[middle] as usize;
-        probe.window(start);
         let known = usize::min(low_shared, high_shared);
-        let available = pattern.len().min(text.len() - start);
-        let shared = known + common_prefix(pattern, known..available, text, start, probe);
-        let is_below = match pattern.get(shared) {
-            None => or_match,
-            Some(symbol) => {
-                text.get(start + shared).is_none_or(|other| other.code() < symbol.code())
-            }
-        };
-        if is_below {
+        let (suffix, shared) = compare(text, suffixes[middle] as usize, pattern, known, probe);
+        if suffix.is_lt() || suffix.is_eq() && or_match {
             (low, low_shared) = (middle + 1, shared);
         } else {
             (high, high_shared) = (middle, shared);
         }
     }
     low
+}
+
+/// How the suffix at `start`, cut to the pattern's length, compares with the pattern, and how many symbols
+/// they share. They are known to share `known`.
+#[inline(always)]
+pub fn compare<S: Symbol>(
+    text: &[S],
+    start: usize,
+    pattern: &[S],
+    known: usize,
+    probe: &mut impl Probe,
+) -> (Ordering, usize) {
+    probe.window(start);
+    let available = pattern.len().min(text.len() - start);
+    let shared = known + common_prefix(pattern, known..available, text, start, probe);
+    let order = match pattern.get(shared) {
+        None => Ordering::Equal,
+        Some(symbol) => text.get(start + shared).map(|own| own.code()).cmp(&Some(symbol.code())),
+    };
+    (order, shared)
 }

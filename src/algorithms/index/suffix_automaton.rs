@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::algorithms::prelude::*;
 use crate::matcher::TextIndex;
 use crate::structures::SuffixAutomaton;
 
@@ -42,6 +42,7 @@ impl Algorithm for SuffixAutomatonIndex {
 impl<S: Symbol> TextIndex<S> for SuffixAutomatonIndex {
     type Index = SuffixAutomaton<S>;
     const NEEDS_TEXT: bool = false;
+    const BUILDING_BYTES: usize = 52;
 
     fn build(&self, text: &[S], probe: &mut impl Probe) -> Result<Self::Index, Unsupported> {
         Ok(SuffixAutomaton::with_probe(text, probe)?)

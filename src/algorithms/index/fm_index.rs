@@ -1,0 +1,272 @@
+use std::ops::Range;
+
+use super::batch::{Tasks, USUAL_BATCH, batch_len, in_turns, one_as_a_batch};
+use crate::algorithms::prelude::*;
+use crate::matcher::TextIndex;
+use crate::probe::Event;
+use crate::structures::indexing::{Alphabet, Bwt, Descent, Endings, Rows, Samples};
+use crate::structures::suffix_array;
+use crate::structures::vectors::with_bit_instructions;
+
+/// Keeps the Burrows-Wheeler transform in about the space of the text's entropy, and needs no text.
+///
+/// The suffixes that start with a word are adjacent in sorted order. A *backward search* finds those of
+/// the pattern by putting its symbols in front one at a time, from the last, with two ranks for each. To
+/// locate a match, it steps back through the text until it meets a start that was sampled.
+///
+/// It wins where space is short. Building counts as one read per symbol, and a query counts a comparison
+/// for each pattern symbol that it takes.
+///
+/// **Departures.** The transform is in a Huffman-shaped wavelet tree with four children to a node, so DNA
+/// needs one cache line for a rank. A table gives the rows of the pattern's last few symbols.
+///
+/// **Sources.**
+/// - P. Ferragina and G. Manzini, "Indexing compressed text", *Journal of the ACM* 52(4), 2005, 552–581.
+///   <https://doi.org/10.1145/1082036.1082039>
+/// - V. Mäkinen and G. Navarro, "Succinct suffix arrays based on run-length encoding", *Nordic Journal of
+///   Computing* 12(1), 2005, 40–66, for the Huffman shape.
+///
+/// ```
+/// use needlework::{IndexedText, algorithms::FmIndex};
+///
+/// let text = IndexedText::owning(FmIndex::with_sample(8), b"mississippi".to_vec())?;
+/// assert_eq!(text.find_all(b"issi"), [1, 4]);
+/// assert_eq!(text.count_each(["p", "ss", "x"]), [2, 2, 0]);
+/// # Ok::<(), needlework::Unsupported>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct FmIndex {
+    sample: u32,
+    batch: usize,
+}
+
+impl FmIndex {
+    /// It keeps every `sample`th start, and locates a match in fewer steps than that. With 0 it keeps none
+    /// and is meant to count: locating a pattern then takes a walk through the whole text.
+    pub fn with_sample(sample: u32) -> Self {
+        Self { sample, batch: USUAL_BATCH }
+    }
+}
+
+impl Default for FmIndex {
+    fn default() -> Self {
+        Self::with_sample(32)
+    }
+}
+
+impl Algorithm for FmIndex {
+    const ABOUT: About = About::new("fm-index")
+        .family("many patterns")
+        .cost("O(n log σ), then O((m + sample · matches) log σ)", "O(n log σ / w + n / sample + σ)")
+        .source("Ferragina and Manzini, 2005")
+        .departures(
+            "The transform is in a Huffman-shaped wavelet tree with four children to a node. A table \
+             gives the rows of the pattern's last few symbols.",
+        )
+        .parameters("sample (default 32; 0 only counts), batch (default 64; 0: one query at a time)")
+        .bound(Bound::reads("n + m", |n, m| n + m));
+
+    fn set(&mut self, name: &str, value: u64) -> Result<(), BadParameter> {
+        match name {
+            "sample" => self.sample = BadParameter::check(name, value, name, 0..=1 << 20)? as u32,
+            "batch" => self.batch = batch_len(name, value)?,
+            _ => return Err(BadParameter::unknown(name, "`sample` and `batch`")),
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone)]
+pub struct Index<S> {
+    alphabet: Alphabet<S>,
+    bwt: Bwt,
+    endings: Endings,
+    samples: Option<Samples>,
+}
+
+impl<S: Symbol> TextIndex<S> for FmIndex {
+    type Index = Index<S>;
+    const NEEDS_TEXT: bool = false;
+    const BUILDING_BYTES: usize = 9;
+
+    fn build(&self, text: &[S], probe: &mut impl Probe) -> Result<Index<S>, Unsupported> {
+        let suffixes = suffix_array(probe.read_slice(text, 0, text.len()))?;
+        let (alphabet, counts) = Alphabet::of(text);
+        let samples = (self.sample > 0).then(|| Samples::new(&suffixes, self.sample));
+        let bwt = Bwt::new(text, suffixes, (&alphabet, &counts));
+        Ok(Index { endings: Endings::new(&bwt, counts.len()), alphabet, bwt, samples })
+    }
+
+    one_as_a_batch!();
+
+    fn batch_len(&self) -> usize {
+        self.batch
+    }
+
+    fn locates(&self) -> bool {
+        self.sample > 0
+    }
+
+    fn query_each(
+        &self,
+        index: &Index<S>,
+        patterns: &[&[S]],
+        _: &[S],
+        probe: &mut impl Probe,
+        found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut searches = Tasks::new();
+        index.search(patterns, &mut searches, probe);
+        let Some(samples) = &index.samples else {
+            return searches.iter().try_for_each(|own| {
+                locate_unsampled(&index.bwt, own.rows(), &mut |start| found(own.number, start))
+            });
+        };
+        let mut all =
+            searches.iter().flat_map(|own| own.rows().map(|row| Walk::new(own.number, row)));
+        let mut walks = Tasks::new();
+        loop {
+            walks.extend(all.by_ref().take(USUAL_BATCH));
+            if walks.is_empty() {
+                return Continue(());
+            }
+            locate(&index.bwt, samples, &mut walks);
+            walks.drain(..).try_for_each(|walk| found(walk.number, walk.start as usize))?;
+        }
+    }
+
+    fn count_each(
+        &self,
+        index: &Index<S>,
+        patterns: &[&[S]],
+        _: &[S],
+        probe: &mut impl Probe,
+        counted: &mut impl FnMut(usize, usize),
+    ) {
+        let mut searches = Tasks::new();
+        index.search(patterns, &mut searches, probe);
+        searches.iter().for_each(|search| counted(search.number, search.rows().len()));
+    }
+}
+
+/// A backward search. `rows` start with all of the pattern but `rest`.
+#[derive(Clone, Copy)]
+struct Search<'p, S> {
+    number: usize,
+    rest: &'p [S],
+    rows: Rows,
+    descent: Descent,
+}
+
+impl<S> Search<'_, S> {
+    fn rows(&self) -> Range<u32> {
+        self.rows[0]..self.rows[1]
+    }
+}
+
+impl<S: Symbol> Index<S> {
+    /// Adds a finished search for each pattern, in any order.
+    #[inline(never)]
+    fn search<'p>(
+        &self,
+        patterns: &[&'p [S]],
+        searches: &mut Tasks<Search<'p, S>>,
+        probe: &mut impl Probe,
+    ) {
+        let Self { alphabet, bwt, endings, .. } = self;
+        for (number, &pattern) in patterns.iter().enumerate() {
+            let (rest, rows) =
+                endings.split(pattern, alphabet).unwrap_or((pattern, bwt.all_rows()));
+            (rest.len()..pattern.len())
+                .rev()
+                .for_each(|pattern| probe.record(Event::Transition { pattern }));
+            rows.into_iter().for_each(|row| bwt.prefetch(row));
+            searches.push(Search { number, rest, rows, descent: Descent::default() });
+        }
+        with_bit_instructions(
+            #[inline(always)]
+            || {
+                in_turns(
+                    searches,
+                    #[inline(always)]
+                    |Search { rest, rows, descent, .. }| {
+                        if descent.is_over() {
+                            let Some(&symbol) = rest.split_off_last() else { return false };
+                            probe.record(Event::Transition { pattern: rest.len() });
+                            let Some(letter) = alphabet.letter(symbol) else {
+                                *rows = [0, 0];
+                                return false;
+                            };
+                            *descent = bwt.begin(letter, rows);
+                        }
+                        *rows = bwt.narrow(descent, *rows);
+                        rows.iter().for_each(|&row| bwt.prefetch(row));
+                        rows[0] < rows[1]
+                    },
+                )
+            },
+        );
+    }
+}
+
+/// From a match back through the text.
+#[derive(Clone, Copy)]
+struct Walk {
+    number: usize,
+    row: u32,
+    descent: Descent,
+    /// How far the match starts after the suffix in `row`, and in the end where it starts.
+    start: u32,
+}
+
+impl Walk {
+    fn new(number: usize, row: u32) -> Self {
+        Self { number, row, descent: Descent::default(), start: 0 }
+    }
+}
+
+fn locate(bwt: &Bwt, samples: &Samples, walks: &mut [Walk]) {
+    with_bit_instructions(
+        #[inline(always)]
+        || {
+            in_turns(
+                walks,
+                #[inline(always)]
+                |Walk { row, descent, start, .. }| {
+                    if descent.is_over() {
+                        if samples.has(*row) {
+                            return false;
+                        }
+                        *start += 1;
+                    }
+                    *row = bwt.follow(descent, *row);
+                    bwt.prefetch(*row);
+                    if descent.is_over() {
+                        samples.prefetch(*row);
+                    }
+                    true
+                },
+            );
+            walks.iter_mut().for_each(|walk| walk.start += samples.start(walk.row));
+        },
+    );
+}
+
+/// Walks from the empty suffix to the whole text, and reports the suffixes that are in `rows`.
+fn locate_unsampled(
+    bwt: &Bwt,
+    rows: Range<u32>,
+    found: &mut dyn FnMut(usize) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let (mut row, mut descent) = (0, Descent::default());
+    let (mut start, mut left) = (bwt.all_rows()[1] as usize - 1, rows.len());
+    while left > 0 {
+        row = bwt.follow(&mut descent, row);
+        start -= usize::from(descent.is_over());
+        if descent.is_over() && rows.contains(&row) {
+            found(start)?;
+            left -= 1;
+        }
+    }
+    Continue(())
+}

@@ -1,0 +1,62 @@
+//! Bits with rank in constant time.
+
+use std::iter::successors;
+
+use crate::structures::prefetch::prefetch;
+
+/// The words from one stored rank to the next.
+const BLOCK: usize = 8;
+
+/// It takes 1.06 bits for each bit.
+#[derive(Clone)]
+pub struct BitVector {
+    words: Vec<u64>,
+    /// The number of ones before each block.
+    ranks: Vec<u32>,
+}
+
+impl BitVector {
+    /// `len` bits, of which those at the positions `ones` are set. Those may come in any order.
+    pub fn new(len: usize, ones: impl Iterator<Item = usize>) -> Self {
+        let mut words = vec![0u64; len / 64 + 1];
+        ones.for_each(|position| words[position / 64] |= 1 << (position % 64));
+        let mut total = 0;
+        let rank = |block: &[u64]| {
+            let next = total + ones_in(block);
+            std::mem::replace(&mut total, next)
+        };
+        Self { ranks: words.chunks(BLOCK).map(rank).collect(), words }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, position: usize) -> bool {
+        self.words[position / 64] >> (position % 64) & 1 == 1
+    }
+
+    /// The number of ones before `position`, which may be the length.
+    #[inline(always)]
+    pub fn rank(&self, position: usize) -> usize {
+        let (word, block) = (position / 64, position / 64 / BLOCK);
+        let in_word = (self.words[word] & ((1 << (position % 64)) - 1)).count_ones();
+        (self.ranks[block] + ones_in(&self.words[block * BLOCK..word]) + in_word) as usize
+    }
+
+    /// The positions of the ones, in ascending order.
+    pub fn ones(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().enumerate().flat_map(|(index, &word)| {
+            let without_lowest = |rest: &u64| Some(rest & rest.wrapping_sub(1));
+            let rests = successors(Some(word), without_lowest).take_while(|&rest| rest != 0);
+            rests.map(move |rest| 64 * index + rest.trailing_zeros() as usize)
+        })
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, position: usize) {
+        prefetch(&self.words, position / 64);
+    }
+}
+
+#[inline(always)]
+fn ones_in(words: &[u64]) -> u32 {
+    words.iter().map(|word| word.count_ones()).sum()
+}

@@ -1,0 +1,70 @@
+//! Keys of 32 bits that never descend in the order of their words, and are spread evenly.
+//!
+//! As in arithmetic coding, each letter owns a share of the keys in proportion to its frequency, and the
+//! rest of the word chooses a place within that share. So a key tells apart as many symbols as the text's
+//! entropy allows, on any alphabet: 16 of DNA, and about 7 of English.
+
+use super::Alphabet;
+use super::wavelet_tree::starts;
+use crate::symbol::{SPREAD, Symbol};
+
+/// Frequencies are estimated from one in this many symbols, which also bounds the tables' size.
+const SAMPLED: usize = 64;
+const LEAST_SAMPLE: usize = 256;
+/// A little more than a key has, as common letters carry fewer bits than the mean.
+const BITS_READ: f64 = 34.0;
+const MOST_SYMBOLS_READ: f64 = 256.0;
+
+/// The least and the greatest key.
+pub type Keys = [u32; 2];
+
+#[derive(Clone)]
+pub struct PrefixKeys<S> {
+    /// A symbol that is not in the sample has an empty share, between those of its neighbours.
+    alphabet: Alphabet<S>,
+    /// Where each letter's share starts, and where the last one ends.
+    shares: Vec<u32>,
+    /// How many symbols of a pattern are worth reading.
+    depth: usize,
+}
+
+impl<S: Symbol> PrefixKeys<S> {
+    pub fn new(text: &[S]) -> Self {
+        // Equal steps could keep pace with a period of the text.
+        let spread = |number: u64| (number.wrapping_mul(SPREAD) >> 32) * text.len() as u64 >> 32;
+        let len = (text.len() / SAMPLED).max(LEAST_SAMPLE.min(text.len())) as u64;
+        let sample = Vec::from_iter((0..len).map(|number| text[spread(number) as usize]));
+        let (alphabet, counts) = Alphabet::of(&sample);
+
+        let scale = |before: &u32| (u64::from(*before) * u64::from(u32::MAX) / len.max(1)) as u32;
+        let shares = starts(counts.iter().copied()).iter().map(scale).collect();
+        let frequencies = counts.iter().map(|&count| f64::from(count) / len as f64);
+        let entropy: f64 = frequencies.map(|own| own * own.recip().log2()).sum();
+        let depth = (BITS_READ / entropy.abs()).round().min(MOST_SYMBOLS_READ) as usize;
+        Self { alphabet, shares, depth }
+    }
+
+    /// The key of a word that is `symbol` and then one with the key `rest`. The empty word has 0.
+    #[inline(always)]
+    pub fn prepend<const N: usize>(&self, symbol: S, rests: [u32; N]) -> [u32; N] {
+        let [start, end] = self.alphabet.around(symbol).map(|letter| self.shares[letter as usize]);
+        rests.map(|rest| start + (u64::from(end - start) * u64::from(rest) >> 32) as u32)
+    }
+
+    /// The key of each suffix, by its start.
+    pub fn of_suffixes(&self, text: &[S]) -> Vec<u32> {
+        let (mut keys, mut rest) = (vec![0; text.len()], [0]);
+        for (key, &symbol) in keys.iter_mut().zip(text).rev() {
+            rest = self.prepend(symbol, rest);
+            [*key] = rest;
+        }
+        keys
+    }
+
+    /// Bounds on the keys of all the words that start with the pattern.
+    #[inline(always)]
+    pub fn of_pattern(&self, pattern: &[S]) -> Keys {
+        let head = &pattern[..self.depth.min(pattern.len())];
+        head.iter().rfold([0, u32::MAX], |keys, &symbol| self.prepend(symbol, keys))
+    }
+}
