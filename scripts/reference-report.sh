@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rebuilds reports/reference from the bundled experiments, in an hour or so. Keep the machine idle.
+# Rebuilds reports/reference from the bundled experiments, in two hours or so. Keep the machine idle.
 #
 #     scripts/reference-report.sh DATA_DIR [PLUGINS_DIR]
 #
@@ -12,7 +12,7 @@
 set -euo pipefail
 data=$(cd "${1:?give the folder that holds the texts}" && pwd)
 plugins=${2:+$(cd "$2" && pwd)}
-for text in bible.txt ecoli.txt hs.txt; do
+for text in bible.txt ecoli.txt hs.txt gf180-outlines.wkt; do
     [[ -f $data/$text ]] || { echo "$data has no $text" >&2; exit 2; }
 done
 cd "$(dirname "$0")/.."
@@ -41,7 +41,9 @@ for _ in $(seq "${TURNS:-4}"); do
         [[ -f $summary ]] && ! grep -q 'Disturbed:' "$summary" && continue
         case $name in
             sets | word-lists) rivals=(--plugin examples/plugin/hyperscan.c) libraries=-lhs ;;
-            index-queries) rivals=(--plugin examples/plugin/sdsl.cpp) libraries='-lsdsl -ldivsufsort -ldivsufsort64' ;;
+            pizza-chili)
+                rivals=(--plugin 'examples/plugin/sdsl.cpp(SAMPLE=[4,16,32])' --only 'fm-index(sample=[0,2,4,8,16,32,64]),r-index,auto-index,suffix-array,genedex(sample=[4,32]),sdsl*')
+                libraries='-lsdsl -ldivsufsort -ldivsufsort64' ;;
             *) rivals=() libraries= ;;
         esac
         [[ -n $plugins && -d $plugins/$name ]] && rivals+=(--plugin "$plugins/$name")

@@ -2,7 +2,7 @@
 // package libsdsl-dev.
 //
 //     export LDLIBS='-lsdsl -ldivsufsort -ldivsufsort64'
-//     needlework run index-queries --data DIR --plugin 'examples/plugin/sdsl.cpp(SAMPLE=[8, 32])'
+//     needlework run pizza-chili --data DIR --plugin 'examples/plugin/sdsl.cpp(SAMPLE=[8, 32])'
 
 // Its assertions would slow every query.
 #define NDEBUG

@@ -86,6 +86,11 @@ pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
         let cases = plural(obstacles.len(), "case");
         say(format_args!("warning: the verdict leaves out {cases}: {obstacles_met}"));
     }
+    if args.value == "total" && of_a.iter().chain(&of_b).all(|record| record.is_index()) {
+        say(
+            "note: these times include building the indexes; --value search compares their queries",
+        );
+    }
     for algorithm in failed {
         say(format_args!("warning: {algorithm} was wrong or crashed in this run"));
     }

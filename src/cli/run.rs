@@ -104,6 +104,8 @@ pub fn run(args: Args, registry: Registry, out: &mut impl Write) -> anyhow::Resu
     run.notes.drain(..).for_each(say);
 
     let bar = progress_bar(1000);
+    // One step, such as building an index, may take minutes.
+    bar.enable_steady_tick(Duration::from_secs(1));
     experiment::complete(&plan, &folder, &mut run, args.repeat_disturbed, |case, done| {
         bar.set_position((1000.0 * done) as u64);
         bar.set_message(time_left(bar.elapsed(), done) + &one_line(case));

@@ -53,9 +53,14 @@ fn conforms(name: &str) {
 
 #[test]
 fn parameters_conform() {
-    for name in
-        ["hash-q(q=3)", "sbndm-q(q=8)", "wfr(q=5)", "hash-chain(q=2)", "simd-filter(positions=1)"]
-    {
+    for name in [
+        "hash-q(q=3)",
+        "sbndm-q(q=8)",
+        "wfr(q=5)",
+        "hash-chain(q=2)",
+        "simd-filter(positions=1)",
+        "fm-index(sample=1,batch=0)",
+    ] {
         conforms(name);
     }
 }

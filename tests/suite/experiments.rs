@@ -65,7 +65,7 @@ fn all_that_apply_run_on_every_alphabet_with_equal_counts_each_time() {
     for out in ["one", "two"] {
         sandbox.run(&format!("run e.ron --data data --out {out}")).ok();
     }
-    assert_eq!(sandbox.column("one", "status"), vec!["ok"; 27 + 28 + 3]);
+    assert_eq!(sandbox.column("one", "status"), vec!["ok"; 30 + 31 + 3]);
     assert_eq!(sandbox.untimed_rows("one"), sandbox.untimed_rows("two"));
 }
 
@@ -117,6 +117,7 @@ fn every_bundled_experiment_is_valid() {
     for name in ["bible.txt", "ecoli.txt", "hs.txt"] {
         sandbox.write(name, vec![b'a'; 1_000_000]);
     }
+    sandbox.write("gf180-outlines.wkt", "POLYGON((0 0, 1 0, 1 1, 0 1, 0 0))\n".repeat(2));
     for line in sandbox.run("experiments").ok().lines() {
         // Planning comes to the shards only when all else is sound.
         let only = if line.contains("peers") { "--only kmp,myers" } else { "" };

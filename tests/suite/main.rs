@@ -16,6 +16,7 @@ mod find_files;
 mod find_patterns;
 mod finders;
 mod index_reports;
+mod indexes;
 mod judge_input;
 mod oracle;
 mod plugin_choice;

@@ -187,8 +187,8 @@ fn an_index_has_its_size_and_its_own_measures() {
     assert_eq!(rows[0]["index_bytes"], "");
     assert!((20_000.0..20_200.0).contains(&number(1, "index_bytes")));
     assert!(number(2, "index_bytes") > 20_200.0);
-    assert_eq!(sandbox.column("out", "index_bytes")[3..], ["4000", "5000", "8000"]);
-    assert_eq!(rows[3]["note"], "checked by count alone");
+    assert_eq!(sandbox.column("out", "index_bytes")[3..], ["", "5000", "8000"]);
+    assert_eq!(rows[3]["note"], "it only counts, which takes `answer: Count`");
 
     let value = |measure: &str, algorithm: &str| {
         let table = format!(
@@ -204,4 +204,12 @@ fn an_index_has_its_size_and_its_own_measures() {
     assert!(is(value("build", "suffix-automaton"), number(2, "prepare_ns") / 4000.0));
     assert!(is(value("occurrence", "kmp"), number(0, "search_ns") / number(0, "matches")));
     assert_eq!([value("build", "kmp"), value("occurrence", "counts")], [None, None]);
+
+    // All the pieces go into one index, with a byte between each two.
+    sandbox.experiment(
+        "algorithms: [], answer: Count,
+         workloads: [(family: Random(sigma: 2), n: [4000], m: [5], patterns: [50], pieces: [100])]",
+    );
+    sandbox.run("run e.ron --out counted --plugin counts.c").ok();
+    assert_eq!(sandbox.column("counted", "index_bytes"), ["4039"]);
 }

@@ -139,7 +139,7 @@ fn each_rule_holds_for_every_algorithm() {
         .collect();
     let files = std::fs::read_dir(fixture("snake")).unwrap().map(|file| file.unwrap().path());
     let inputs: Vec<_> = files.filter(|path| path.extension().unwrap() == "in").collect();
-    assert_eq!((names.len(), inputs.len()), (28, 15));
+    assert_eq!((names.len(), inputs.len()), (31, 15));
     for input in inputs {
         let expected = std::fs::read_to_string(input.with_extension("out")).unwrap();
         for name in &names {

@@ -174,6 +174,32 @@ fn diff_gives_an_overall_ratio_and_lists_what_it_could_not_judge() {
 }
 
 #[test]
+fn diff_sees_slower_queries_behind_the_building_of_an_index() {
+    let sandbox = Sandbox::new();
+    for (dir, search) in [("old", 1e3), ("new", 2e3)] {
+        copy(&sandbox, dir, |row| {
+            set_samples(row, [1e7 + search; 6]);
+            row.insert("prepare_ns".into(), "10000000".into());
+            row.insert("prepare_samples_ns".into(), ["10000000"; 6].join(" "));
+            row.insert("search_ns".into(), search.to_string());
+            row.insert("search_samples_ns".into(), vec![search.to_string(); 6].join(" "));
+        });
+    }
+    let diff = sandbox.run("diff old new").exits(1).says(&["verdict: equal"]).stdout;
+    let changes = Vec::from_iter(diff.lines().filter(|line| line.contains("regression")));
+    assert!(!changes.is_empty());
+    for line in changes {
+        assert!(
+            line.contains("suffix-array  search time") && line.contains("+100% slower"),
+            "{line}"
+        );
+    }
+    sandbox
+        .run("compare old suffix-array suffix-array")
+        .says(&["--value search compares their queries"]);
+}
+
+#[test]
 fn diff_tells_a_slower_clock_from_slower_code() {
     let sandbox = Sandbox::new();
     let store = |dir: &str, ns: f64, calm_ns: &str| {

@@ -1,11 +1,12 @@
 use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::batch::{Tasks, USUAL_BATCH, batch_len, in_turns, one_as_a_batch};
 use super::suffix_array::compare;
 use crate::algorithms::prelude::*;
 use crate::matcher::TextIndex;
-use crate::structures::indexing::{KeyedSuffixes, Keys, PrefixKeys};
+use crate::structures::indexing::{KeyedSuffixes, PrefixKeys};
 use crate::structures::prefetch::prefetch;
 use crate::structures::suffix_array;
 
@@ -86,7 +87,7 @@ impl<S: Symbol> TextIndex<S> for AutoIndex {
             index
                 .suffixes
                 .starts(search.matches())
-                .try_for_each(|start| found(search.number, start))
+                .try_for_each(|start| found(search.number as usize, start))
         })
     }
 
@@ -100,66 +101,59 @@ impl<S: Symbol> TextIndex<S> for AutoIndex {
     ) {
         let mut searches = Tasks::new();
         index.search(patterns, text, &mut searches, probe);
-        searches.iter().for_each(|search| counted(search.number, search.matches().len()));
+        searches.iter().for_each(|search| counted(search.number as usize, search.matches().len()));
     }
 }
 
 /// Two binary searches in one, which share their steps until one finds a match.
 #[derive(Clone, Copy)]
 struct Search {
-    number: usize,
+    number: u32,
     /// The least and the most that the number of suffixes before the matches can be.
-    before: [usize; 2],
+    before: [u32; 2],
     /// The same for that number with the matches.
-    through: [usize; 2],
+    through: [u32; 2],
     /// The suffixes that have the pattern's key.
-    candidates: [usize; 2],
-    /// The suffix to compare next, and its start once that is read.
-    next: usize,
-    start: Option<usize>,
+    candidates: [u32; 2],
+    /// The suffix to compare next.
+    next: u32,
 }
 
 impl Search {
     #[inline(always)]
-    fn new(number: usize, Range { start, end }: Range<usize>) -> Self {
-        let (all, next) = ([start, end], start.midpoint(end));
-        Self { number, before: all, through: all, candidates: all, next, start: None }
+    fn new(number: usize, all: [u32; 2]) -> Self {
+        let next = all[0].midpoint(all[1]);
+        Self { number: number as u32, before: all, through: all, candidates: all, next }
     }
 
     #[inline(always)]
     fn matches(&self) -> Range<usize> {
-        self.before[0]..self.through[1]
+        self.before[0] as usize..self.through[1] as usize
     }
 
     /// Takes in how the next suffix compares with the pattern, and chooses another. `false` if none is needed.
     #[inline(always)]
     fn learn(&mut self, suffix: Ordering) -> bool {
-        let next = self.next;
-        let narrowed = |[low, high]: [usize; 2], is_counted: bool| {
-            std::hint::select_unpredictable(
-                is_counted,
-                [low.max(next + 1), high],
-                [low, high.min(next)],
-            )
+        let Self { before, through, candidates, next, .. } = self;
+        for ([low, high], is_counted) in [(&mut *before, suffix.is_lt()), (through, suffix.is_le())]
+        {
+            *low = select_unpredictable(is_counted, (*next + 1).max(*low), *low);
+            *high = select_unpredictable(is_counted, *high, (*next).min(*high));
+        }
+        let (range, outermost, is_untried) = match before[0] < before[1] {
+            true => (*before, before[0], before[0] == candidates[0]),
+            false => (*through, through[1].wrapping_sub(1), through[1] == candidates[1]),
         };
-        self.before = narrowed(self.before, suffix.is_lt());
-        self.through = narrowed(self.through, suffix.is_le());
-        let (Self { before, through, candidates, .. }, has_match) =
-            (*self, self.before[1] < self.through[0]);
         // Where one candidate matches, all often do. So the outermost are tried before any bisecting.
-        self.next = match before[0] < before[1] {
-            true if has_match && before[0] == candidates[0] => before[0],
-            true => before[0].midpoint(before[1]),
-            false if through[0] >= through[1] => return false,
-            false if through[1] == candidates[1] => through[1] - 1,
-            false => through[0].midpoint(through[1]),
-        };
-        true
+        let has_match = before[1] < through[0];
+        *next =
+            select_unpredictable(has_match & is_untried, outermost, range[0].midpoint(range[1]));
+        range[0] < range[1]
     }
 }
 
 impl<S: Symbol> Index<S> {
-    /// Adds a finished search for each pattern that has candidates, in any order. Each loop prefetches for the next.
+    /// Adds a finished search for each pattern that has candidates.
     #[inline(never)]
     fn search(
         &self,
@@ -168,33 +162,40 @@ impl<S: Symbol> Index<S> {
         searches: &mut Tasks<Search>,
         probe: &mut impl Probe,
     ) {
-        let (suffixes, mut all_keys) = (&self.suffixes, Tasks::<Keys>::new());
-        for pattern in patterns {
-            let keys = self.keys.of_pattern(pattern);
-            suffixes.prefetch_buckets(keys);
-            all_keys.push(keys);
-        }
-        all_keys.iter().for_each(|&keys| suffixes.prefetch_entries(keys));
-        for (number, &keys) in all_keys.iter().enumerate() {
-            let candidates = suffixes.with_keys(keys);
-            if !candidates.is_empty() {
+        let suffixes = &self.suffixes;
+        let all_keys = Tasks::from_iter(patterns.iter().map(|own| self.keys.of_pattern(own)));
+        all_keys.iter().for_each(|&keys| suffixes.prefetch_ends(keys));
+        let mut all_ends = Tasks::from_iter(all_keys.iter().map(|&keys| suffixes.ends(keys)));
+        let mut long = Tasks::from_iter(all_ends.iter_mut().flatten().filter(|end| end.is_long()));
+        in_turns(
+            &mut long,
+            |end| suffixes.prefetch_bisect(end),
+            |end| {
+                suffixes.bisect(end);
+                end.is_long()
+            },
+        );
+        drop(long);
+        all_ends.iter().for_each(|ends| suffixes.prefetch_finish(ends));
+        for (number, &[first, last]) in all_ends.iter().enumerate() {
+            let candidates = [suffixes.finish(first), suffixes.finish(last)];
+            if candidates[0] < candidates[1] {
                 searches.push(Search::new(number, candidates));
             }
         }
+        let pattern_and_start =
+            |own: &Search| (patterns[own.number as usize], suffixes.start(own.next));
         in_turns(
             searches,
+            |search| {
+                let (pattern, start) = pattern_and_start(search);
+                prefetch(text, start);
+                prefetch(text, start + pattern.len().min(64) - 1);
+            },
             #[inline(always)]
             |search| {
-                let pattern = patterns[search.number];
-                let Some(start) = search.start.take() else {
-                    let start = *search.start.insert(suffixes.start(search.next));
-                    prefetch(text, start);
-                    prefetch(text, start + pattern.len().min(64) - 1);
-                    return true;
-                };
-                let goes_on = search.learn(compare(text, start, pattern, 0, probe).0);
-                suffixes.prefetch(search.next);
-                goes_on
+                let (pattern, start) = pattern_and_start(search);
+                search.learn(compare(text, start, pattern, 0, probe).0)
             },
         );
     }

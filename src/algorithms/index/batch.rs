@@ -16,29 +16,28 @@ pub fn batch_len(name: &str, value: u64) -> Result<usize, BadParameter> {
     Ok(BadParameter::check(name, value, "batch", 0..=LARGEST_BATCH)?.max(1) as usize)
 }
 
-/// Gives each task a step in turn, until its step returns `false`. A step should end by prefetching what the
-/// next one reads, which then arrives during the others' steps. The tasks end up in any order.
+/// Gives each task a step in turn, until its step returns `false`.
+///
+/// Before each round, `prefetch` asks for what the tasks' steps will read. That has a short loop to itself,
+/// as the CPU overlaps the look-ups of addresses only if they are close together.
 #[inline(always)]
-pub fn in_turns<T: Copy>(tasks: &mut [T], mut step: impl FnMut(&mut T) -> bool) {
+pub fn in_turns<T>(tasks: &mut [T], prefetch: impl Fn(&T), mut step: impl FnMut(&mut T) -> bool) {
     if let [only] = tasks {
-        // A copy can stay in registers.
-        let mut task = *only;
-        while step(&mut task) {}
-        *only = task;
+        while step(only) {}
         return;
     }
-    let mut open = tasks;
+    let mut open = Tasks::from_iter(0..tasks.len());
+    let mut open = &mut open[..];
     while !open.is_empty() {
-        let mut next = 0;
-        while let Some(task) = open.get_mut(next) {
-            if step(task) {
-                next += 1;
-            } else {
-                let last = open.len() - 1;
-                open.swap(next, last);
-                open = &mut open[..last];
-            }
+        open.iter().for_each(|&task| prefetch(&tasks[task]));
+        let mut kept = 0;
+        for turn in 0..open.len() {
+            // Every task is written and a finished one is not kept, which spares a branch.
+            let task = open[turn];
+            open[kept] = task;
+            kept += usize::from(step(&mut tasks[task]));
         }
+        open = &mut open[..kept];
     }
 }
 

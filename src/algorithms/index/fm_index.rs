@@ -20,11 +20,8 @@ use crate::structures::vectors::with_bit_instructions;
 /// **Departures.** The transform is in a Huffman-shaped wavelet tree with four children to a node, so DNA
 /// needs one cache line for a rank. A table gives the rows of the pattern's last few symbols.
 ///
-/// **Sources.**
-/// - P. Ferragina and G. Manzini, "Indexing compressed text", *Journal of the ACM* 52(4), 2005, 552–581.
-///   <https://doi.org/10.1145/1082036.1082039>
-/// - V. Mäkinen and G. Navarro, "Succinct suffix arrays based on run-length encoding", *Nordic Journal of
-///   Computing* 12(1), 2005, 40–66, for the Huffman shape.
+/// **Source.** P. Ferragina and G. Manzini, "Indexing compressed text", *Journal of the ACM* 52(4), 2005,
+/// 552–581. <https://doi.org/10.1145/1082036.1082039>
 ///
 /// ```
 /// use needlework::{IndexedText, algorithms::FmIndex};
@@ -118,12 +115,14 @@ impl<S: Symbol> TextIndex<S> for FmIndex {
         let mut searches = Tasks::new();
         index.search(patterns, &mut searches, probe);
         let Some(samples) = &index.samples else {
-            return searches.iter().try_for_each(|own| {
-                locate_unsampled(&index.bwt, own.rows(), &mut |start| found(own.number, start))
+            return searches.iter().enumerate().try_for_each(|(number, own)| {
+                locate_unsampled(&index.bwt, own.rows(), &mut |start| found(number, start))
             });
         };
-        let mut all =
-            searches.iter().flat_map(|own| own.rows().map(|row| Walk::new(own.number, row)));
+        let mut all = searches
+            .iter()
+            .enumerate()
+            .flat_map(|(number, own)| own.rows().map(move |row| Walk::new(number, row)));
         let mut walks = Tasks::new();
         loop {
             walks.extend(all.by_ref().take(USUAL_BATCH));
@@ -145,14 +144,16 @@ impl<S: Symbol> TextIndex<S> for FmIndex {
     ) {
         let mut searches = Tasks::new();
         index.search(patterns, &mut searches, probe);
-        searches.iter().for_each(|search| counted(search.number, search.rows().len()));
+        searches
+            .iter()
+            .enumerate()
+            .for_each(|(number, search)| counted(number, search.rows().len()));
     }
 }
 
 /// A backward search. `rows` start with all of the pattern but `rest`.
 #[derive(Clone, Copy)]
 struct Search<'p, S> {
-    number: usize,
     rest: &'p [S],
     rows: Rows,
     descent: Descent,
@@ -165,7 +166,7 @@ impl<S> Search<'_, S> {
 }
 
 impl<S: Symbol> Index<S> {
-    /// Adds a finished search for each pattern, in any order.
+    /// Adds a finished search for each pattern.
     #[inline(never)]
     fn search<'p>(
         &self,
@@ -174,22 +175,23 @@ impl<S: Symbol> Index<S> {
         probe: &mut impl Probe,
     ) {
         let Self { alphabet, bwt, endings, .. } = self;
-        for (number, &pattern) in patterns.iter().enumerate() {
-            let (rest, rows) =
-                endings.split(pattern, alphabet).unwrap_or((pattern, bwt.all_rows()));
+        let splits = Tasks::from_iter(patterns.iter().map(|own| endings.split(own, alphabet)));
+        for (&pattern, split) in patterns.iter().zip(&splits) {
+            let (rest, rows) = split
+                .map_or((pattern, bwt.all_rows()), |(rest, ending)| (rest, endings.rows(ending)));
             (rest.len()..pattern.len())
                 .rev()
                 .for_each(|pattern| probe.record(Event::Transition { pattern }));
-            rows.into_iter().for_each(|row| bwt.prefetch(row));
-            searches.push(Search { number, rest, rows, descent: Descent::default() });
+            searches.push(Search { rest, rows, descent: Descent::default() });
         }
         with_bit_instructions(
             #[inline(always)]
             || {
                 in_turns(
                     searches,
+                    |search| search.rows.iter().for_each(|&row| bwt.prefetch(row)),
                     #[inline(always)]
-                    |Search { rest, rows, descent, .. }| {
+                    |Search { rest, rows, descent }| {
                         if descent.is_over() {
                             let Some(&symbol) = rest.split_off_last() else { return false };
                             probe.record(Event::Transition { pattern: rest.len() });
@@ -200,7 +202,6 @@ impl<S: Symbol> Index<S> {
                             *descent = bwt.begin(letter, rows);
                         }
                         *rows = bwt.narrow(descent, *rows);
-                        rows.iter().for_each(|&row| bwt.prefetch(row));
                         rows[0] < rows[1]
                     },
                 )
@@ -231,6 +232,11 @@ fn locate(bwt: &Bwt, samples: &Samples, walks: &mut [Walk]) {
         || {
             in_turns(
                 walks,
+                |walk| {
+                    bwt.prefetch(walk.row);
+                    // Within the tree it is no row, but a needless prefetch costs less than a branch.
+                    samples.prefetch(walk.row);
+                },
                 #[inline(always)]
                 |Walk { row, descent, start, .. }| {
                     if descent.is_over() {
@@ -240,10 +246,6 @@ fn locate(bwt: &Bwt, samples: &Samples, walks: &mut [Walk]) {
                         *start += 1;
                     }
                     *row = bwt.follow(descent, *row);
-                    bwt.prefetch(*row);
-                    if descent.is_over() {
-                        samples.prefetch(*row);
-                    }
                     true
                 },
             );

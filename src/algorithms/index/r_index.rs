@@ -89,12 +89,14 @@ impl<S: Symbol> TextIndex<S> for RIndex {
     ) -> ControlFlow<()> {
         let (runs, mut searches) = (&index.runs, Tasks::new());
         index.search(patterns, &mut searches, probe);
-        let matched = searches.iter().filter(|search| search.count() > 0);
-        let mut walks =
-            Tasks::from_iter(matched.map(|own| (own.number, runs.start(own.toehold), own.count())));
+        let matched = searches.iter().enumerate().filter(|(_, search)| search.count() > 0);
+        let mut walks = Tasks::from_iter(
+            matched.map(|(number, own)| (number, runs.start(own.toehold), own.count())),
+        );
         let mut flow = Continue(());
         in_turns(
             &mut walks,
+            |&(_, start, _)| runs.prefetch_neighbour(start),
             #[inline(always)]
             |(number, start, left)| {
                 if flow.is_continue() {
@@ -105,7 +107,6 @@ impl<S: Symbol> TextIndex<S> for RIndex {
                     return false;
                 }
                 *start = runs.neighbour(*start);
-                runs.prefetch_neighbour(*start);
                 true
             },
         );
@@ -122,14 +123,13 @@ impl<S: Symbol> TextIndex<S> for RIndex {
     ) {
         let mut searches = Tasks::new();
         index.search(patterns, &mut searches, probe);
-        searches.iter().for_each(|search| counted(search.number, search.count()));
+        searches.iter().enumerate().for_each(|(number, search)| counted(number, search.count()));
     }
 }
 
 /// A backward search. `rows` start with all of the pattern but `rest`.
 #[derive(Clone, Copy)]
 struct Search<'p, S> {
-    number: usize,
     rest: &'p [S],
     rows: Rows,
     toehold: Toehold,
@@ -142,7 +142,7 @@ impl<S> Search<'_, S> {
 }
 
 impl<S: Symbol> Index<S> {
-    /// Adds a finished search for each pattern, in any order.
+    /// Adds a finished search for each pattern.
     #[inline(never)]
     fn search<'p>(
         &self,
@@ -152,24 +152,22 @@ impl<S: Symbol> Index<S> {
     ) {
         let Self { alphabet, runs } = self;
         let (rows, toehold) = (runs.all_rows(), Toehold::default());
-        searches.extend((0..).zip(patterns).map(|(number, &rest)| Search {
-            number,
-            rest,
-            rows,
-            toehold,
-        }));
+        searches.extend(patterns.iter().map(|&rest| Search { rest, rows, toehold }));
         in_turns(
             searches,
-            #[inline(always)]
-            |Search { rest, rows, toehold, .. }| {
-                let Some(&symbol) = rest.split_off_last() else { return false };
-                probe.record(Event::Transition { pattern: rest.len() });
-                *rows = alphabet
-                    .letter(symbol)
-                    .map_or([0, 0], |letter| runs.prepend(letter, *rows, toehold));
+            |Search { rest, rows, .. }| {
                 if let Some(letter) = rest.last().and_then(|&next| alphabet.letter(next)) {
                     runs.prefetch_prepend(letter, *rows);
                 }
+            },
+            #[inline(always)]
+            |Search { rest, rows, toehold }| {
+                let Some(&symbol) = rest.split_off_last() else { return false };
+                probe.record(Event::Transition { pattern: rest.len() });
+                *rows = match alphabet.letter(symbol) {
+                    Some(letter) => runs.prepend(letter, *rows, toehold),
+                    None => [0, 0],
+                };
                 rows[0] < rows[1]
             },
         );

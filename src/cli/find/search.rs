@@ -4,7 +4,7 @@ use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::listing::Listing;
 use super::spelling::Spelling;
@@ -287,8 +287,13 @@ impl<'a, T: Spelling> Search<'a, T> {
         };
         let progress =
             is_long_build.then(|| Progress::of_indexing(algorithm, text.symbols().len()));
-        let index =
-            &*searcher.index(text, recorder.as_deref_mut()).with_context(|| declined("text"))?;
+        let index = &*match searcher.index(text, recorder.as_deref_mut()) {
+            // A text that is too large is bad input, as it is for any other algorithm.
+            Err(cause) if text.symbols().len() > searcher.capacity() => {
+                bail!("{algorithm}: {cause}")
+            }
+            built => built.with_context(|| declined("text"))?,
+        };
         drop(progress);
         let lookup = Lookup { patterns, errors, tables: &**tables, text, index, memory: &[] };
         Ok(search(&lookup, &mut Watch { recorder, begin: &mut |_| () }, &mut self.spelling))

@@ -8,7 +8,7 @@ use super::Plan;
 use super::cell::{Calls, Cell};
 use super::service::{Calibration, Purpose, Step};
 use super::workers::Workers;
-use crate::lab::competitor::Entry;
+use crate::lab::competitor::{Entry, Job};
 use crate::lab::measure::Outcome;
 use crate::lab::measure::sample::TOO_LONG_TO_JUDGE;
 use crate::lab::results::{Prepares, Row, Status, skip_after_timeout};
@@ -33,6 +33,9 @@ pub fn examine<'a>(
         cell.outcome = Outcome::new(Status::Unsupported, cause);
     } else if !entry.takes(case.task) {
         cell.outcome = Outcome::new(Status::Unsupported, "it does not take this alphabet");
+    } else if entry.is_index_that_only_counts() && plan.experiment.answer(case) == Job::Positions {
+        cell.outcome =
+            Outcome::new(Status::Unsupported, "it only counts, which takes `answer: Count`");
     } else if skip_after_timeout(&mut row, timeouts, &plan.manifest) {
         cell.outcome = Outcome::new(row.status, row.note);
     } else if plan.experiment.cell_ms.is_some()

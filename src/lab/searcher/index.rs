@@ -44,7 +44,7 @@ impl<S: Symbol, I: TextIndex<S> + Send + Sync + 'static> Searcher<S> for Through
         if n > ALWAYS_FITS && n > self.capacity() {
             let [needed, limit] = [n as u64 * bytes_per_symbol::<S, I>(), heap::limit()];
             return Err(Unsupported::new(format!(
-                "indexing it takes about {} MiB of memory, and the system allows {} MiB",
+                "it would run out of memory: indexing takes about {} MiB, and the system allows {} MiB",
                 needed >> 20,
                 limit >> 20
             )));

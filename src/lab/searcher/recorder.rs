@@ -61,12 +61,14 @@ impl Recorder {
     }
 }
 
+type IndexAndSize = (Tables, Option<u64>);
+
 /// Runs `build`, and tells the recorder, if there is one, the index's size. That is the heap memory
 /// that it keeps, unless `build` returns another size, and `text_bytes`.
 pub fn build_sized(
     recorder: Option<&mut Recorder>,
     text_bytes: usize,
-    build: &mut dyn FnMut(Option<&mut Recorder>) -> Result<(Tables, Option<u64>), Unsupported>,
+    build: &mut dyn FnMut(Option<&mut Recorder>) -> Result<IndexAndSize, Unsupported>,
 ) -> Result<Tables, Unsupported> {
     let Some(recorder) = recorder else { return Ok(build(None)?.0) };
     heap::start();

@@ -5,8 +5,9 @@ use crate::symbol::Symbol;
 /// The different symbols of a text, in ascending order of their codes.
 #[derive(Clone)]
 pub struct Alphabet<S> {
-    /// For each small code, how many letters are below it. A last entry has the number of them all.
-    letters_below: Vec<u32>,
+    /// For each small code, twice the number of letters below it, plus one if it occurs.
+    small: Vec<u32>,
+    small_letters: u32,
     /// The symbols whose codes are too large for that table.
     large: Vec<S>,
 }
@@ -25,35 +26,35 @@ impl<S: Symbol> Alphabet<S> {
                 false => large.push(symbol),
             }
         }
-        let (mut letters_below, mut counts) = (vec![0], Vec::new());
-        for count in of_code {
+        let mut counts = Vec::new();
+        for entry in &mut of_code {
+            let count = *entry;
+            *entry = 2 * counts.len() as u32 + u32::from(count > 0);
             counts.extend((count > 0).then_some(count));
-            letters_below.push(counts.len() as u32);
         }
+        let small_letters = counts.len() as u32;
         large.sort_unstable_by_key(|symbol| symbol.code());
         counts.extend(large.chunk_by(S::eq).map(|equal| equal.len() as u32));
         large.dedup();
         large.shrink_to_fit();
-        letters_below.shrink_to_fit();
-        (Self { letters_below, large }, counts)
+        (Self { small: of_code, small_letters, large }, counts)
     }
 
-    /// How many letters are below the symbol, and how many are not above it. They differ if it is one.
+    /// How many letters are below the symbol with this code, and whether it is one itself.
     #[inline(always)]
-    pub fn around(&self, symbol: S) -> [u32; 2] {
-        let (code, tabled) = (symbol.code(), self.letters_below.len() - 1);
-        if code < tabled as u64 {
-            return [self.letters_below[code as usize], self.letters_below[code as usize + 1]];
+    pub fn search(&self, code: u64) -> (u32, bool) {
+        if let Some(entry) = usize::try_from(code).ok().and_then(|code| self.small.get(code)) {
+            return (entry / 2, entry % 2 == 1);
         }
         let smaller = self.large.partition_point(|other| other.code() < code);
-        let below = self.letters_below[tabled] + smaller as u32;
-        [below, below + u32::from(self.large.get(smaller) == Some(&symbol))]
+        let occurs = self.large.get(smaller).is_some_and(|own| own.code() == code);
+        (self.small_letters + smaller as u32, occurs)
     }
 
     /// `None` if the text lacks the symbol.
     #[inline(always)]
     pub fn letter(&self, symbol: S) -> Option<u32> {
-        let [below, through] = self.around(symbol);
-        (below < through).then_some(below)
+        let (below, occurs) = self.search(symbol.code());
+        occurs.then_some(below)
     }
 }

@@ -18,11 +18,11 @@ pub struct BitVector {
 impl BitVector {
     /// `len` bits, of which those at the positions `ones` are set. Those may come in any order.
     pub fn new(len: usize, ones: impl Iterator<Item = usize>) -> Self {
-        let mut words = vec![0u64; len / 64 + 1];
+        let mut words = vec![0u64; (len / 64 + 1).next_multiple_of(BLOCK)];
         ones.for_each(|position| words[position / 64] |= 1 << (position % 64));
         let mut total = 0;
         let rank = |block: &[u64]| {
-            let next = total + ones_in(block);
+            let next = total + block.iter().map(|word| word.count_ones()).sum::<u32>();
             std::mem::replace(&mut total, next)
         };
         Self { ranks: words.chunks(BLOCK).map(rank).collect(), words }
@@ -36,9 +36,14 @@ impl BitVector {
     /// The number of ones before `position`, which may be the length.
     #[inline(always)]
     pub fn rank(&self, position: usize) -> usize {
-        let (word, block) = (position / 64, position / 64 / BLOCK);
-        let in_word = (self.words[word] & ((1 << (position % 64)) - 1)).count_ones();
-        (self.ranks[block] + ones_in(&self.words[block * BLOCK..word]) + in_word) as usize
+        let (block, before) = (position / (64 * BLOCK), position % (64 * BLOCK));
+        let mut rank = self.ranks[block];
+        // All the block's words are counted, under masks, as a loop of varying length would be mispredicted.
+        for (number, word) in self.words[block * BLOCK..][..BLOCK].iter().enumerate() {
+            let bits = before.saturating_sub(64 * number) as u32;
+            rank += (word & !u64::MAX.unbounded_shl(bits)).count_ones();
+        }
+        rank as usize
     }
 
     /// The positions of the ones, in ascending order.
@@ -54,9 +59,4 @@ impl BitVector {
     pub fn prefetch(&self, position: usize) {
         prefetch(&self.words, position / 64);
     }
-}
-
-#[inline(always)]
-fn ones_in(words: &[u64]) -> u32 {
-    words.iter().map(|word| word.count_ones()).sum()
 }

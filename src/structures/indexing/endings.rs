@@ -29,19 +29,24 @@ impl Endings {
         Self { rows, len, letters }
     }
 
-    /// The pattern without its ending, and the rows of that ending. `None` if the pattern is too short
-    /// to have one, or a symbol of it is not in the text.
+    /// The pattern without its ending, and that ending's number. `None` if the pattern is too short to have
+    /// one, or a symbol of it is not in the text.
     #[inline(always)]
     pub fn split<'p, S: Symbol>(
         &self,
         pattern: &'p [S],
         alphabet: &Alphabet<S>,
-    ) -> Option<(&'p [S], Rows)> {
+    ) -> Option<(&'p [S], usize)> {
         let (rest, ending) = pattern.split_at(pattern.len().checked_sub(self.len)?);
-        let mut word = 0;
+        let mut number = 0;
         for &symbol in ending {
-            word = word * self.letters + alphabet.letter(symbol)? as usize;
+            number = number * self.letters + alphabet.letter(symbol)? as usize;
         }
-        Some((rest, self.rows[word]))
+        Some((rest, number))
+    }
+
+    #[inline(always)]
+    pub fn rows(&self, number: usize) -> Rows {
+        self.rows[number]
     }
 }

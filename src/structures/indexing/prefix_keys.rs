@@ -24,6 +24,8 @@ pub struct PrefixKeys<S> {
     alphabet: Alphabet<S>,
     /// Where each letter's share starts, and where the last one ends.
     shares: Vec<u32>,
+    /// The start and the size of the share of each code that fits a byte, which spares a step.
+    small_shares: Box<[[u32; 2]; 256]>,
     /// How many symbols of a pattern are worth reading.
     depth: usize,
 }
@@ -31,7 +33,7 @@ pub struct PrefixKeys<S> {
 impl<S: Symbol> PrefixKeys<S> {
     pub fn new(text: &[S]) -> Self {
         // Equal steps could keep pace with a period of the text.
-        let spread = |number: u64| (number.wrapping_mul(SPREAD) >> 32) * text.len() as u64 >> 32;
+        let spread = |number: u64| ((number.wrapping_mul(SPREAD) >> 32) * text.len() as u64) >> 32;
         let len = (text.len() / SAMPLED).max(LEAST_SAMPLE.min(text.len())) as u64;
         let sample = Vec::from_iter((0..len).map(|number| text[spread(number) as usize]));
         let (alphabet, counts) = Alphabet::of(&sample);
@@ -41,22 +43,34 @@ impl<S: Symbol> PrefixKeys<S> {
         let frequencies = counts.iter().map(|&count| f64::from(count) / len as f64);
         let entropy: f64 = frequencies.map(|own| own * own.recip().log2()).sum();
         let depth = (BITS_READ / entropy.abs()).round().min(MOST_SYMBOLS_READ) as usize;
-        Self { alphabet, shares, depth }
+        let mut new = Self { alphabet, shares, small_shares: Box::new([[0; 2]; 256]), depth };
+        *new.small_shares = std::array::from_fn(|code| new.share(code as u64));
+        new
     }
 
-    /// The key of a word that is `symbol` and then one with the key `rest`. The empty word has 0.
     #[inline(always)]
-    pub fn prepend<const N: usize>(&self, symbol: S, rests: [u32; N]) -> [u32; N] {
-        let [start, end] = self.alphabet.around(symbol).map(|letter| self.shares[letter as usize]);
-        rests.map(|rest| start + (u64::from(end - start) * u64::from(rest) >> 32) as u32)
+    fn share(&self, code: u64) -> [u32; 2] {
+        let (below, occurs) = self.alphabet.search(code);
+        let [start, end] = [below, below + u32::from(occurs)].map(|own| self.shares[own as usize]);
+        [start, end - start]
+    }
+
+    /// Gives the key of a word that is `symbol` and then one with some key. The empty word has 0.
+    #[inline(always)]
+    fn prepend(&self, symbol: S) -> impl Fn(u64) -> u64 {
+        let [start, size] = match symbol.code() {
+            small @ ..256 => self.small_shares[small as usize],
+            large => self.share(large),
+        };
+        move |rest| u64::from(start) + ((u64::from(size) * rest) >> 32)
     }
 
     /// The key of each suffix, by its start.
     pub fn of_suffixes(&self, text: &[S]) -> Vec<u32> {
-        let (mut keys, mut rest) = (vec![0; text.len()], [0]);
+        let (mut keys, mut rest) = (vec![0; text.len()], 0);
         for (key, &symbol) in keys.iter_mut().zip(text).rev() {
-            rest = self.prepend(symbol, rest);
-            [*key] = rest;
+            rest = self.prepend(symbol)(rest);
+            *key = rest as u32;
         }
         keys
     }
@@ -64,7 +78,11 @@ impl<S: Symbol> PrefixKeys<S> {
     /// Bounds on the keys of all the words that start with the pattern.
     #[inline(always)]
     pub fn of_pattern(&self, pattern: &[S]) -> Keys {
-        let head = &pattern[..self.depth.min(pattern.len())];
-        head.iter().rfold([0, u32::MAX], |keys, &symbol| self.prepend(symbol, keys))
+        let (mut least, mut greatest) = (0, u32::MAX.into());
+        for &symbol in pattern[..self.depth.min(pattern.len())].iter().rev() {
+            let prepend = self.prepend(symbol);
+            (least, greatest) = (prepend(least), prepend(greatest));
+        }
+        [least as u32, greatest as u32]
     }
 }

@@ -4,7 +4,10 @@
 //! from there, forwards or backwards, so it looks at one half of the line at most. The stored ranks take
 //! only 16 bits, as they count from the start of a block of lines. That is 2.29 bits for each digit.
 //!
-//! The layout follows the description of R. Groot Koerkamp's QuadRank.
+//! Counts and digits in one line, at that size, are the idea of R. Groot Koerkamp, "QuadRank: engineering a high
+//! throughput rank", 2026. <https://doi.org/10.48550/arXiv.2602.04103>
+
+use std::hint::select_unpredictable;
 
 use crate::structures::prefetch::prefetch;
 
@@ -60,40 +63,69 @@ impl QuadVector {
         Self { lines, blocks }
     }
 
-    /// The two words of the half that has this position.
     #[inline(always)]
-    fn half(&self, position: u32) -> [u128; 2] {
-        let (line, place) = line_and_place(position);
-        self.lines[line].0.as_chunks().0[usize::from(place >= HALF)]
-    }
-
-    #[inline(always)]
-    pub fn get(&self, position: u32) -> usize {
-        let [low, high] = self.half(position).map(|bits| bits >> (position as usize % HALF) & 1);
-        (2 * high + low) as usize
+    fn spot(&self, position: u32) -> Spot<'_> {
+        let (line, place) = (position as usize / LINE, position as usize % LINE);
+        Spot { line: &self.lines[line], block: &self.blocks[line / BLOCK], place }
     }
 
     /// How often the digit occurs before `position`, which may be the length.
     #[inline(always)]
     pub fn rank(&self, digit: usize, position: u32) -> u32 {
-        let (line, place) = line_and_place(position);
-        let at_middle =
-            self.blocks[line / BLOCK][digit] + (self.lines[line].0[digit] >> HALF) as u32;
-        let between = count(digit, self.half(position), TO_MIDDLE[place]);
-        // Which half it is cannot be predicted.
-        let signed = std::hint::select_unpredictable(place < HALF, between.wrapping_neg(), between);
-        at_middle.wrapping_add(signed)
+        self.spot(position).rank(digit)
+    }
+
+    /// The ranks of both ends of a range. A short one mostly lies in one half of a line.
+    #[inline(always)]
+    pub fn ranks(&self, digit: usize, [start, end]: [u32; 2]) -> [u32; 2] {
+        let first = self.spot(start);
+        let (rank, last_place) = (first.rank(digit), first.place + (end - start) as usize);
+        let end_of_half = select_unpredictable(first.place < HALF, HALF, LINE);
+        match TO_MIDDLE.get(last_place).filter(|_| last_place < end_of_half) {
+            Some(mask) => [rank, rank + count(digit, first.half(), TO_MIDDLE[first.place] ^ mask)],
+            None => [rank, self.rank(digit, end)],
+        }
+    }
+
+    /// The digit at `position`, and its rank there.
+    #[inline(always)]
+    pub fn get(&self, position: u32) -> (usize, u32) {
+        let spot = self.spot(position);
+        let [low, high] = spot.half().map(|bits| bits >> (spot.place % HALF) & 1);
+        let digit = (2 * high + low) as usize;
+        (digit, spot.rank(digit))
     }
 
     #[inline(always)]
     pub fn prefetch(&self, position: u32) {
-        prefetch(&self.lines, line_and_place(position).0);
+        prefetch(&self.lines, position as usize / LINE);
     }
 }
 
-#[inline(always)]
-fn line_and_place(position: u32) -> (usize, usize) {
-    ((position / LINE as u32) as usize, (position % LINE as u32) as usize)
+/// Where a position is.
+#[derive(Clone, Copy)]
+struct Spot<'v> {
+    block: &'v [u32; 4],
+    line: &'v Line,
+    place: usize,
+}
+
+impl Spot<'_> {
+    #[inline(always)]
+    fn half(self) -> [u128; 2] {
+        self.line.0.as_chunks().0[usize::from(self.place >= HALF)]
+    }
+
+    #[inline(always)]
+    fn rank(self, digit: usize) -> u32 {
+        let at_middle = self.block[digit] + (self.line.0[digit] >> HALF) as u32;
+        let between = count(digit, self.half(), TO_MIDDLE[self.place]);
+        at_middle.wrapping_add(select_unpredictable(
+            self.place < HALF,
+            between.wrapping_neg(),
+            between,
+        ))
+    }
 }
 
 /// How many of a half's digits under the mask equal `digit`.

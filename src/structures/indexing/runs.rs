@@ -9,6 +9,7 @@ use super::packed::Packed;
 use super::sorted_numbers::SortedNumbers;
 use super::wavelet_tree::starts;
 use super::{Alphabet, Rows, letter_before};
+use crate::structures::vectors::with_bit_instructions;
 use crate::symbol::Symbol;
 
 /// The runs are numbered by letter, and then by row. The text's own row is a run, and comes first.
@@ -79,9 +80,14 @@ impl Runs {
         for (index, start) in in_text_order.ones().enumerate() {
             first_starts.set(index, start as u64);
         }
-        for row in first_rows.ones().skip(1) {
-            neighbours.set(in_text_order.rank(start(row)), start(row - 1) as u64);
-        }
+        with_bit_instructions(
+            #[inline(always)]
+            || {
+                for row in first_rows.ones().skip(1) {
+                    neighbours.set(in_text_order.rank(start(row)), start(row - 1) as u64);
+                }
+            },
+        );
         let keys = SortedNumbers::new(keys, len, largest_key);
         let first_starts = SortedNumbers::new(first_starts, len, rows.into());
         Self { keys, targets, last_starts, first_starts, neighbours, rows }
@@ -94,7 +100,8 @@ impl Runs {
     /// The rows of the suffixes that are `letter` and then one of those in `rows`.
     #[inline(always)]
     pub fn prepend(&self, letter: u32, rows: Rows, toehold: &mut Toehold) -> Rows {
-        let [start, end] = rows.map(|row| key(group(Some(letter)), row, self.rows));
+        let own = group(Some(letter));
+        let (start, end) = (key(own, rows[0], self.rows), key(own, rows[1], self.rows));
         let last = self.run_before(end);
         let first = if start >= last.key { last } else { self.run_before(start) };
         // If the last row lacks the letter, the new last row comes from the end of a run.
@@ -108,7 +115,7 @@ impl Runs {
     #[inline(always)]
     fn run_before(&self, key: u64) -> Run {
         let (number, key) = self.keys.last_below(key);
-        let [start, end] = [number, number + 1].map(|own| self.targets.get(own) as u32);
+        let (start, end) = (self.targets.get(number) as u32, self.targets.get(number + 1) as u32);
         Run { number: number as u32, key, start, end }
     }
 

@@ -33,7 +33,8 @@ impl SortedNumbers {
     #[inline(always)]
     pub fn last_below(&self, limit: u64) -> (usize, u64) {
         let bucket = (limit >> self.low_bits) as usize;
-        let [mut low, mut high] = [bucket, bucket + 1].map(|own| self.buckets.get(own) as usize);
+        let (mut low, mut high) =
+            (self.buckets.get(bucket) as usize, self.buckets.get(bucket + 1) as usize);
         while low < high {
             let middle = low.midpoint(high);
             (low, high) = std::hint::select_unpredictable(

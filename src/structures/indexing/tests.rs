@@ -76,7 +76,7 @@ fn a_quad_vector_ranks_as_counting_does() {
         for position in 0..=digits.len() {
             assert_eq!([0, 1, 2, 3].map(|digit| vector.rank(digit, position as u32)), ranks);
             if let Some(&digit) = digits.get(position) {
-                assert_eq!(vector.get(position as u32), usize::from(digit));
+                assert_eq!(vector.get(position as u32), (digit.into(), ranks[usize::from(digit)]));
                 ranks[usize::from(digit)] += 1;
             }
         }
@@ -179,9 +179,13 @@ fn keys_follow_the_order_of_the_suffixes_and_enclose_their_prefixes() {
         assert!(suffixes.is_sorted_by_key(|&start| of_suffixes[start as usize]));
         let keyed = KeyedSuffixes::new(suffixes, &of_suffixes);
         for (start, pattern) in text.windows(m).enumerate() {
-            assert!(
-                keyed.starts(keyed.with_keys(keys.of_pattern(pattern))).any(|own| own == start)
-            );
+            let [first, end] = keyed.ends(keys.of_pattern(pattern)).map(|mut end| {
+                while end.is_long() {
+                    keyed.bisect(&mut end);
+                }
+                keyed.finish(end)
+            });
+            assert!((first..end).any(|index| keyed.start(index) == start));
         }
     });
 }

@@ -87,22 +87,21 @@ impl WaveletTree {
     /// Takes the two ends of a range one node down their letter's path. At the leaf, the range is where
     /// the letter's occurrences in the first range are in the sorted sequence.
     #[inline(always)]
-    pub fn narrow(&self, descent: &mut Descent, [start, end]: [u32; 2]) -> [u32; 2] {
+    pub fn narrow(&self, descent: &mut Descent, range: [u32; 2]) -> [u32; 2] {
         let digit = descent.path as usize % 4;
         let Edge { offset, child } = self.edges[descent.node as usize][digit];
         *descent = Descent { node: child, path: descent.path / 4 };
-        let below = |position: u32| offset.wrapping_add(self.digits.rank(digit, position));
-        [below(start), below(end)]
+        self.digits.ranks(digit, range).map(|rank| offset.wrapping_add(rank))
     }
 
     /// Takes a position one node down the path of the letter that it has. At the leaf, it is where that
     /// letter is in the sorted sequence.
     #[inline(always)]
     pub fn follow(&self, descent: &mut Descent, position: u32) -> u32 {
-        let digit = self.digits.get(position);
+        let (digit, rank) = self.digits.get(position);
         let Edge { offset, child } = self.edges[descent.node as usize][digit];
         descent.node = child;
-        offset.wrapping_add(self.digits.rank(digit, position))
+        offset.wrapping_add(rank)
     }
 
     #[inline(always)]

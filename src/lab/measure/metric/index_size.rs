@@ -7,7 +7,8 @@ pub const METRIC: Metric = Metric {
     columns: || vec![Column::new(INDEX_BYTES, "index size", Unit::Bytes)],
     why_unavailable: || None,
     measure: |trial, outcome| {
-        if trial.entry.prepares == Prepares::Text {
+        // Counting the operations has built the index once already, unless the algorithm has no counts.
+        if trial.entry.prepares == Prepares::Text && !outcome.values.contains_key(INDEX_BYTES) {
             outcome.set(INDEX_BYTES, trial.competitor.index_bytes(trial.input)?);
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 
 use super::Metric;
 use crate::lab::measure::{Outcome, Trial};
-use crate::lab::results::{Column, Prepares, Status, Unit};
+use crate::lab::results::{Column, INDEX_BYTES, Prepares, Status, Unit};
 use crate::lab::searcher::Recorder;
 use crate::lab::task::Lengths;
 
@@ -23,6 +23,7 @@ fn measure(trial: Trial, outcome: &mut Outcome) -> anyhow::Result<()> {
     let mut recorder = Recorder::default();
     let Lengths { mut texts, patterns } =
         trial.competitor.observe(trial.input, trial.job, &mut recorder, &mut |_| Continue(()))?;
+    outcome.set(INDEX_BYTES, recorder.index_bytes);
     let (counts, k) = (recorder.counts, trial.input.slack());
     let searched = |n: usize| {
         let fits = move |m: &&usize| (1..=n).contains(&trial.input.shortest_match(**m));

@@ -1,17 +1,18 @@
 //! The table of what changed between two runs, beyond noise. A cell is one algorithm on one case.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Table;
 use crate::lab::report::analysis::group_by;
 use crate::lab::report::units::{span, whole};
 use crate::lab::results::disturbance::TOLERANCE;
 use crate::lab::results::ratio::{Margin, Ratio, Verdict, WORST_NOISE};
-use crate::lab::results::{Row, Run, Status, Unit};
+use crate::lab::results::{Prepares, Row, Run, Status, Unit};
 use crate::lab::sorting::sort_by;
 
 /// How many of the undecided cells are listed. They are those whose times moved most.
 const UNDECIDED_LISTED: usize = 10;
+const TOTAL: &str = "time";
 
 #[derive(Default)]
 pub struct Comparison {
@@ -27,10 +28,13 @@ pub struct Comparison {
     pub overall: BTreeMap<String, Ratio>,
 }
 
-/// A cell that has a time in both runs.
+/// A time that a cell has in both runs.
 struct Timed<'r> {
-    old: &'r Row,
     new: &'r Row,
+    /// [`TOTAL`], or the search alone.
+    what: &'static str,
+    /// The old time and the new, in nanoseconds.
+    times: [f64; 2],
     /// The new time over the old.
     ratio: Ratio,
     /// How much longer a slower clock or a busier machine may have made the old time, and the new.
@@ -59,6 +63,8 @@ impl Comparison {
         let counts =
             Vec::from_iter(["matches"].into_iter().chain(steady.map(|metric| &*metric.name)));
         let has_same_inputs = old.manifest.inputs() == new.manifest.inputs();
+        let indexes = new.manifest.algorithms.iter().filter(|info| info.prepares == Prepares::Text);
+        let indexes = Vec::from_iter(indexes);
         for new in &new.rows {
             let Some(&old) = before.get(&new.key()) else { continue };
             all.shared += 1;
@@ -70,7 +76,13 @@ impl Comparison {
                 all.note(new, change, is_loss || new.status.is_fault());
                 continue;
             }
-            if let Some((then, now)) = old.total().zip(new.total()) {
+            // Building would hide a change in an index's queries, where it takes longer than they do.
+            let is_mostly_building = indexes.iter().any(|index| index.name == new.algorithm)
+                && old.number("prepare_ns") > old.number("search_ns");
+            let search =
+                old.phase("search").zip(new.phase("search")).filter(|_| is_mostly_building);
+            for (what, times) in [(TOTAL, old.total().zip(new.total())), ("search time", search)] {
+                let Some((then, now)) = times else { continue };
                 let [in_old, in_new] =
                     disturbed.each_ref().map(|rows| rows.get(&new.key()).copied());
                 let clocks = old_calm[&*old.cpu][0].zip(new_calm[&*new.cpu][0]);
@@ -79,8 +91,9 @@ impl Comparison {
                     busy_share(old, new, in_old).max(1.0 / clock),
                     busy_share(new, old, in_new).max(clock),
                 ];
+                let times = [then.value, now.value];
                 let ratio = Ratio::unpaired(&now.at_own_clock(), &then.at_own_clock());
-                timed.push(Timed { old, new, ratio, machine_shares });
+                timed.push(Timed { new, what, times, ratio, machine_shares });
             }
             for &column in counts.iter().filter(|_| has_same_inputs) {
                 if let (Some(then), Some(now)) = (old.number(column), new.number(column))
@@ -99,7 +112,9 @@ impl Comparison {
 
     fn compare_times(&mut self, timed: Vec<Timed>, margin: Margin) {
         // Whatever differs between two runs, such as the CPU's clock, may move all their cells alike.
-        for cells in group_by(timed.iter().collect(), &|cell| cell.new.answer().into()) {
+        for cells in group_by(timed.iter().filter(|cell| cell.what == TOTAL).collect(), &|cell| {
+            cell.new.answer().into()
+        }) {
             let ratios = Vec::from_iter(cells.iter().map(|cell| cell.ratio_among(1)));
             let mean = Ratio::mean_of_dependent(&ratios);
             self.overall.extend(mean.map(|mean| (cells[0].new.answer().into(), mean)));
@@ -108,27 +123,26 @@ impl Comparison {
             self.overall.values().any(|ratio| ratio.verdict(margin) == Verdict::Slower);
 
         let mut undecided = Vec::new();
-        for cell @ Timed { old, new, .. } in &timed {
+        for cell @ Timed { new, what, times, .. } in &timed {
             let ratio = cell.ratio_among(timed.len());
             let (verdict, percent) = (ratio.verdict(margin), 100.0 * (ratio.value - 1.0));
-            let [then, now] =
-                [old, new].map(|row| Unit::Nanoseconds.show(row.time().unwrap_or_default()));
+            let [then, now] = times.map(|ns| Unit::Nanoseconds.show(ns));
             let change =
                 format!("{percent:+.0}% {} ({}×)", verdict.name(), span(ratio.low, ratio.high));
             match verdict {
                 Verdict::Equal => {}
                 Verdict::Undecided => {
-                    undecided.push((ratio.value.ln().abs(), new, [then, now, change]))
+                    undecided.push((ratio.value.ln().abs(), new, what, [then, now, change]))
                 }
-                _ => self.note(new, ["time", &then, &now, &change], verdict == Verdict::Slower),
+                _ => self.note(new, [what, &then, &now, &change], verdict == Verdict::Slower),
             }
         }
-        self.undecided = undecided.len();
+        self.undecided = HashSet::<_>::from_iter(undecided.iter().map(|own| own.1.key())).len();
         sort_by(&mut undecided, |a, b| b.0.total_cmp(&a.0));
-        for (_, row, [then, now, change]) in undecided.iter().take(UNDECIDED_LISTED) {
+        for (_, row, what, [then, now, change]) in undecided.iter().take(UNDECIDED_LISTED) {
             self.table.push_labelled(
                 None,
-                &[&row.case, &row.algorithm, "time", then, now, change],
+                &[&row.case, &row.algorithm, what, then, now, change],
                 &[],
             );
         }
