@@ -93,11 +93,17 @@ for errors in 3 6; do
 done
 
 printf '\n# Indexes\n'
-mean indexes suffix-array libsais --value prepare
-for value in bits memory; do
-    "$needlework" table indexes --columns family --value $value 2> /dev/null
-done
-mean index-queries suffix-array genedex --value search
-for value in search bits build; do
+for value in search bits; do
     "$needlework" table index-queries --columns m --facet family --value $value 2> /dev/null
+done
+for value in search bits; do
+    "$needlework" table pizza-chili --columns family --where answer=Count --value $value 2> /dev/null
+done
+for value in occurrence bits; do
+    "$needlework" table pizza-chili --columns family --where answer=Positions --value $value 2> /dev/null
+done
+mean indexes suffix-array libsais --value prepare
+for value in build memory; do
+    "$needlework" table indexes --columns family --value $value 2> /dev/null
+    "$needlework" table index-growth --columns n --facet family --value $value 2> /dev/null
 done

@@ -189,8 +189,9 @@ fn save(entry: &Entry, example: &Example, dir: &Path) -> Result<String> {
     workload.extend(task.model.map(|model| format!(", model: {}", model.name)));
     workload.extend(task.slack_axis().map(|axis| format!(", {axis}: [{}]", example.slack)));
     let title = format!("The worst input found for {}", entry.name);
-    let replay =
-        replay::experiment(&title, "seed: 0,", std::slice::from_ref(&entry.name), &workload);
+    let settings =
+        if entry.is_index_that_only_counts() { "seed: 0, answer: Count," } else { "seed: 0," };
+    let replay = replay::experiment(&title, settings, std::slice::from_ref(&entry.name), &workload);
     let (hint, with) = match entry.is_from_command_line() {
         true => (
             "// Give `needlework run` the same --plugin or --program as the hunt.\n",

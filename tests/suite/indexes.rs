@@ -92,6 +92,8 @@ fn an_index_that_only_counts_conforms_and_is_never_asked_for_positions() {
     assert_eq!(sandbox.run("find -a fm-index(sample=0) --count ana t").ok(), "2\n");
     assert!(sandbox.run("find -a fm-index(sample=0) --stats ana t").ok().starts_with("matches: 2"));
     sandbox.run("find -a fm-index(sample=0) ana t").refuses(&["only counts; give --count"]);
+    sandbox.run("hunt -a fm-index(sample=0) -m 4 --steps 5 --out hunted").ok();
+    sandbox.run("run hunted/replay.ron --data hunted --out replayed").ok();
     sandbox.experiment(
         r#"algorithms: ["fm-index(sample=0)"], answer: [Count, Positions],
            workloads: [(family: AllEqual, n: [50], m: [5]), (family: Hilbert, n: [50], m: [5])]"#,
@@ -183,4 +185,8 @@ fn a_text_that_is_too_large_for_the_memory_is_refused_before_it_is_indexed() {
             sandbox.run_under("ulimit -v 400000", &format!("find -a {index} --count a long"));
         find.refuses(&["would run out of memory", "and the system allows 390 MiB"]);
     }
+    // Records are shared among as many indexes as it takes.
+    sandbox.write("reads.fa", format!(">r\n{}\n", "A".repeat(1000)).repeat(20_000));
+    let find = sandbox.run_under("ulimit -v 250000", "find -a suffix-array --count AA reads.fa");
+    assert_eq!(find.ok(), "19980000\n");
 }

@@ -10,11 +10,11 @@ use crate::structures::indexing::{KeyedSuffixes, PrefixKeys};
 use crate::structures::prefetch::prefetch;
 use crate::structures::suffix_array;
 
-/// The fastest index here: a suffix array with a table in front, in under 5 bytes a symbol beside the text.
+/// The index for speed: a suffix array with a table in front, in under 5 bytes a symbol beside the text.
 ///
 /// A word's first symbols give it a key, in the order of the words. The table and the spare bits of the
 /// array's entries lead from the pattern's key to the few suffixes that share it, and only those are compared
-/// with the pattern. A query on DNA so waits for memory three times, however long the pattern is.
+/// with the pattern. So a query on DNA waits for memory three times, however long the pattern is.
 ///
 /// Building counts as one read per symbol. Making a pattern's key is not counted, as it reads no text.
 ///

@@ -144,10 +144,9 @@ impl<S: Symbol> TextIndex<S> for FmIndex {
     ) {
         let mut searches = Tasks::new();
         index.search(patterns, &mut searches, probe);
-        searches
-            .iter()
-            .enumerate()
-            .for_each(|(number, search)| counted(number, search.rows().len()));
+        for (number, search) in searches.iter().enumerate() {
+            counted(number, search.rows().len());
+        }
     }
 }
 
@@ -179,34 +178,40 @@ impl<S: Symbol> Index<S> {
         for (&pattern, split) in patterns.iter().zip(&splits) {
             let (rest, rows) = split
                 .map_or((pattern, bwt.all_rows()), |(rest, ending)| (rest, endings.rows(ending)));
-            (rest.len()..pattern.len())
-                .rev()
-                .for_each(|pattern| probe.record(Event::Transition { pattern }));
+            for position in (rest.len()..pattern.len()).rev() {
+                probe.record(Event::Transition { pattern: position });
+            }
             searches.push(Search { rest, rows, descent: Descent::default() });
         }
+        let prefetch = |search: &Search<S>| search.rows.iter().for_each(|&row| bwt.prefetch(row));
         with_bit_instructions(
             #[inline(always)]
             || {
                 in_turns(
                     searches,
-                    |search| search.rows.iter().for_each(|&row| bwt.prefetch(row)),
+                    prefetch,
                     #[inline(always)]
-                    |Search { rest, rows, descent }| {
-                        if descent.is_over() {
-                            let Some(&symbol) = rest.split_off_last() else { return false };
-                            probe.record(Event::Transition { pattern: rest.len() });
-                            let Some(letter) = alphabet.letter(symbol) else {
-                                *rows = [0, 0];
-                                return false;
-                            };
-                            *descent = bwt.begin(letter, rows);
-                        }
-                        *rows = bwt.narrow(descent, *rows);
-                        rows[0] < rows[1]
-                    },
+                    |own| self.step(own, probe),
                 )
             },
         );
+    }
+
+    /// Goes down one node of the wavelet tree, after taking the next symbol if it needs one. `false` once the
+    /// search is finished.
+    #[inline(always)]
+    fn step(&self, Search { rest, rows, descent }: &mut Search<S>, probe: &mut impl Probe) -> bool {
+        if descent.is_over() {
+            let Some(&symbol) = rest.split_off_last() else { return false };
+            probe.record(Event::Transition { pattern: rest.len() });
+            let Some(letter) = self.alphabet.letter(symbol) else {
+                *rows = [0, 0];
+                return false;
+            };
+            *descent = self.bwt.begin(letter, rows);
+        }
+        *rows = self.bwt.narrow(descent, *rows);
+        rows[0] < rows[1]
     }
 }
 
@@ -224,30 +229,35 @@ impl Walk {
     fn new(number: usize, row: u32) -> Self {
         Self { number, row, descent: Descent::default(), start: 0 }
     }
+
+    /// Goes down one node of the wavelet tree. `false` if it is at a sampled row.
+    #[inline(always)]
+    fn step(&mut self, bwt: &Bwt, samples: &Samples) -> bool {
+        if self.descent.is_over() {
+            if samples.has(self.row) {
+                return false;
+            }
+            self.start += 1;
+        }
+        self.row = bwt.follow(&mut self.descent, self.row);
+        true
+    }
 }
 
 fn locate(bwt: &Bwt, samples: &Samples, walks: &mut [Walk]) {
+    let prefetch = |walk: &Walk| {
+        bwt.prefetch(walk.row);
+        // Within the tree it is no row, but a needless prefetch costs less than a branch.
+        samples.prefetch(walk.row);
+    };
     with_bit_instructions(
         #[inline(always)]
         || {
             in_turns(
                 walks,
-                |walk| {
-                    bwt.prefetch(walk.row);
-                    // Within the tree it is no row, but a needless prefetch costs less than a branch.
-                    samples.prefetch(walk.row);
-                },
+                prefetch,
                 #[inline(always)]
-                |Walk { row, descent, start, .. }| {
-                    if descent.is_over() {
-                        if samples.has(*row) {
-                            return false;
-                        }
-                        *start += 1;
-                    }
-                    *row = bwt.follow(descent, *row);
-                    true
-                },
+                |walk| walk.step(bwt, samples),
             );
             walks.iter_mut().for_each(|walk| walk.start += samples.start(walk.row));
         },

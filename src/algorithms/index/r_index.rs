@@ -65,7 +65,8 @@ pub struct Index<S> {
 impl<S: Symbol> TextIndex<S> for RIndex {
     type Index = Index<S>;
     const NEEDS_TEXT: bool = false;
-    const BUILDING_BYTES: usize = 9;
+    /// On a text with no repeats, which is known only once it is sorted.
+    const BUILDING_BYTES: usize = 24;
 
     fn build(&self, text: &[S], probe: &mut impl Probe) -> Result<Index<S>, Unsupported> {
         let suffixes = suffix_array(probe.read_slice(text, 0, text.len()))?;

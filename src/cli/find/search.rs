@@ -168,9 +168,10 @@ impl<'a, T: Spelling> Search<'a, T> {
         self.searcher.kind().prepares == Prepares::Text
     }
 
-    /// The most symbols that an index can take. `None` if the algorithm builds none.
+    /// The most symbols to gather for one index, which leaves most of the memory to all else. `None` if the
+    /// algorithm builds no index.
     pub fn index_capacity(&self) -> Option<usize> {
-        self.is_indexed().then(|| self.searcher.capacity())
+        self.is_indexed().then(|| (self.searcher.capacity() / 4).min(MAX_INDEXED))
     }
 
     /// An empty match between two texts would belong to either, and a very long pattern is left to `part`.

@@ -67,7 +67,8 @@ pub fn eviction_time(trial: Trial) -> Result<Duration> {
     ensure!(trial.entry.abilities.in_process, decline("as a program reads its own input"));
     let (texts, evicts_everything) = (trial.input.lengths().texts, evicts_everything(trial.entry));
     let too_slow = "as the whole cache would be emptied for each of many texts";
-    ensure!(texts.len() == 1 || !evicts_everything, decline(too_slow));
+    let is_one_pass = texts.len() == 1 || trial.entry.prepares == Prepares::Text;
+    ensure!(is_one_pass || !evicts_everything, decline(too_slow));
     let flushed: usize = trial.input.memory().iter().map(|part| part.len() + 1000).sum();
     let bytes =
         flushed + 1000 * texts.len() + if evicts_everything { EVICTION_BUFFER.len() } else { 0 };

@@ -2,7 +2,7 @@
 
 use super::units::{listed, plural, whole};
 use crate::lab::results::{
-    AlgorithmInfo, CARRIES_WORK_OVER, MISSES_PRECISION, Machine, Row, Run, TIMING, Timing,
+    AlgorithmInfo, CARRIES_WORK_OVER, MISSES_PRECISION, Machine, Prepares, Row, Run, TIMING, Timing,
 };
 
 const MAX_NAMED: usize = 20;
@@ -26,6 +26,11 @@ pub fn about_the_run(run: &Run) -> Vec<String> {
     }
     if manifest.is_cold() {
         warn("Every search took its text from memory, and not from the cache.");
+        if manifest.algorithms.iter().any(|info| info.prepares == Prepares::Text) {
+            warn(
+                "An index that takes batches was cold only at the start of each; `batch=0` makes every query cold.",
+            );
+        }
     }
     if manifest.machines().any(|machine| !machine.optimised) {
         warn("This was measured by a debug build, so its times mean little. Build with --release.");

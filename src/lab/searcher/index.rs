@@ -10,7 +10,7 @@ use crate::lab::heap;
 use crate::lab::results::Prepares;
 use crate::matcher::built::{Built, batches};
 use crate::matcher::{TextIndex, ThroughIndex, Unsupported};
-use crate::structures::{MAX_INDEXED, TooLong};
+use crate::structures::TooLong;
 use crate::symbol::Symbol;
 
 /// A text this short fits anywhere, and asking the system about its memory would add to the building time.
@@ -26,7 +26,7 @@ impl<S: Symbol, I: TextIndex<S> + Send + Sync + 'static> Searcher<S> for Through
     }
 
     fn capacity(&self) -> usize {
-        (heap::limit() / bytes_per_symbol::<S, I>()).min(MAX_INDEXED as u64) as usize
+        (heap::limit() / bytes_per_symbol::<S, I>()).try_into().unwrap_or(usize::MAX)
     }
 
     fn prepare(&self, _: &[Vec<S>], _: usize) -> Result<Tables, Unsupported> {

@@ -23,7 +23,6 @@ pub use crate::approximate::Texts;
 use crate::approximate::{Errors, SymbolSets};
 use crate::lab::results::Prepares;
 use crate::matcher::Unsupported;
-use crate::structures::MAX_INDEXED;
 
 /// What a searcher makes of the patterns, or of a text. Only that searcher knows its type.
 pub type Tables = Box<dyn Any>;
@@ -42,9 +41,9 @@ pub trait Searcher<S>: Send + Sync {
         true
     }
 
-    /// For an index, the most symbols that it can take in this process.
+    /// For an index, the most symbols for which this process has the memory.
     fn capacity(&self) -> usize {
-        MAX_INDEXED
+        usize::MAX
     }
 
     /// `errors` is the most that a match may have.

@@ -1,6 +1,5 @@
 //! The ways to solve the task: any searcher on the turns, and a baseline that does without them.
 
-use std::any::Any;
 use std::borrow::Cow;
 use std::iter::once;
 use std::ops::ControlFlow::{self, Continue};
@@ -42,6 +41,8 @@ struct OnTurns<'a> {
     tables: Tables,
     /// What is searched of each shape.
     texts: Vec<Cow<'a, [Turn]>>,
+    /// Of all those, if the searcher is an index.
+    index: Tables,
 }
 
 fn prepare<'a>(
@@ -54,21 +55,29 @@ fn prepare<'a>(
     let words = Vec::from_iter(words.into_iter().map(cast_vec));
     let tables = searcher.prepare(&words, 0)?;
     let texts = Vec::from_iter(snakes.shapes.iter().map(|shape| insides.text(shape)));
-    let reduced = OnTurns { searcher, snakes, insides, words, tables, texts };
-    if searchers.kind.prepares == Prepares::Text {
-        return Ok(Box::new(Indexed::new(reduced, recorder)?));
+    let mut reduced =
+        OnTurns { searcher, snakes, insides, words, tables, texts, index: Box::new(()) };
+    if searchers.kind.prepares != Prepares::Text {
+        return Ok(Box::new(reduced));
+    } else if !searchers.locates {
+        return Err(Unsupported::new(
+            "it only counts, and a match's ends are tested at its position",
+        ));
+    } else if let [only] = &reduced.texts[..] {
+        reduced.index = searcher.index(Texts::one(cast_slice(only)), recorder)?;
+        return Ok(Box::new(reduced));
     }
-    Ok(Box::new(reduced))
+    TooLong::check(reduced.texts.iter().map(|text| text.len()).sum())?;
+    let mut turns = Batch::new();
+    reduced.texts.iter().for_each(|text| turns.add(cast_slice(text)));
+    reduced.index = searcher.index(turns.texts(), recorder)?;
+    Ok(Box::new(InOneIndex { reduced, turns }))
 }
 
 impl OnTurns<'_> {
-    fn lookup<'l>(
-        &'l self,
-        text: Texts<'l, u32>,
-        index: &'l dyn Any,
-        memory: &'l [&'l [u8]],
-    ) -> Lookup<'l, u32> {
-        Lookup { patterns: &self.words, errors: 0, tables: &*self.tables, text, index, memory }
+    fn lookup<'l>(&'l self, text: Texts<'l, u32>, memory: &'l [&'l [u8]]) -> Lookup<'l, u32> {
+        let (tables, index) = (&*self.tables, &*self.index);
+        Lookup { patterns: &self.words, errors: 0, tables, text, index, memory }
     }
 }
 
@@ -77,7 +86,7 @@ impl Prepared for OnTurns<'_> {
         let delivery = found.delivery();
         for ((offset, shape), text) in self.snakes.shapes_with_offsets().zip(&self.texts) {
             let memory = &[shape.turns(), text].map(cast_slice);
-            let lookup = &self.lookup(Texts::one(cast_slice(text)), &(), memory);
+            let lookup = &self.lookup(Texts::one(cast_slice(text)), memory);
             let mut ends = self.insides.on(shape);
             ends.find_corners(|| watch.announce(memory), |at| found.push(to_match(offset, at)))?;
             let search = |insides: &mut MatchBuffer| self.searcher.search(lookup, watch, insides);
@@ -103,38 +112,28 @@ impl Prepared for OnTurns<'_> {
     }
 }
 
-/// The turns of all the shapes in one index.
-struct Indexed<'a> {
+/// Several shapes, whose turns are searched all at once.
+struct InOneIndex<'a> {
     reduced: OnTurns<'a>,
     turns: Batch<u32>,
-    index: Tables,
 }
 
-impl<'a> Indexed<'a> {
-    fn new(reduced: OnTurns<'a>, recorder: Option<&mut Recorder>) -> Result<Self, Unsupported> {
-        if !reduced.searcher.locates() {
-            return Err(Unsupported::new(
-                "it only counts, and the ends are tested at each match's position",
-            ));
-        }
-        TooLong::check(reduced.texts.iter().map(|text| text.len()).sum())?;
-        let mut turns = Batch::new();
-        reduced.texts.iter().for_each(|text| turns.add(cast_slice(text)));
-        Ok(Self { index: reduced.searcher.index(turns.texts(), recorder)?, reduced, turns })
-    }
-}
-
-impl Prepared for Indexed<'_> {
+impl Prepared for InOneIndex<'_> {
     fn search(&self, watch: &mut Watch, found: &mut MatchBuffer) -> ControlFlow<()> {
         let (reduced, texts, delivery) = (&self.reduced, self.turns.texts(), found.delivery());
         let (memory, mut shapes) = (&[cast_slice(texts.symbols())], Vec::new());
         for (offset, shape) in reduced.snakes.shapes_with_offsets() {
             let ends = reduced.insides.on(shape);
-            let begin = || watch.announce(&[cast_slice(shape.turns())]);
+            // All the shapes together are one pass.
+            let begin = || {
+                if offset == 0 {
+                    watch.announce(memory)
+                }
+            };
             ends.find_corners(begin, |at| found.push(to_match(offset, at)))?;
             shapes.push((offset, ends));
         }
-        let lookup = &reduced.lookup(texts, &*self.index, memory);
+        let lookup = &reduced.lookup(texts, memory);
         let search = |insides: &mut MatchBuffer| reduced.searcher.search(lookup, watch, insides);
         MatchBuffer::run(delivery, search, &mut |insides| {
             insides.iter().try_for_each(|inside| {
