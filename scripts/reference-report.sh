@@ -42,7 +42,7 @@ for _ in $(seq "${TURNS:-4}"); do
         case $name in
             sets | word-lists) rivals=(--plugin examples/plugin/hyperscan.c) libraries=-lhs ;;
             pizza-chili)
-                rivals=(--plugin 'examples/plugin/sdsl.cpp(SAMPLE=[4,16,32])' --only 'fm-index(sample=[0,2,4,8,16,32,64]),r-index,auto-index,suffix-array,genedex(sample=[4,32]),sdsl*')
+                rivals=(--plugin 'examples/plugin/sdsl.cpp(SAMPLE=[4,16,32])' --only 'fm-index(sample=[0,2,4,8,16,32,64]),r-index,auto-index,suffix-array,genedex,genedex(flat=0,depth=2,sample=[4,16]),sdsl*')
                 libraries='-lsdsl -ldivsufsort -ldivsufsort64' ;;
             *) rivals=() libraries= ;;
         esac

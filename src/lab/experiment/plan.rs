@@ -267,7 +267,7 @@ fn describe(entry: &Entry) -> Result<AlgorithmInfo> {
         exact: entry.about.exact,
         peer: entry.is_peer(),
         restarted: matches!(entry.origin, Origin::Peer { restarted: true }),
-        plugin: !entry.abilities.positions,
+        plugin: !entry.abilities.positions && !entry.is_index_that_only_counts(),
         command: entry.foreign().and_then(|own| own.command.as_deref().map(one_line)),
         compiler: entry.foreign().and_then(|own| own.compiler.as_deref().map(one_line)),
         bound: bound

@@ -144,7 +144,7 @@ pub struct AlgorithmInfo {
     pub peer: bool,
     /// Whether it is a library that finds only a first match, and so is called again after each.
     pub restarted: bool,
-    /// Whether it reports only a count, and so is checked by that alone.
+    /// Whether it reports only a count where positions are asked for, and so is checked by that alone.
     pub plugin: bool,
     /// The command that compiled a plugin, or that starts a program.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -4,7 +4,7 @@
 use std::ops::ControlFlow::{self, Continue};
 use std::process::ExitCode;
 
-use needlework::algorithms::{AhoCorasick, Kmp, Myers, SuffixArrayIndex};
+use needlework::algorithms::{AhoCorasick, FmIndex, Kmp, Myers, SuffixArrayIndex};
 use needlework::approximate::{ApproximateFinder, ApproximateMatcher, Errors};
 use needlework::family::{self, Case, Family, Generated};
 use needlework::matcher::{
@@ -194,6 +194,10 @@ fn words_are_searched() {
     assert_eq!(needlework::text::count("é", "été"), 2);
     assert_eq!(Finder::new(Kmp, b"ana").unwrap().find_all(b"banana"), [1, 3]);
     assert_eq!(IndexedText::new(SuffixArrayIndex, b"banana").unwrap().find_all(b"ana"), [1, 3]);
+
+    let reads = IndexedText::of_texts(FmIndex::with_sample(16), &["GATTACA", "CATTAG"]).unwrap();
+    assert_eq!(reads.count_each(["TTA", "ACAC"]), [2, 0]);
+    assert_eq!((reads.find_each(["TTA"]), reads.place(9)), (vec![vec![2, 9]], (1, 2)));
 
     let hits = SetFinder::new(AhoCorasick, ["x", "nan"]).unwrap().find_all(b"banana");
     assert_eq!((hits.len(), hits[0].pattern, hits[0].start), (1, 1, 2));

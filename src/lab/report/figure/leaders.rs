@@ -111,14 +111,17 @@ fn legend(figure: &Figure, grid: &Grid, tracks: &[Track], leaders: &[&str]) -> V
             Ok(mark) => (!figure.y.holds(mark.y)).then_some(OFF_THE_SCALE),
             Err(reason) => Some(*reason),
         };
-        let reasons = BTreeSet::from_iter(own.flat_map(|track| &track.marks).filter_map(reason));
+        let marks = own.flat_map(|track| &track.marks);
+        let reasons = BTreeSet::from_iter(marks.clone().filter_map(reason));
         if !leaders.contains(&&*series.name) {
             others += 1;
             if reasons.contains(OFF_THE_SCALE) {
                 remark = format!("partly {OFF_THE_SCALE}");
             }
         } else if !reasons.is_empty() {
-            keys.push(Key { remark: format!("not drawn: {}", listed(reasons, 3)), ..key(series) });
+            let some = if marks.map(reason).any(|own| own.is_none()) { "some " } else { "" };
+            let remark = format!("{some}not drawn: {}", listed(reasons, 3));
+            keys.push(Key { remark, ..key(series) });
         } else if series.points.values().any(|point| point.has_failed) {
             keys.push(Key { remark: "fails on other cases".into(), ..key(series) });
         } else {
