@@ -50,13 +50,9 @@ impl<S: Symbol, Index> Built<S, Index> {
         Ok(Self { index, len, joints: Some(joints), joined })
     }
 
-    /// Whether queries read the text that the caller has.
-    pub(crate) fn borrows_text<I: TextIndex<S>>(&self) -> bool {
-        I::NEEDS_TEXT && self.joints.is_none()
-    }
-
+    /// What queries read: the text that the caller has, the joined one, or none.
     fn text<'a, I: TextIndex<S>>(&'a self, given: &'a [S]) -> &'a [S] {
-        if self.borrows_text::<I>() { given } else { &self.joined }
+        if I::NEEDS_TEXT && self.joints.is_none() { given } else { &self.joined }
     }
 
     /// Passes the pattern's number in the batch and the start of every occurrence to `found`, until it breaks.

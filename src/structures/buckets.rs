@@ -10,6 +10,13 @@ pub fn bucket_bounds(items: impl Iterator<Item = usize>, buckets: usize) -> Vec<
     bounds
 }
 
+/// Where parts of these lengths start if they stand end to end, and where the last one ends.
+pub fn starts(lengths: impl Iterator<Item = u32>) -> Vec<u32> {
+    let mut starts = vec![0];
+    lengths.for_each(|len| starts.push(starts[starts.len() - 1] + len));
+    starts
+}
+
 /// All the buckets in one array. Within a bucket, a later item comes first.
 #[derive(Clone)]
 pub struct Buckets<T> {

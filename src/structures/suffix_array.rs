@@ -21,7 +21,7 @@ use crate::symbol::{Symbol, is_byte};
 /// one.
 const AFTER_S: u32 = 1 << 31;
 /// How many entries ahead a scan prefetches. Chosen by the experiment `indexes`.
-const AHEAD: usize = 32;
+pub(super) const AHEAD: usize = 32;
 
 /// The starts of the text's suffixes in lexicographic order of [`Symbol::code`]. Takes O(n) time
 /// on any alphabet, by SA-IS: see [`SuffixArrayIndex`](crate::algorithms::SuffixArrayIndex).

@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use super::analysis::sweeps::{Sweep, sweeps};
 use super::analysis::{answer_suffix, family_label, input_label};
 use super::figure::{Kind, Request};
-use super::lead;
 use super::plot::Scene;
 use super::query::{Ambiguous, Data, Measure, Query, Record};
 use super::units::slug;
@@ -53,7 +52,7 @@ impl View {
     }
 }
 
-pub fn all<'r>(run: &'r Run, data: &Data<'r>) -> Charts<'r> {
+pub fn groups<'r>(run: &'r Run, data: &Data<'r>) -> Vec<Group<'r>> {
     let (mut stems, mut families) = (HashSet::new(), Vec::new());
     for own in data.split(&|Record { row, .. }| format!("{}/{}", row.family, row.alphabet)) {
         families.push(family(run, &own, &mut stems));
@@ -62,11 +61,11 @@ pub fn all<'r>(run: &'r Run, data: &Data<'r>) -> Charts<'r> {
     let mut groups =
         Vec::from_iter(answers.iter().flat_map(|own| across_families(run, own, &mut stems)));
     groups.extend(families);
-    Charts { leads: lead::charts(run, &answers), groups }
+    groups
 }
 
 /// Counting comes first.
-fn each_answer<'r>(data: &Data<'r>) -> Vec<Data<'r>> {
+pub fn each_answer<'r>(data: &Data<'r>) -> Vec<Data<'r>> {
     let mut parts = data.split(&|record| record.row.answer().into());
     sort_by_key(&mut parts, |part| part.records[0].row.answer());
     parts

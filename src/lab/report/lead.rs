@@ -4,7 +4,7 @@ use super::analysis::answer_suffix;
 use super::charts::{
     Chart, against_space, counts, curves, having, in_each_measure, settle, subset,
 };
-use super::charts::{pareto, with_answer_of, without_parameter};
+use super::charts::{each_answer, pareto, with_answer_of, without_parameter};
 use super::figure::Kind;
 use super::query::{Data, Query};
 use super::units::slug;
@@ -13,10 +13,10 @@ use crate::lab::results::Run;
 /// With more families than this, the report opens with a map of the winners, and not a panel for each.
 const MAX_LEAD_PANELS: usize = 9;
 
-/// One chart for each of the `answers`. The first is saved as `overview`.
-pub fn charts(run: &Run, answers: &[Data]) -> Vec<Chart> {
+/// One chart for each answer. The first is saved as `overview`.
+pub fn charts(run: &Run, data: &Data) -> Vec<Chart> {
     let mut charts = Vec::new();
-    for data in answers {
+    for data in &each_answer(data) {
         let first = data.records[0].row;
         let suffix = if charts.is_empty() { "" } else { answer_suffix(first) };
         let (query, file) = (with_answer_of(first), slug(&format!("overview{suffix}")));
@@ -32,8 +32,7 @@ fn of_space(data: &Data, mut query: Query, file: &str) -> Option<Chart> {
     against_space(data, &settle(data, pareto("bits", "search", query)).query, file)
 }
 
-/// The families of the alphabet with the most rows, along
-/// the axis that has the most values.
+/// The families of the alphabet with the most rows, along the axis that has the most values.
 fn of_times(run: &Run, data: &Data, query: Query, file: &str) -> Option<Chart> {
     let rows_on = counts(data, "alphabet");
     let alphabet = data.values("alphabet").into_iter().rev().max_by_key(|own| rows_on[own])?;

@@ -36,7 +36,8 @@ pub fn write(run: &Run, dir: &Path) -> anyhow::Result<()> {
         write_file(&dir.join(format!("tables/{}.tex", table.name)), tex)?;
     }
     let data = Data::new(&[("", run)]);
-    let charts = charts::all(run, &data);
+    let charts =
+        charts::Charts { leads: lead::charts(run, &data), groups: charts::groups(run, &data) };
     let in_groups = charts.groups.iter().flat_map(|group| group.main.iter().chain(&group.more));
     for view in charts.leads.iter().chain(in_groups).flatten() {
         let Some(file) = &view.file else { continue };

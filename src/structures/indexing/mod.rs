@@ -34,10 +34,8 @@ pub use self::runs::{Runs, Toehold};
 pub use self::samples::Samples;
 pub use self::wavelet_tree::Descent;
 use super::prefetch::prefetch;
+use super::suffix_array::AHEAD;
 use crate::symbol::Symbol;
-
-/// How many entries ahead a pass over the suffix array prefetches.
-const AHEAD: usize = 32;
 
 /// The letter before the suffix at `suffixes[index]`, unless that is the whole text. It is made for a
 /// pass in ascending order.

@@ -5,7 +5,7 @@
 //! entropy allows, on any alphabet: 16 of DNA, and about 7 of English.
 
 use super::Alphabet;
-use super::wavelet_tree::starts;
+use crate::structures::buckets::starts;
 use crate::symbol::{SPREAD, Symbol};
 
 /// Frequencies are estimated from one in this many symbols, which also bounds the tables' size.

@@ -7,15 +7,15 @@
 use super::bit_vector::BitVector;
 use super::packed::Packed;
 use super::sorted_numbers::SortedNumbers;
-use super::wavelet_tree::starts;
 use super::{Alphabet, Rows, letter_before};
+use crate::structures::buckets::starts;
 use crate::structures::vectors::with_bit_instructions;
 use crate::symbol::Symbol;
 
 /// The runs are numbered by letter, and then by row. The text's own row is a run, and comes first.
 #[derive(Clone)]
 pub struct Runs {
-    /// For each run, the [`key`](Self::key) of its letter and its first row.
+    /// For each run, the [`key`] of its letter and its first row.
     keys: SortedNumbers,
     /// Where LF takes each run's first row. A last entry has the number of rows.
     targets: Packed,

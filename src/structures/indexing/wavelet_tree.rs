@@ -7,6 +7,7 @@
 
 use super::huffman::{Child, huffman_tree};
 use super::quad_vector::QuadVector;
+use crate::structures::buckets::starts;
 
 const ROOT: u32 = 0;
 
@@ -108,13 +109,6 @@ impl WaveletTree {
     pub fn prefetch(&self, position: u32) {
         self.digits.prefetch(position);
     }
-}
-
-/// Where parts of these lengths start if they stand end to end, and where the last one ends.
-pub fn starts(lengths: impl Iterator<Item = u32>) -> Vec<u32> {
-    let mut starts = vec![0];
-    lengths.for_each(|len| starts.push(starts[starts.len() - 1] + len));
-    starts
 }
 
 /// Each letter leaves a digit in every node on its path. `next` has the nodes' [`starts`].

@@ -63,8 +63,11 @@ impl Comparison {
         let counts =
             Vec::from_iter(["matches"].into_iter().chain(steady.map(|metric| &*metric.name)));
         let has_same_inputs = old.manifest.inputs() == new.manifest.inputs();
-        let indexes = new.manifest.algorithms.iter().filter(|info| info.prepares == Prepares::Text);
-        let indexes = Vec::from_iter(indexes);
+        let is_index = |row: &Row| {
+            new.manifest
+                .algorithm(&row.algorithm)
+                .is_some_and(|info| info.prepares == Prepares::Text)
+        };
         for new in &new.rows {
             let Some(&old) = before.get(&new.key()) else { continue };
             all.shared += 1;
@@ -77,8 +80,8 @@ impl Comparison {
                 continue;
             }
             // Building would hide a change in an index's queries, where it takes longer than they do.
-            let is_mostly_building = indexes.iter().any(|index| index.name == new.algorithm)
-                && old.number("prepare_ns") > old.number("search_ns");
+            let is_mostly_building =
+                is_index(new) && old.number("prepare_ns") > old.number("search_ns");
             let search =
                 old.phase("search").zip(new.phase("search")).filter(|_| is_mostly_building);
             for (what, times) in [(TOTAL, old.total().zip(new.total())), ("search time", search)] {
