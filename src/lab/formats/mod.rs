@@ -6,6 +6,7 @@ pub mod contents;
 mod fuzz;
 mod integers;
 pub mod judge;
+pub mod page;
 pub mod pattern_list;
 mod plain_line;
 pub mod sequences;
