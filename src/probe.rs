@@ -58,11 +58,16 @@ impl Event {
 pub enum Note {
     /// A sentence about this step.
     Text(String),
+    /// Why the next window lies where it does. The notes between this one and that window belong to the shift.
+    Why(String),
     /// Something that the algorithm keeps, such as a hash.
     Value { name: &'static str, value: String },
     /// A table of numbers, and the index of the entry that this step uses.
     Table { name: &'static str, entries: Vec<i64>, used: Option<usize> },
-    /// A part of the text.
+    /// A number for each of some symbols, by their [`code`](Symbol::code), and one for every `other`.
+    /// `used` is the symbol that this step looks up.
+    SymbolTable { name: &'static str, entries: Vec<(u64, i64)>, other: i64, used: Option<u64> },
+    /// A part of the text. An empty one is not shown.
     Span { name: &'static str, text: Range<usize> },
     /// A new state of an automaton. `depth` is the length of the longest word that leads to it. `edges`
     /// has the symbol's code and the target of each transition that it has so far.
@@ -102,6 +107,13 @@ pub trait Probe {
     #[inline(always)]
     fn note(&mut self, note: impl FnOnce() -> Note) {
         let _ = note;
+    }
+
+    /// Offers the reason for the next [`window`](Self::window), as a [`Note::Why`]. Call it after the last
+    /// look at this one.
+    #[inline(always)]
+    fn why<T: Into<String>>(&mut self, reason: impl FnOnce() -> T) {
+        self.note(|| Note::Why(reason().into()));
     }
 
     /// Compares `pattern[i]` with `text[j]`: one comparison, which is also one read.

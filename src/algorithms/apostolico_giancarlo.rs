@@ -53,6 +53,7 @@ impl<S: Symbol> Matcher<S> for ApostolicoGiancarlo {
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let m = pattern.len();
+        shifts.show(pattern, None, probe);
         // A ring buffer of (end in the text, length) for the non-empty suffixes that matched. Fewer than
         // m of them end inside the window, so a walk back from the newest always reaches an entry that
         // ends at or before the window's start.
@@ -70,6 +71,7 @@ impl<S: Symbol> Matcher<S> for ApostolicoGiancarlo {
                     break;
                 }
                 let in_pattern = shifts.suffix_lengths[unmatched - 1];
+                probe.note(|| explain_jump(unmatched, in_text, in_pattern));
                 unmatched -= in_pattern.min(in_text);
                 // Text and pattern each repeat a suffix of the pattern up to here. If one of the
                 // two is longer, they differ just before the shorter.
@@ -89,13 +91,25 @@ impl<S: Symbol> Matcher<S> for ApostolicoGiancarlo {
             }
             if unmatched == 0 {
                 found(window)?;
+                shifts.explain_match(probe);
                 window += shifts.period;
             } else {
-                let bad_symbol =
-                    shifts.bad_symbol(probe.read(text, window + unmatched - 1), matched);
+                let symbol = probe.read(text, window + unmatched - 1);
+                shifts.explain_mismatch(pattern, unmatched - 1, symbol, probe);
+                let bad_symbol = shifts.bad_symbol(symbol, matched);
                 window += shifts.good_suffix[unmatched - 1].max(bad_symbol);
             }
         }
         Continue(())
     }
+}
+
+fn explain_jump(unmatched: usize, in_text: usize, in_pattern: usize) -> Note {
+    let known = in_text.min(in_pattern);
+    let next =
+        if in_text != in_pattern && known < unmatched { ", and the next must differ" } else { "" };
+    Note::Text(format!(
+        "An earlier window ended at the next symbol with {in_text} matched, and there the pattern \
+         repeats {in_pattern} of its last symbols. So {known} more must match{next}."
+    ))
 }

@@ -75,8 +75,18 @@ impl<S: Symbol> Matcher<S> for Bdm {
                     shift = unread;
                 }
             }
+            probe.why(|| to_prefix(m, shift));
             window += shift;
         }
         Continue(())
     }
+}
+
+/// The reason for a `shift`, after reading backwards in a window of `len` symbols.
+pub(super) fn to_prefix(len: usize, shift: usize) -> String {
+    let so = match len - shift {
+        0 => "there was none, so the pattern moves past all that was read".into(),
+        prefix => format!("the longest had length {prefix}, so the pattern moves to its start"),
+    };
+    format!("Reading backwards looks for prefixes of the pattern shorter than {len}: {so}.")
 }

@@ -1,3 +1,4 @@
+use super::bdm::to_prefix;
 use super::prelude::*;
 use crate::structures::masks::{Masks, WORD_BITS};
 
@@ -74,6 +75,7 @@ impl<S: Symbol> Matcher<S> for Bndm {
                 unread -= 1;
                 positions = positions << 1 & masks.of(probe.read(text, window + unread));
             }
+            probe.why(|| to_prefix(head, shift));
             window += shift;
         }
         Continue(())

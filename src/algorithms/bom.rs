@@ -78,8 +78,17 @@ impl<S: Symbol> Matcher<S> for Bom {
                 }
                 (state, unread) = (next, unread - 1);
             }
+            probe.why(|| reason(unread));
             window += unread;
         }
         Continue(())
+    }
+}
+
+fn reason(shift: usize) -> &'static str {
+    if shift == 1 {
+        "The oracle read back to the window's first symbol, so only that is passed."
+    } else {
+        "The oracle rejects what was read, so no match holds it: the pattern moves past its start."
     }
 }

@@ -57,19 +57,24 @@ impl<S: Symbol> Matcher<S> for BoyerMoore {
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let m = pattern.len();
+        shifts.show(pattern, None, probe);
         // Galil's rule: the window's first `known` symbols lie in the last match, and so match too.
         let (mut window, mut known) = (0, 0);
         while window <= text.len() - m {
             probe.window(window);
             probe.carry(known);
+            probe.note(|| Note::Span { name: "known to match", text: window..window + known });
             let matched = match_backward(pattern, known..m, text, window, probe);
             if known + matched == m {
                 found(window)?;
+                shifts.explain_match(probe);
                 window += shifts.period;
                 known = m - shifts.period;
             } else {
                 let i = m - 1 - matched;
-                let bad_symbol = shifts.bad_symbol(probe.read(text, window + i), matched);
+                let symbol = probe.read(text, window + i);
+                shifts.explain_mismatch(pattern, i, symbol, probe);
+                let bad_symbol = shifts.bad_symbol(symbol, matched);
                 window += shifts.good_suffix[i].max(bad_symbol);
                 known = 0;
             }

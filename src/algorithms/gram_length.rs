@@ -36,6 +36,7 @@ pub fn skip_absent_grams<S: Symbol, T>(
         if let Some(find) = look_up(gram) {
             return Some((window, find));
         }
+        probe.why(|| format!("The pattern has no {q}-gram with the hash of the one read, so it moves past that one's start."));
         if rest.len() < shift + q {
             return None;
         }

@@ -120,6 +120,7 @@ fn scan<S: Symbol>(
             unread -= q;
             gram = hash(probe.read_slice(text, window + unread, q));
             if allowed & link_bit(gram) == 0 {
+                probe.why(|| "The last two grams read are not neighbours in the pattern, so it moves past their start.");
                 next = window + unread + 1;
                 continue 'windows;
             }
@@ -127,6 +128,7 @@ fn scan<S: Symbol>(
         if gram == tables.leftmost_gram && verify(pattern, text, window, probe) {
             found(window)?;
         }
+        probe.why(|| "No link in the chain of grams failed, which rules out no later window.");
         next = window + 1;
     }
     Continue(())

@@ -101,13 +101,23 @@ fn scan<S: Symbol>(
         probe.window(window);
         let shift = tables.shifts[bucket(probe.read_slice(text, window + m - q, q))];
         if shift > 0 {
+            probe.why(|| by_last_gram(q, shift as usize));
             window += shift as usize;
             continue;
         }
+        probe.note(|| Note::Text("That gram has the hash of the pattern's last.".into()));
         if verify(pattern, text, window, probe) {
             found(window)?;
         }
+        probe.why(|| by_last_gram(q, tables.shift_after_candidate));
         window += tables.shift_after_candidate;
     }
     Continue(())
+}
+
+/// The reason for a `shift` that was looked up by a hash.
+pub(super) fn by_last_gram(q: usize, shift: usize) -> String {
+    format!(
+        "The window ended in a {q}-gram, and no shift shorter than {shift} brings one with the same hash under it."
+    )
 }

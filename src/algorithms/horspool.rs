@@ -45,17 +45,21 @@ impl<S: Symbol> Matcher<S> for Horspool {
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let last = pattern.len() - 1;
+        probe.note(|| shifts.table(&pattern[..last], None));
         let mut end = last;
         while end < text.len() {
             let window = end - last;
             probe.window(window);
             // The look-up comes first, so that it overlaps with a misprediction of the test below.
-            let shift = shifts.distance(probe.read(text, end));
+            let symbol = probe.read(text, end);
+            let shift = shifts.distance(symbol);
             if probe.equal(pattern, last, text, end)
                 && common_prefix(pattern, 0..last, text, window, probe) == last
             {
                 found(window)?;
             }
+            probe.why(|| shifts.reason(symbol, "ended the window"));
+            probe.note(|| shifts.table(&pattern[..last], Some(symbol)));
             end += shift;
         }
         Continue(())

@@ -59,23 +59,6 @@ impl BorderTable {
         Self(std::iter::once(-1).chain(borders).collect())
     }
 
-    fn table(&self, used: Option<usize>) -> Note {
-        let entries = self.0.iter().map(|&border| border as i64).collect();
-        Note::Table { name: "failure table", entries, used }
-    }
-
-    #[inline(always)]
-    fn explain(&self, matched: usize, probe: &mut impl Probe) {
-        probe.note(|| {
-            let (border, shift) = (self.0[matched], matched as isize - self.0[matched]);
-            let kept = border.max(0);
-            Note::Text(format!(
-                "With {matched} matched, the table says {border}: shift by {shift}, and keep {kept}."
-            ))
-        });
-        probe.note(|| self.table(Some(matched)));
-    }
-
     #[inline]
     pub(super) fn scan<S: Symbol>(
         &self,
@@ -87,14 +70,15 @@ impl BorderTable {
         let (m, windows) = (pattern.len(), text.len() - pattern.len() + 1);
         let (borders, overlap) = (&self.0[..m], self.0[m] as usize);
         let (mut window, mut matched) = (0, 0);
-        probe.note(|| self.table(None));
+        probe.note(|| table(&self.0, None));
         while window < windows {
             probe.window(window);
             probe.carry(matched);
+            probe.note(|| Note::Span { name: "known to match", text: window..window + matched });
             // Most windows fail on their first symbol, and shift by 1 without the table.
             if matched == 0 {
                 while !probe.equal(pattern, 0, text, window) {
-                    self.explain(0, probe);
+                    explain(&self.0, 0, probe);
                     window += 1;
                     if window == windows {
                         return Continue(());
@@ -106,14 +90,32 @@ impl BorderTable {
             matched += match_forward(pattern, matched..m, text, window, probe);
             if matched == m {
                 found(window)?;
-                self.explain(m, probe);
+                explain(&self.0, m, probe);
                 (window, matched) = (window + m - overlap, overlap);
             } else {
-                self.explain(matched, probe);
+                explain(&self.0, matched, probe);
                 window += (matched as isize - borders[matched]) as usize;
                 matched = borders[matched].max(0) as usize;
             }
         }
         Continue(())
     }
+}
+
+fn table(borders: &[isize], used: Option<usize>) -> Note {
+    let entries = borders.iter().map(|&border| border as i64).collect();
+    Note::Table { name: "failure table", entries, used }
+}
+
+#[inline(always)]
+pub(super) fn explain(borders: &[isize], matched: usize, probe: &mut impl Probe) {
+    probe.why(|| {
+        let border = borders[matched];
+        let so = match border {
+            -1 => "the pattern moves past the symbol that failed".into(),
+            _ => format!("that many stay matched, and the shift is {matched} − {border}"),
+        };
+        format!("With {matched} matched, the table says {border}: {so}.")
+    });
+    probe.note(|| table(borders, Some(matched)));
 }

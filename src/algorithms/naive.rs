@@ -42,6 +42,7 @@ impl<S: Symbol> Matcher<S> for Naive {
             if (0..pattern.len()).all(|i| probe.equal(pattern, i, text, window + i)) {
                 found(window)?;
             }
+            probe.why(|| "The naive search learns nothing from a window, so it tries every one.");
         }
         Continue(())
     }

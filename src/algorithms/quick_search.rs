@@ -45,6 +45,7 @@ impl<S: Symbol> Matcher<S> for QuickSearch {
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let m = pattern.len();
+        probe.note(|| shifts.table(pattern, None));
         let mut window = 0;
         while window + m <= text.len() {
             probe.window(window);
@@ -54,7 +55,10 @@ impl<S: Symbol> Matcher<S> for QuickSearch {
             if window + m == text.len() {
                 break;
             }
-            window += shifts.distance(probe.read(text, window + m));
+            let symbol = probe.read(text, window + m);
+            probe.why(|| shifts.reason(symbol, "followed the window"));
+            probe.note(|| shifts.table(pattern, Some(symbol)));
+            window += shifts.distance(symbol);
         }
         Continue(())
     }

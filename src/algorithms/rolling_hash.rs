@@ -109,9 +109,8 @@ impl<S: Symbol> Matcher<S> for RollingHash {
             }
             probe.note(|| shown("window's hash", hash));
             if hash == pattern_hash || hash == pattern_hash + PRIME {
-                probe
-                    .note(|| Note::Text("The hashes are equal, so the window is verified.".into()));
                 let overlap = last_match_end.saturating_sub(window);
+                probe.note(|| hashes_agree(overlap));
                 let overlap_agrees = overlap == 0 || z[m - overlap] == overlap;
                 if overlap_agrees
                     && common_prefix(pattern, overlap..m, text, window, probe) == m - overlap
@@ -119,10 +118,27 @@ impl<S: Symbol> Matcher<S> for RollingHash {
                     last_match_end = window + m;
                     found(window)?;
                 }
+            } else {
+                probe.note(|| Note::Text(HASHES_DIFFER.into()));
             }
+            probe.why(|| ROLLS);
         }
         Continue(())
     }
+}
+
+pub(super) const HASHES_DIFFER: &str = "The hashes differ, so this window is no match.";
+pub(super) const ROLLS: &str =
+    "The hash rolls on by one symbol: the first leaves it, and the next enters.";
+
+fn hashes_agree(overlap: usize) -> Note {
+    let how = match overlap {
+        0 => String::new(),
+        _ => format!(
+            " For its overlap of {overlap} with the last match, the pattern's Z array decides."
+        ),
+    };
+    Note::Text(format!("The hashes agree, which may be chance, so the window is verified.{how}"))
 }
 
 #[derive(Clone, Copy)]

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use super::rolling_hash::{HASHES_DIFFER, ROLLS};
 use crate::symbol::SPREAD;
 
 /// Karp-Rabin modulo 2⁶⁴, which reports every window whose hash is the pattern's, unverified. **It is
@@ -90,8 +91,12 @@ impl<S: Symbol> Matcher<S> for RollingHashUnchecked {
             }
             probe.note(|| shown("window's hash", hash));
             if hash == pattern_hash {
+                probe.note(|| Note::Text("The hashes agree, which is taken for a match.".into()));
                 found(window)?;
+            } else {
+                probe.note(|| Note::Text(HASHES_DIFFER.into()));
             }
+            probe.why(|| ROLLS);
         }
         Continue(())
     }

@@ -102,12 +102,14 @@ fn scan<S: Symbol>(
             positions = positions << 1 & masks.of(probe.read(text, window + unread));
         }
         if positions == 0 {
+            probe.why(|| format!("What was read is nowhere in pattern[0..{head}], so the pattern moves past its start."));
             window += unread + 1;
             continue;
         }
         if m == head || common_prefix(pattern, head..m, text, window, probe) == m - head {
             found(window)?;
         }
+        probe.why(|| format!("All of pattern[0..{head}] matched, and its period is {period}."));
         window += period;
     }
     Continue(())

@@ -51,8 +51,12 @@ impl<S: Symbol> Matcher<S> for ShiftOr {
         let whole_head: u64 = 1 << (head - 1);
         let mut failed = u64::MAX;
         for end in 0..text.len() - (m - head) {
+            if end >= head {
+                probe.why(|| "Shift-Or reads every symbol, and the window moves along with it.");
+            }
             probe.window((end + 1).saturating_sub(head));
             failed = failed << 1 | !masks.of(probe.read(text, end));
+            probe.note(|| matching_prefixes(failed, head));
             if failed & whole_head == 0 {
                 let window = end + 1 - head;
                 if m == head || common_prefix(pattern, head..m, text, window, probe) == m - head {
@@ -62,4 +66,9 @@ impl<S: Symbol> Matcher<S> for ShiftOr {
         }
         Continue(())
     }
+}
+
+fn matching_prefixes(failed: u64, head: usize) -> Note {
+    let lengths = Vec::from_iter((1..=head).filter(|len| failed >> (len - 1) & 1 == 0));
+    Note::Value { name: "lengths of the prefixes that match", value: format!("{lengths:?}") }
 }

@@ -2,7 +2,7 @@ use fearless_simd::Level;
 
 use super::prelude::*;
 use crate::structures::vector_filter::{
-    Anchors, Batch, MAX_ANCHORS, MAX_BATCH_BYTES, VectorFilter,
+    Anchors, Batch, MAX_ANCHORS, MAX_BATCH_BYTES, NEXT_CANDIDATE, VectorFilter,
 };
 
 /// Compares a few evenly spaced pattern positions with 64 bytes of windows at once, and verifies
@@ -76,6 +76,7 @@ impl<S: Symbol> Matcher<S> for SimdFilter {
             windows.start = filter.refill(&mut batch, windows.clone(), MAX_BATCH_BYTES, probe);
             for block in batch.blocks() {
                 for window in block {
+                    probe.why(|| NEXT_CANDIDATE);
                     probe.window(window);
                     if filter.is_exact() || verify(pattern, text, window, probe) {
                         found(window)?;

@@ -52,10 +52,15 @@ impl<S: Symbol> Matcher<S> for TurboBm {
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let m = pattern.len();
+        shifts.show(pattern, None, probe);
         // The `remembered` symbols before the window's last `shift` are known to match.
         let (mut window, mut shift, mut remembered) = (0, m, 0);
         while window <= text.len() - m {
             probe.window(window);
+            probe.note(|| {
+                let end = window + m - shift;
+                Note::Span { name: "remembered", text: end - remembered..end }
+            });
             if remembered > 0 {
                 probe.carry(shift);
                 probe.carry(remembered);
@@ -67,12 +72,18 @@ impl<S: Symbol> Matcher<S> for TurboBm {
             }
             if matched == m {
                 found(window)?;
+                shifts.explain_match(probe);
                 shift = shifts.period;
                 remembered = m - shift;
             } else {
                 let i = m - 1 - matched;
                 let turbo = remembered.saturating_sub(matched);
-                let bad_symbol = shifts.bad_symbol(probe.read(text, window + i), matched);
+                let symbol = probe.read(text, window + i);
+                probe.why(|| {
+                    format!("With {remembered} remembered, the turbo rule allows {turbo}.")
+                });
+                shifts.explain_mismatch(pattern, i, symbol, probe);
+                let bad_symbol = shifts.bad_symbol(symbol, matched);
                 shift = shifts.good_suffix[i].max(turbo).max(bad_symbol);
                 remembered =
                     if shift == shifts.good_suffix[i] { matched.min(m - shift) } else { 0 };

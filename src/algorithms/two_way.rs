@@ -64,14 +64,17 @@ impl<S: Symbol> Matcher<S> for TwoWay {
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let m = pattern.len();
+        probe.note(|| Note::Value { name: "right part starts at", value: critical.to_string() });
         // The window's first `known` symbols are known to match.
         let (mut window, mut known) = (0, 0);
         while window <= text.len() - m {
             probe.window(window);
             probe.carry(known);
+            probe.note(|| Note::Span { name: "known to match", text: window..window + known });
             let from = critical.max(known);
             let mismatch = from + match_forward(pattern, from..m, text, window, probe);
             if mismatch < m {
+                probe.why(|| "The right part failed, so its start moves past the mismatch.");
                 window += mismatch - critical + 1;
                 known = 0;
             } else {
@@ -79,6 +82,9 @@ impl<S: Symbol> Matcher<S> for TwoWay {
                 {
                     found(window)?;
                 }
+                probe.why(|| {
+                    format!("The right part matched, and the pattern has no period under {shift}.")
+                });
                 window += shift;
                 known = overlap;
             }

@@ -114,6 +114,7 @@ fn scan<S: Symbol>(
         while unread >= q {
             unread -= q;
             let Some(longer) = extend(hash, probe.read_slice(text, window + unread, q)) else {
+                probe.why(|| "No factor has the hash of what was read, so the pattern moves past its start.");
                 next = window + unread + 1;
                 continue 'windows;
             };
@@ -122,6 +123,7 @@ fn scan<S: Symbol>(
         if verify(pattern, text, window, probe) {
             found(window)?;
         }
+        probe.why(|| "The window passed every test of a hash, which rules out no later one.");
         next = window + 1;
     }
     Continue(())

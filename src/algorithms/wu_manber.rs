@@ -1,3 +1,4 @@
+use super::hash_q::by_last_gram;
 use super::prelude::*;
 use crate::matcher::SetMatcher;
 use crate::structures::TooLong;
@@ -114,6 +115,7 @@ impl<S: Symbol> SetMatcher<S> for WuManber {
             probe.window(window);
             let slot = slot(probe.read_slice(text, window + head - gram, gram), shifts.len());
             if shifts[slot] > 0 {
+                probe.why(|| by_last_gram(gram, shifts[slot].into()));
                 window += usize::from(shifts[slot]);
                 continue;
             }
@@ -125,6 +127,7 @@ impl<S: Symbol> SetMatcher<S> for WuManber {
                     found(number as usize, window)?;
                 }
             }
+            probe.why(|| "The window's last gram had the hash of a pattern's, which rules out no later window.");
             window += 1;
         }
         Continue(())

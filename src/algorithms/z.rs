@@ -72,6 +72,7 @@ impl<S: Symbol> Matcher<S> for Z {
                 probe.window(window);
                 probe.carry(matched);
             } else {
+                probe.why(|| "The next position left is in no Z box, so it is compared afresh.");
                 // Most windows end here, on their first symbol.
                 probe.window(window);
                 if !probe.equal(pattern, 0, text, window) {
@@ -89,9 +90,13 @@ impl<S: Symbol> Matcher<S> for Z {
     }
 }
 
-fn explain(index: usize, z: usize, left_in_box: usize) -> Note {
-    let verdict = if z < left_in_box { "fewer, so no match starts there" } else { "so they match" };
-    Note::Text(format!(
-        "From offset {index} of the box, {left_in_box} symbols are left. Z[{index}] is {z}, {verdict}."
-    ))
+/// What the Z array tells of the position at `offset` in the box, from which the box has `rest` symbols.
+fn explain(offset: usize, z: usize, rest: usize) -> Note {
+    let facts =
+        format!("From its offset {offset} on, the Z box has {rest} left, and Z[{offset}] is {z}");
+    if z < rest {
+        Note::Text(format!("{facts}. That is less, so no match starts there."))
+    } else {
+        Note::Why(format!("{facts}. So the rest of the box matches without a comparison."))
+    }
 }

@@ -1,6 +1,9 @@
 //! The shift tables of the Boyer-Moore family.
 
+use std::collections::BTreeMap;
+
 use super::z_array;
+use crate::probe::{Note, Probe};
 use crate::symbol::{SPREAD, Symbol, is_byte};
 
 /// For each symbol, the distance from its last position in a word to just past the word's end.
@@ -90,5 +93,81 @@ impl SuffixShifts {
     #[inline(always)]
     pub(crate) fn bad_symbol<S: Symbol>(&self, symbol: S, matched: usize) -> usize {
         self.bad_symbol.distance(symbol).saturating_sub(matched)
+    }
+}
+
+/// What a trace shows of the table.
+impl BadSymbol {
+    /// The table that was made of `word`.
+    pub(crate) fn table<S: Symbol>(&self, word: &[S], used: Option<S>) -> Note {
+        let other = word.len() + 1;
+        // A wide symbol that is not in the word may share the bucket of one that is.
+        let listed = word.iter().copied().chain(used).filter(|&own| self.distance(own) != other);
+        let entries =
+            BTreeMap::from_iter(listed.map(|own| (own.code(), self.distance(own) as i64)));
+        Note::SymbolTable {
+            name: "shift table",
+            entries: Vec::from_iter(entries),
+            other: other as i64,
+            used: used.map(|own| own.code()),
+        }
+    }
+
+    /// The reason for the shift by a `symbol`, which was read at some `place` of the window.
+    pub(crate) fn reason<S: Symbol>(&self, symbol: S, place: &str) -> String {
+        let shift = self.distance(symbol);
+        format!(
+            "For the symbol that {place}, the shift table says {shift}: no shorter shift brings an \
+             equal one under it."
+        )
+    }
+}
+
+/// What a trace shows of the tables.
+impl SuffixShifts {
+    /// `used` is the position in the pattern that failed, and the text's symbol there.
+    #[inline(always)]
+    pub(crate) fn show<S: Symbol>(
+        &self,
+        pattern: &[S],
+        used: Option<(usize, S)>,
+        probe: &mut impl Probe,
+    ) {
+        probe.note(|| {
+            let entries = self.good_suffix.iter().map(|&shift| shift as i64).collect();
+            Note::Table { name: "good-suffix table", entries, used: used.map(|(i, _)| i) }
+        });
+        probe.note(|| {
+            self.bad_symbol.table(&pattern[..pattern.len() - 1], used.map(|(_, symbol)| symbol))
+        });
+    }
+
+    #[inline(always)]
+    pub(crate) fn explain_mismatch<S: Symbol>(
+        &self,
+        pattern: &[S],
+        i: usize,
+        symbol: S,
+        probe: &mut impl Probe,
+    ) {
+        probe.why(|| {
+            let (good, bad) = (self.good_suffix[i], self.bad_symbol.distance(symbol));
+            let matched = pattern.len() - 1 - i;
+            format!(
+                "The good-suffix table allows {good} for a mismatch at {i}. The shift table allows {bad} for \
+                 the symbol that failed, less the {matched} matched. The longest shift wins."
+            )
+        });
+        self.show(pattern, Some((i, symbol)), probe);
+    }
+
+    #[inline(always)]
+    pub(crate) fn explain_match(&self, probe: &mut impl Probe) {
+        probe.why(|| {
+            format!(
+                "Two matches are at least the pattern's period apart, which is {}.",
+                self.period
+            )
+        });
     }
 }

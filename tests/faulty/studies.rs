@@ -78,4 +78,8 @@ pub fn an_own_matcher_can_add_notes_to_a_trace() {
         .run("trace -a carries-a-count ab abbab")
         .exits(0)
         .says(&["window 2: Checking twice."]);
+    // It gives no reason for a shift, so none is made up.
+    let sandbox = sandbox();
+    sandbox.run("trace -a carries-a-count ab abbab --html t.html").ok();
+    assert!(sandbox.read("t.html").contains("&quot;Shift by 1, to 1.&quot;"));
 }

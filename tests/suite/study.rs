@@ -1,5 +1,7 @@
 //! `hunt` and `trace`.
 
+use std::cmp::Ordering;
+
 use crate::support::Sandbox;
 
 #[test]
@@ -142,7 +144,83 @@ fn a_snake_trace_has_both_directions_and_the_ends() {
     }
     let trace =
         sandbox.write("snake.txt", snake).run("trace --task snake -a kmp R1,U1,R2,U2 snake.txt");
-    trace.exits(0).says(&["inside, forwards", "inside, backwards", "They fit", "They do not fit"]);
+    trace.exits(0).says(&[
+        "inside, forwards",
+        "inside, backwards",
+        "The first needs at least 1 and a left turn, and has 2 and a left turn: it fits.",
+        "The last needs at least 2, and has 1: too short. No match.",
+        "The last needs at least 2, and has 3: it fits. Both fit.",
+    ]);
     sandbox.run(&format!("trace -a kmp R1,U1 {snake}")).exits(0).says(&["give --task snake"]);
     sandbox.run("trace --task snake -a kmp R1 R1,U1").refuses(&["needs a corner"]);
+}
+
+/// The pairs of windows between which a terminal trace of one word shifts.
+fn shifts(trace: &str) -> Vec<(usize, usize)> {
+    let rows = trace.lines().take_while(|line| !line.starts_with("matches: "));
+    let windows = Vec::from_iter(rows.filter_map(|row| row.get(..6)?.trim().parse().ok()));
+    windows.windows(2).map(|pair| (pair[0], pair[1])).collect()
+}
+
+#[test]
+fn every_shift_of_every_algorithm_has_a_reason() {
+    let sandbox = Sandbox::new();
+    let inputs = [
+        "GCAGAGAG GCATCGCAGAGAGTATACAGTACGGCAGCGAGTCAGAGAGGCAGAGAGTT".into(),
+        "abaab abaabaababbaaabaabbbabaab".into(),
+        "b abbab".into(),
+        format!("{} {}", "a".repeat(12), format!("{}b", "a".repeat(60)).repeat(3)),
+        format!("{}c {}c{}", "ab".repeat(35), "ab".repeat(45), "ba".repeat(50)),
+    ];
+    let list = sandbox.run("list").ok();
+    let names = list.lines().skip(1).map_while(|line| line.split_whitespace().next());
+    let mut traced = 0;
+    for name in names.filter(|name| sandbox.run(&format!("trace -a {name} a a")).code == 0) {
+        traced += 1;
+        for input in &inputs {
+            let trace = sandbox.run(&format!("trace -a {name} {input}")).ok();
+            let mut lines = trace.lines();
+            for (from, to) in shifts(&trace) {
+                let shift = match to.cmp(&from) {
+                    Ordering::Greater => format!(". Shift by {}, to {to}.", to - from),
+                    Ordering::Less => format!(". Shift back by {}, to {to}.", from - to),
+                    Ordering::Equal => format!(". The window stays at {to}."),
+                };
+                let place = format!("  window {from}: ");
+                let has_reason =
+                    lines.any(|line| line.starts_with(&place) && line.ends_with(&shift));
+                assert!(has_reason, "no reason to go from {from} to {to} in {trace}");
+            }
+        }
+    }
+    assert!(traced >= 30, "only {traced} algorithms were traced");
+}
+
+#[test]
+fn a_trace_gives_the_table_entry_behind_a_shift() {
+    let trace = Sandbox::new().run("trace -a horspool GCAGAGAG GCATCGCAGAGAGTATACAGTACG").exits(0);
+    assert_eq!(shifts(&trace.stdout), [(0, 1), (1, 3), (3, 5), (5, 7), (7, 8), (8, 16)]);
+    trace.says(&[
+        "shift table: A 1, C 6, G 2, other 8",
+        "window 7: For the symbol that ended the window, the shift table says 1:",
+    ]);
+}
+
+#[test]
+fn characters_show_as_themselves_in_aligned_columns() {
+    let expected = "
+window  é 한 👍  é 
+     0  é 
+        ==           match at 0, 2 compared
+";
+    let sandbox = Sandbox::new();
+    sandbox.run("trace -a kmp é é한👍é").exits(0).says(&[expected, "\n     9           é \n"]);
+    sandbox
+        .run(&format!("trace -a kmp 한 {}", "한".repeat(70)))
+        .exits(0)
+        .says(&["the first 198 of its 210 bytes", "matches: 66 "]);
+    sandbox
+        .run_under("true", r#"trace -a kmp b "$(printf 'a\377\033\nb')""#)
+        .exits(0)
+        .says(&["window  a  FF 1B \\n b  \n", "     4              b  \n"]);
 }

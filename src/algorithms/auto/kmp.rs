@@ -11,6 +11,7 @@ use bytemuck::cast_slice;
 use fearless_simd::Level;
 
 use super::sink::Sink;
+use crate::algorithms::mp::explain;
 use crate::algorithms::runs::{TESTED_SINGLY, match_forward};
 use crate::matcher::common_prefix;
 use crate::probe::{Event, Off, Probe};
@@ -69,6 +70,7 @@ impl<S: Symbol> Stretch<'_, S> {
             {
                 return Continue(window.min(windows));
             }
+            explain(borders, matched, probe);
             probe.window(window);
             let quick = m.min(known + TESTED_SINGLY);
             matched = known + match_forward(pattern, known..quick, text, window, probe);
@@ -125,6 +127,7 @@ impl<S: Symbol> Stretch<'_, S> {
                 Some(count) => *count += repeats,
                 None => (1..=repeats).try_for_each(|k| sink.take(window + k * period))?,
             }
+            probe.why(|| format!("The text repeats with period {period}, so KMP skips ahead by {repeats} × {period}."));
             window += repeats * period;
             if equal < piece {
                 return Continue(window);

@@ -9,8 +9,8 @@ use super::kmp::{LONG_MATCH_BYTES, MIN_SHORT_STEPS, Stretch, matched_length};
 use super::sink::Sink;
 use crate::algorithms::mp::BorderTable;
 use crate::matcher::common_prefix;
-use crate::probe::Probe;
-use crate::structures::vector_filter::Block;
+use crate::probe::{Note, Probe};
+use crate::structures::vector_filter::{Block, NEXT_CANDIDATE};
 use crate::symbol::Symbol;
 
 /// After a candidate has matched k symbols, KMP takes over if the next is less than k divided by this
@@ -90,6 +90,7 @@ impl<'a, S: Symbol> Verifier<'a, S> {
                 block.skip_to(self.searched_until);
                 continue;
             }
+            probe.why(|| NEXT_CANDIDATE);
             probe.window(window);
             let matched = matched_length(self.level, self.pattern, 0, self.text, window, probe);
             // Where long matches are near each other, KMP is quicker than filtering and verifying, so it
@@ -116,6 +117,9 @@ impl<'a, S: Symbol> Verifier<'a, S> {
         sink: &mut impl Sink,
     ) -> ControlFlow<()> {
         let Self { level, pattern, text, last, .. } = *self;
+        probe.note(|| {
+            Note::Text("The next candidate is close to this one, so KMP takes over.".into())
+        });
         let borders = self.borders.get_or_insert_with(|| BorderTable::strict(pattern));
         let is_soon = last.0 - self.searched_until < 2 * MIN_SHORT_STEPS;
         let max_short_steps =

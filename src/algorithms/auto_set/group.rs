@@ -70,6 +70,7 @@ impl Group {
             let entry = &self.chains.entries[entry as usize];
             let len = entry.len as usize;
             let Some(start) = (chunk.first + end as usize).checked_sub(len) else { continue };
+            probe.why(|| "The next candidate passed the filter and a look-up of its end.");
             probe.window(start);
             // For bytes, the look-up has compared the last eight.
             if !is_byte::<S>() || len > WORD {

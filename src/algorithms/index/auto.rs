@@ -131,6 +131,14 @@ impl Search {
         self.before[0] as usize..self.through[1] as usize
     }
 
+    fn reason(&self) -> String {
+        let Self { candidates: [first, end], next, .. } = self;
+        format!(
+            "The pattern's key leaves the sorted suffixes {first}..{end}, and the search among \
+             them tries number {next}."
+        )
+    }
+
     /// Takes in how the next suffix compares with the pattern, and chooses another. `false` if none is needed.
     #[inline(always)]
     fn learn(&mut self, suffix: Ordering) -> bool {
@@ -195,6 +203,7 @@ impl<S: Symbol> Index<S> {
             #[inline(always)]
             |search| {
                 let (pattern, start) = pattern_and_start(search);
+                probe.why(|| search.reason());
                 search.learn(compare(text, start, pattern, 0, probe).0)
             },
         );

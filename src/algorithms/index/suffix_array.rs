@@ -99,6 +99,7 @@ fn count_below<S: Symbol>(
     while low < high {
         let middle = low.midpoint(high);
         let known = usize::min(low_shared, high_shared);
+        probe.why(|| bisection(or_match, high - low));
         let (suffix, shared) = compare(text, suffixes[middle] as usize, pattern, known, probe);
         if suffix.is_lt() || suffix.is_eq() && or_match {
             (low, low_shared) = (middle + 1, shared);
@@ -126,5 +127,23 @@ pub fn compare<S: Symbol>(
         None => Ordering::Equal,
         Some(symbol) => text.get(start + shared).map(|own| own.code()).cmp(&Some(symbol.code())),
     };
+    probe.note(|| verdict(order));
     (order, shared)
+}
+
+fn bisection(or_match: bool, left: usize) -> String {
+    let edge = if or_match { "end" } else { "start" };
+    format!(
+        "The binary search for the {edge} of the matches tries the middle of the sorted suffixes \
+         left, {left} in all."
+    )
+}
+
+fn verdict(order: Ordering) -> Note {
+    let relation = match order {
+        Ordering::Less => "sorts before",
+        Ordering::Equal => "starts with",
+        Ordering::Greater => "sorts after",
+    };
+    Note::Text(format!("The suffix at this window {relation} the pattern."))
 }

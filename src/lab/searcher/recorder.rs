@@ -14,7 +14,7 @@ pub struct Recorder {
     pub events: Vec<Event>,
     /// How many more events to keep.
     pub left_to_keep: usize,
-    /// The length of `events`, shared so that a sink can tell which ones came before a match.
+    /// The number of events and notes, shared so that a sink can tell which ones came before a match.
     pub kept: Rc<Cell<usize>>,
     /// The values passed to `carry`, each paired with the number of events before it.
     pub carried: Vec<(usize, usize)>,
@@ -44,6 +44,7 @@ impl Probe for Recorder {
     fn note(&mut self, note: impl FnOnce() -> Note) {
         if let Some(notes) = self.notes.as_mut().filter(|_| self.left_to_keep > 0) {
             notes.push((self.events.len(), note()));
+            self.kept.set(self.kept.get() + 1);
         }
     }
 }
@@ -57,7 +58,7 @@ impl Recorder {
     fn keep(&mut self, event: Event) {
         self.left_to_keep -= 1;
         self.events.push(event);
-        self.kept.set(self.events.len());
+        self.kept.set(self.kept.get() + 1);
     }
 }
 

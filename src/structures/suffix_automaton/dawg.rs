@@ -99,13 +99,13 @@ impl<S: Symbol> Dawg<S> {
         self.set_link(target, clone);
         self.set_link(new, clone);
         self.set(suffix, symbol, clone);
-        self.show_state(clone, probe);
-        [target, new].into_iter().for_each(|state| self.show_link(state, probe));
-        probe.note(|| self.edge(suffix, symbol, clone));
         probe.note(|| {
             let [target, clone] = [target, clone].map(|state| self.rank(state));
             Note::Text(format!("Only the shorter factors of state {target} end here, and move to its clone {clone}."))
         });
+        self.show_state(clone, probe);
+        [target, new].into_iter().for_each(|state| self.show_link(state, probe));
+        probe.note(|| self.edge(suffix, symbol, clone));
         // A shorter suffix also leads to `target` if, with the symbol added, it is longer than every
         // factor of `old.link`. Those transitions now lead to the clone.
         while let Some(link) = self.link(suffix)

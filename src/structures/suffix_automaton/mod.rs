@@ -11,7 +11,7 @@ pub use self::dawg::Dawg;
 use self::dawg::Factors;
 use self::ends::Ends;
 use super::TooLong;
-use crate::probe::{Off, Probe};
+use crate::probe::{Note, Off, Probe};
 use crate::symbol::Symbol;
 
 /// An index of all the factors of a text, built in O(n) expected time on any alphabet. See
@@ -59,6 +59,9 @@ impl<S: Symbol> SuffixAutomaton<S> {
         probe: &mut P,
     ) -> impl ExactSizeIterator<Item = usize> + use<'_, S, P> {
         let (state, m) = (self.dawg.walk(pattern, probe), pattern.len());
+        if state.is_some() {
+            probe.note(|| Note::Text("The pattern's state lists where its factors end.".into()));
+        }
         self.ends.of(state).map(move |end| end as usize - m)
     }
 

@@ -22,6 +22,10 @@ const MAX_BLOCKS: usize = u64::BITS as usize;
 /// The most bytes of windows in a batch, which may begin and end within a block.
 pub const MAX_BATCH_BYTES: usize = (MAX_BLOCKS - 1) * BLOCK_BYTES;
 
+/// Why a search moves to a candidate, for a trace.
+pub const NEXT_CANDIDATE: &str =
+    "Only a window that passed the filter can match, so the next of those is taken.";
+
 /// Positions in the pattern.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Anchors {
@@ -185,6 +189,12 @@ pub fn next_block<S: Symbol>(
 
 #[inline(always)]
 fn record(anchors: &[usize], windows: Range<usize>, probe: &mut impl Probe) {
+    probe.why(|| {
+        format!(
+            "The filter tests the next windows, {} in all, at the pattern's positions {anchors:?}.",
+            windows.len()
+        )
+    });
     probe.window(windows.start);
     for &i in anchors {
         probe.record(Event::Filter { pattern: i, text: windows.start + i, len: windows.len() });

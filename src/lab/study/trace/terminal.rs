@@ -1,13 +1,14 @@
-//! A trace as text: the pattern under the text at each window, with a mark under each symbol looked
-//! at, and then what the algorithm knew along the way.
+//! A trace as text: the pattern under the text at each window, with a mark under each symbol looked at.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::Traces;
-use super::steps::{Step, Trace};
+use super::spelling::Spelling;
+use super::steps::{Shift, Step, Trace};
 use crate::lab::formats::one_line;
-use crate::probe::{Counts, Event, Note, Probe};
+use crate::probe::{Counts, Event, Probe};
 
 impl fmt::Display for Traces {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -15,6 +16,12 @@ impl fmt::Display for Traces {
         if self.drawing.is_some() {
             write!(f, "A symbol is a segment's length and the turn after it. ")?;
             writeln!(f, "The pattern is {}.", self.title)?;
+        }
+        if self.is_beyond_ascii() {
+            writeln!(
+                f,
+                "The search compares bytes, so a character has a column for each of its bytes."
+            )?;
         }
         self.remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))?;
         for trace in &self.traces {
@@ -30,21 +37,30 @@ impl fmt::Display for Traces {
 }
 
 impl Traces {
-    /// The cells side by side, from the column `from` on.
-    fn row(&self, from: usize, cells: &[impl AsRef<str>]) -> String {
-        let labels =
-            self.text.iter().chain(self.patterns.iter().flat_map(|pattern| &pattern.symbols));
-        let widest = labels.map(|label| label.chars().count()).max().unwrap_or(1);
+    /// How many of the terminal's columns a symbol takes.
+    fn symbol_width(&self) -> usize {
+        let words = self.patterns.iter().map(|pattern| &pattern.spelling).chain([&self.text]);
+        let labels = words.flat_map(|word| &word.glyphs).filter(|glyph| glyph.len == 1);
+        let widest = labels.map(|glyph| glyph.label.width()).max().unwrap_or(1);
         // Labels of several characters need a space between them.
-        let width = if widest > 1 { widest + 1 } else { widest };
-        let cells = cells.iter().map(|cell| format!("{:width$}", cell.as_ref()));
-        " ".repeat(from.min(self.text.len()) * width) + &String::from_iter(cells)
+        if widest > 1 { widest + 1 } else { 1 }
+    }
+
+    /// A word that starts under the text's symbol `from`.
+    fn row(&self, from: usize, word: &Spelling) -> String {
+        let width = self.symbol_width();
+        let mut row = " ".repeat(from.min(self.text.symbols.len()) * width);
+        for glyph in &word.glyphs {
+            row += &glyph.label;
+            row += &" ".repeat((glyph.len * width).saturating_sub(glyph.label.width()));
+        }
+        row
     }
 
     /// Marks the symbols that an event looked at. A read does not hide a comparison.
     fn mark(&self, event: Event, marks: &mut [&str]) {
         for position in event.looked_at() {
-            let Some(mark) = marks.get_mut(self.offset + position) else { break };
+            let Some(mark) = marks.get_mut(self.shown(position)) else { break };
             let is_last = position + 1 == event.looked_at().end;
             *mark = match event {
                 Event::Compare { last_equal: false, .. } if is_last => "x",
@@ -58,121 +74,47 @@ impl Traces {
 
     fn write_windows(&self, trace: &Trace, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "\n{}\nwindow  {}", trace.algorithm, self.row(0, &self.text))?;
-        let (mut patterns, mut symbols, mut previous) = (self.patterns.iter(), &[][..], None);
+        let mut sought = &[][..];
         let starts_a_row =
-            |step: &Step| matches!(step, Step::Event(Event::Window { .. } | Event::Begin));
+            |step: &Step| matches!(step, Step::Shift(Shift { to: Some(_), .. }) | Step::Begin(_));
         for steps in trace.steps.chunk_by(|_, next| !starts_a_row(next)) {
-            let (mut marks, mut counts) = (vec![" "; self.text.len()], Counts::default());
+            let (mut marks, mut counts) = (vec![" "; self.text.symbols.len()], Counts::default());
             let (mut remarks, mut sentences, mut has_marks) = (String::new(), String::new(), false);
             for step in steps {
-                match *step {
-                    Step::Event(Event::Begin) => {
-                        let Some(pattern) = patterns.next() else { continue };
-                        (symbols, previous) = (&pattern.symbols, None);
-                        if let Some(name) = &pattern.name {
+                match step {
+                    Step::Begin(patterns) => {
+                        sought = self.patterns.get(patterns.clone()).unwrap_or_default();
+                        if let Some(name) = self.sought(patterns) {
                             writeln!(f, "{name}:")?;
                         }
                     }
-                    Step::Event(Event::Window { start }) => {
-                        let at = self.offset + start;
-                        writeln!(f, "{at:>6}  {}", self.row(at, symbols))?;
-                        if let Some(from) = previous.replace(at) {
-                            remarks += &format!("shift {}, ", at as isize - from as isize);
+                    &Step::Shift(Shift { from, to: Some(to), .. }) => {
+                        let at = self.shown(to);
+                        for pattern in sought {
+                            writeln!(f, "{at:>6}  {}", self.row(at, &pattern.spelling))?;
+                        }
+                        if let Some(from) = from {
+                            remarks += &format!("shift {}, ", to as i128 - from as i128);
                         }
                     }
-                    Step::Event(event) => {
+                    &Step::Event(event) => {
                         counts.record(event);
                         self.mark(event, &mut marks);
                     }
-                    Step::Match { at, .. } => remarks += &format!("match at {at}, "),
-                    Step::Ends { at, ref text, .. } => {
-                        sentences += &format!("        At {at}. {text}\n")
-                    }
-                    Step::Note(_) => {}
+                    Step::Match(found) => remarks += &format!("match at {}, ", found.at),
+                    Step::Ends(test) => sentences += &format!("        {}\n", test.words),
+                    Step::Shift(_) | Step::Note(_) => {}
                 }
-                has_marks |=
-                    !matches!(step, Step::Event(Event::Begin) | Step::Note(_) | Step::Ends { .. });
+                has_marks |= matches!(step, Step::Shift(_) | Step::Event(_) | Step::Match(_));
             }
             if has_marks {
-                let (marks, comparisons) = (self.row(0, &marks), counts.comparisons);
-                writeln!(f, "        {marks}  {remarks}{comparisons} compared")?;
+                let marks = self.row(0, &Spelling::of_labels(marks.into_iter().map(String::from)));
+                writeln!(f, "        {marks}  {remarks}{} compared", counts.comparisons)?;
             }
             f.write_str(&sentences)?;
         }
-        writeln!(f, "matches: {} {:?}", trace.matches.len(), trace.matches)?;
+        let starts = Vec::from_iter(trace.matches.iter().map(|found| found.at));
+        writeln!(f, "matches: {} {starts:?}", starts.len())?;
         writeln!(f, "comparisons: {}\nreads: {}", trace.counts.comparisons, trace.counts.reads)
-    }
-
-    /// A line for each note, except that a table has one only when it has changed.
-    fn knowledge(&self, trace: &Trace) -> Vec<String> {
-        let (mut lines, mut tables) = (Vec::new(), BTreeMap::new());
-        let (mut patterns, mut heading, mut place) = (self.patterns.iter(), None, String::new());
-        for step in &trace.steps {
-            match step {
-                Step::Event(Event::Begin) => {
-                    place.clear();
-                    heading = patterns.next().and_then(|pattern| pattern.name.as_ref());
-                }
-                Step::Event(Event::Window { start }) => {
-                    place = format!("window {}: ", self.offset + start)
-                }
-                Step::Event(Event::Transition { pattern }) => {
-                    place = format!("pattern[{pattern}]: ")
-                }
-                _ => {}
-            }
-            let Step::Note(note) = step else { continue };
-            let line = match note {
-                Note::Text(text) => text.clone(),
-                Note::Value { name, value } => format!("{name}: {value}"),
-                Note::Table { name, entries, .. } if tables.get(name) != Some(&entries) => {
-                    tables.insert(name, entries);
-                    format!("{name}: {entries:?}")
-                }
-                Note::Span { name, text } => {
-                    let [from, to] =
-                        [text.start, text.end].map(|at| at.saturating_add(self.offset));
-                    format!("{name}: text[{from}..{to}]")
-                }
-                Note::Visit { state } if !place.is_empty() => format!("to state {state}"),
-                _ => continue,
-            };
-            if let Some(heading) = heading.take() {
-                lines.push(format!("{heading}:"));
-            }
-            lines.push(format!("{place}{line}"));
-        }
-        lines.extend(self.automaton(trace));
-        lines
-    }
-
-    /// A line for each state of the automaton that the notes have built.
-    fn automaton(&self, trace: &Trace) -> Vec<String> {
-        let mut states = BTreeMap::<usize, BTreeMap<u64, usize>>::new();
-        let mut links = BTreeMap::new();
-        for step in &trace.steps {
-            let Step::Note(note) = step else { continue };
-            match *note {
-                Note::State { state, ref edges, .. } => {
-                    states.entry(state).or_default().extend(edges.clone())
-                }
-                Note::Edge { from, symbol, to } => {
-                    _ = states.entry(from).or_default().insert(symbol, to)
-                }
-                Note::Link { from, to } => _ = links.insert(from, to),
-                _ => {}
-            }
-        }
-        let label = |code: u64| self.labels.get(&code).cloned().unwrap_or_else(|| code.to_string());
-        let mut lines = Vec::new();
-        for (state, edges) in states {
-            let edges = edges.into_iter().map(|(symbol, to)| format!("{} to {to}", label(symbol)));
-            let mut parts = Vec::from_iter(edges);
-            if let Some(link) = links.get(&state) {
-                parts.push(format!("link {link}"));
-            }
-            lines.push(format!("state {state}: {}", parts.join(", ")));
-        }
-        lines
     }
 }
