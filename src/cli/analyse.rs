@@ -219,7 +219,7 @@ fn table(analyses: &[Analysis], args: &Args) -> Table {
     table.columns.extend(facts(&analyses[0], args).iter().map(|(name, _)| name.to_string()));
     for analysis in analyses {
         let cells = facts(analysis, args).into_iter().map(|(_, cell)| cell);
-        table.push(None, [Cell::text(&analysis.algorithm)].into_iter().chain(cells));
+        table.push([Cell::text(&analysis.algorithm)].into_iter().chain(cells));
     }
     table
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::io::say;
 use crate::lab::names::pair;
-use crate::lab::report::cautions::{about_cells, about_the_run};
+use crate::lab::report::cautions::Shown;
 use crate::lab::report::query::{Data, Query, Record};
 use crate::lab::report::table::Table;
 use crate::lab::report::units::{decimal, listed, plural, ratio_lines};
@@ -61,13 +61,13 @@ pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
             Ok(ratio) => {
                 let interval = format!("{} to {}", decimal(ratio.low), decimal(ratio.high));
                 let (value, verdict) = (decimal(ratio.value), ratio.verdict(args.margin).name());
-                lines.push_labelled(None, &[case, &value, &interval, verdict, &members], &[]);
+                lines.push_labelled(&[case, &value, &interval, verdict, &members], &[]);
                 by_answer.entry(a.row.answer()).or_default().push(ratio);
                 compared.extend([a.row, b.row]);
             }
             Err(obstacle) => {
                 let verdict = format!("not compared: {obstacle}");
-                lines.push_labelled(None, &[case, "-", "-", &verdict, ""], &[]);
+                lines.push_labelled(&[case, "-", "-", &verdict, ""], &[]);
                 obstacles.push(obstacle);
             }
         }
@@ -94,7 +94,8 @@ pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
     for algorithm in failed {
         say(format_args!("warning: {algorithm} was wrong or crashed in this run"));
     }
-    about_the_run(&run).iter().chain(&about_cells(&run, &compared)).for_each(say);
+    let shown = Shown { run: &run, rows: compared, has_times: true, has_hardware_counters: false };
+    shown.cautions().iter().for_each(say);
     Ok(())
 }
 

@@ -25,7 +25,7 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> anyhow::Res
     for Entry { name, kind, about, .. } in registry.entries() {
         let kind = format!("{kind}{}", if about.exact { "" } else { ", not exact" });
         let cells = [name, &kind, about.family, about.time, about.memory, about.source];
-        table.push(None, cells.map(Cell::text));
+        table.push(cells.map(Cell::text));
         if !about.departures.is_empty() {
             departures += &format!("  {name}: {}\n", about.departures);
         }

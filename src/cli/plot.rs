@@ -10,6 +10,7 @@ use crate::lab::report::plot::{Format, needs_another_font};
 #[command(after_help = "\
 Examples:
   needlework plot reports/quick --x m --where n=30000 --facet family --out time.pdf
+  needlework plot reports/quick --x m --y total,reads --where family=Staircase --where n=30000 --out why.pdf
   needlework plot reports/alphabets --kind winners --x m --rows sigma --where alphabet=U8 --out map.svg
   needlework plot old new --x m --y throughput --only auto --width 8.5cm --no-title --out both.tex")]
 pub struct Args {
@@ -27,12 +28,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Format::of(path)?;
     }
     args.runs.with_data(|data| {
-        let (figure, notes) = args.request.figure(data)?;
-        notes.iter().for_each(|note| say(format_args!("note: {note}")));
+        let (figure, grids) = args.request.figure(data)?;
         let scene = figure.scene();
         if scene.svg(false).contains(needs_another_font) {
             say("note: some letters need a font from the system, and are boxes without one; --rename replaces them");
         }
-        args.out.iter().try_for_each(|path| scene.save(path))
+        args.out.iter().try_for_each(|path| scene.save(path))?;
+        Ok(grids)
     })
 }

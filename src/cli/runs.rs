@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::io::say;
-use crate::lab::report::cautions;
-use crate::lab::report::query::Data;
+use crate::lab::report::cautions::Shown;
+use crate::lab::report::query::{Data, Grid, Record};
 use crate::lab::results::Run;
 
 #[derive(clap::Args)]
@@ -18,8 +18,8 @@ pub struct Runs {
 }
 
 impl Runs {
-    /// Passes their rows to `use_data`, and then says what a reader must know of them.
-    pub fn with_data(&self, use_data: impl FnOnce(&Data) -> Result<()>) -> Result<()> {
+    /// Passes their rows to `show`, and then says what a reader must know of the grids that it has shown.
+    pub fn with_data(&self, show: impl FnOnce(&Data) -> Result<Vec<Grid>>) -> Result<()> {
         let last_parts = HashSet::<_>::from_iter(self.dirs.iter().map(|dir| dir.file_name()));
         let mut runs: Vec<(String, Run)> = Vec::new();
         for dir in &self.dirs {
@@ -31,7 +31,9 @@ impl Runs {
             ensure!(runs.iter().all(|(known, _)| *known != label), "two runs are named `{label}`");
             runs.push((label, Run::load(dir)?));
         }
-        use_data(&Data::new(&Vec::from_iter(runs.iter().map(|(label, run)| (&**label, run)))))?;
+        let data = Data::new(&Vec::from_iter(runs.iter().map(|(label, run)| (&**label, run))));
+        let grids = show(&data)?;
+        grids[0].notes.iter().for_each(|note| say(format_args!("note: {note}")));
 
         let first = &runs[0].1.manifest;
         let setting = (first.inputs(), first.conditions());
@@ -39,8 +41,15 @@ impl Runs {
         {
             say("warning: the runs differ in their seeds, data files, `answer` or `cache`");
         }
-        for (label, run) in &runs {
-            cautions(run).iter().for_each(|caution| say(format_args!("{label}: {caution}")));
+        let has_times = grids.iter().any(|grid| grid.measure.is_noisy);
+        let has_hardware_counters = grids.iter().any(|grid| grid.measure.is_hardware_counter());
+        let used = data.records.iter().copied().filter(|own| grids[0].sources.contains(&own.key()));
+        for part in data.with_only(used.collect()).split(&|record| record.run_label.into()) {
+            let Record { run, run_label, .. } = part.records[0];
+            let rows = part.records.iter().map(|record| record.row).collect();
+            for caution in (Shown { run, rows, has_times, has_hardware_counters }).cautions() {
+                say(format_args!("{run_label}: {caution}"));
+            }
         }
         Ok(())
     }

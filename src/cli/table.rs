@@ -1,6 +1,5 @@
 use std::io::Write;
 
-use super::io::say;
 use super::runs::Runs;
 use crate::lab::report::figure::length;
 use crate::lab::report::query::Query;
@@ -65,7 +64,6 @@ pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<()> {
         }
         // This only keeps the output before the notes. A failure to write is reported by the last flush.
         let _ = out.flush();
-        grid.notes.iter().for_each(|note| say(format_args!("note: {note}")));
-        Ok(())
+        Ok(vec![grid])
     })
 }

@@ -93,7 +93,7 @@ fn the_report_keeps_the_answers_apart() {
     for part in ["when counting | kmp | 1.00 |", "when locating | kmp | 2.00 |"] {
         assert!(growth.contains(part), "{part} in {growth}");
     }
-    assert!(sandbox.read("run/tables/winners.md").contains("**z (2.00×)**"));
+    assert!(sandbox.read("run/tables/winners.md").contains("**z (2.00× over kmp)**"));
 }
 
 #[test]

@@ -159,6 +159,12 @@ fn a_bad_query_is_refused_with_the_choices() {
         ("table run --columns m --where sigma=2 --rename x=y", &["there is no `x`"]),
         ("table run --columns m --facet m", &["two axes"]),
         ("plot run --where sigma=2 --out f.svg", &["give --x"]),
+        ("plot run --x m --where sigma=2 --y total,speed --out f.svg", &["no measure `speed`"]),
+        (
+            "plot run --x m --where sigma=2 --y total,reads --y-limits 1..2 --out f.svg",
+            &["one measure"],
+        ),
+        ("plot run --kind pareto --y total,reads --out f.svg", &["only --kind curves"]),
         ("plot run --x m --where sigma=2 --out f.gif", &[".svg, .png, .pdf or .tex"]),
         ("plot run --x m --where sigma=2 --y-limits 5..1 --out f.svg", &["LOW under HIGH"]),
         ("plot run --x m --where sigma=2 --y-limits 0..9 --y-scale log --out f.svg", &["above 0"]),
@@ -223,15 +229,76 @@ fn one_outlier_does_not_flatten_the_others() {
 }
 
 #[test]
+fn measures_stand_side_by_side_each_with_its_axis_and_its_outlier() {
+    let sandbox = swept(|row| if row["algorithm"] == "z" { 1e9 } else { designed_time(row) });
+    let curves = |measures: &str| {
+        let options = "--x m --facet sigma --only kmp,z --out f.tex";
+        sandbox.run(&format!("plot run --y {measures} {options}")).ok();
+        let figure = sandbox.read("f.tex");
+        let data = figure.split("% z\n").skip(1).map(|rest| rest.lines().next().unwrap());
+        Vec::from_iter(data.map(|line| line.split_once("coordinates").unwrap().1.to_string()))
+    };
+    let (times, reads) = (curves("total"), curves("reads"));
+    assert_eq!(
+        curves("total,reads"),
+        [&times[0], &reads[0], &times[1], &reads[1]].map(String::clone)
+    );
+
+    sandbox.run("plot run --x m --where sigma=2 --y total,reads --out f.svg").ok();
+    let svg = sandbox.read("f.svg");
+    assert!(
+        svg.contains("\nreads per symbol\n") && svg.contains(" ms\n") && !svg.contains("off the")
+    );
+}
+
+#[test]
+fn a_legend_names_the_points_that_are_missing() {
+    let sandbox = Sandbox::new();
+    sandbox.experiment(
+        r#"algorithms: ["kmp", "wfr(q=[4, 6])", "hash-q(q=[1, 2, 5, 7])"],
+        workloads: [(family: AllEqual, n: 99, m: [1, 2, 3, 5]), (family: LastDiffers, n: 99, m: [5])]"#,
+    );
+    sandbox.run("run e.ron --out run").ok();
+    let figure = |options: &str| {
+        sandbox.run(&format!("plot run --y reads {options} --width 25cm --out f.svg")).ok();
+        sandbox.read("f.svg")
+    };
+    let at_5 = "--where family=AllEqual --where m=5";
+    for (options, line) in [
+        ("--x m --facet family", "wfr(q=4) (no point at m = 1 to 3 in AllEqual: declined)"),
+        ("--x m --facet family --only kmp,wfr*", "Not drawn: wfr(q=6) (declined)."),
+        (
+            &format!("--x q {at_5}"),
+            "wfr (no point at q = 1, 2, 5 and 7: not run; at q = 6: declined)",
+        ),
+        (&format!("--kind pareto {at_5}"), "wfr(q=*) (no point at * = 6: declined)"),
+    ] {
+        let svg = figure(options);
+        assert!(svg.contains(line), "{line} in {svg}");
+    }
+}
+
+#[test]
+fn the_csv_names_the_best_member_of_a_group() {
+    let table = csv(&swept(designed_time), "run --columns m --where sigma=2 --best WFR=wfr*");
+    let members = ["3", "8", "32"].map(|m| &table[0][&format!("algorithm at {m}")]);
+    assert_eq!(members, ["wfr(q=2)", "wfr(q=3)", "wfr(q=4)"]);
+}
+
+#[test]
 fn a_curve_ends_where_it_leaves_the_frame() {
     let sandbox = swept(|row| 1000.0 * number(row, "m"));
     let look = "--x-scale linear --y-scale linear --x-limits 0..32 --y-limits 4000..16000";
     sandbox.run(&format!("plot run --x m --where sigma=2 --only kmp {look} --out f.svg")).ok();
     let svg = sandbox.read("f.svg");
+    // A path gives each corner from the one before.
     let line_in = |colour: &str| -> Vec<f64> {
         let end = format!(r#"" fill="none" stroke="{colour}""#);
-        let points = svg.split_once(&end).unwrap().0.rsplit('"').next().unwrap();
-        points.split([' ', ',']).map(|number| number.parse().unwrap()).collect()
+        let path = svg.split_once(&end).unwrap().0.rsplit('M').next().unwrap();
+        let mut line =
+            Vec::from_iter(path.split(['l', ' ', ',']).map(|own| own.parse::<f64>().unwrap()));
+        (2..line.len()).for_each(|i| line[i] += line[i - 2]);
+        line
     };
     let [left, top, right, _, _, bottom, ..] = line_in("#555555")[..] else { panic!("{svg}") };
     let [x0, y0, .., x1, y1] = line_in("#CC79A7")[..] else { panic!("{svg}") };

@@ -63,7 +63,7 @@ fn indexes_are_ranked_by_search_time_and_drawn_against_space() {
     }
     let page = sandbox.read("run/index.html");
     assert!(page.contains("suffix-array is fastest in search time"));
-    assert!(page.contains(r#"data-tip="own(F=1,S=300): 11, 2 µs""#));
+    assert!(page.contains(" own(F=1,S=300): 11, 2 µs"));
     assert!(!page.contains("--x n "));
 
     let mut commands = page.split(r#"<code class="command">needlework plot . "#).skip(1);

@@ -129,7 +129,7 @@ fn what_is_undecided_is_never_a_tie() {
 #[test]
 fn tables_and_the_report_agree_with_compare() {
     for (naive, cell, winner, rank) in [
-        (SLOWER, "| naive | 1.08 (1.07–1.09) |", "kmp (1.08×)", "| 2 | naive | 1.08× |"),
+        (SLOWER, "| naive | 1.08 (1.07–1.09) |", "kmp (1.08× over naive)", "| 2 | naive | 1.08× |"),
         (
             EQUAL,
             "| naive | **1.01 (0.990–1.02)** |",
@@ -148,7 +148,7 @@ fn tables_and_the_report_agree_with_compare() {
     let throughput = format!("{TABLE} --value throughput --relative-to kmp");
     sandbox.run(&throughput).says(&["| naive | 0.926 (0.917–0.935) |"]).ok();
     let best = sandbox.run(&format!("{TABLE} --best B=naive,kmp --format csv"));
-    assert!(best.stderr.contains("B is kmp at n = "), "{best:?}");
+    assert!(best.stdout.contains("\nB,1500000,kmp\n"), "{best:?}");
     assert!(!best.stderr.contains("intervals"), "{best:?}");
     let ratios = sandbox.run(&format!("{TABLE} --relative-to kmp --format csv"));
     assert!(ratios.stderr.contains("naive has the 95% intervals 1.07–1.09 at n = "), "{ratios:?}");

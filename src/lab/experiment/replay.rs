@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::Plan;
 use crate::lab::family::{Case, PatternsFrom};
 use crate::lab::formats::write_file;
-use crate::lab::results::Row;
+use crate::lab::results::{REPLAY_WITH, Row};
 use crate::lab::task::save_files;
 
 /// A larger input is not saved. The experiment file generates it again.
@@ -48,7 +48,7 @@ fn save_replay(
     let mut names = Vec::new();
     for row in rows {
         text += &format!("// {}: {}\n", row.algorithm, row.note);
-        row.note += &format!("; replay with {folder}/replay.ron");
+        row.note += &format!("{REPLAY_WITH}{folder}/replay.ron");
         names.push(row.algorithm.clone());
     }
     let mut settings = format!("seed: {}, timeout_ms: {},", case.seed, plan.experiment.timeout_ms);

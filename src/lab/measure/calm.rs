@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use super::cores::move_to_next_core;
 use super::reading::Reading;
+use crate::lab::results::BUSY_MACHINE;
 
 /// A reading this many times one of the best means a disturbance. The CPU's clock and the search before it
 /// move a reading by less. Waiting those out would hide a variation that a rerun has.
@@ -92,7 +93,7 @@ impl Calm {
         let slowdown = stores_ns.max(branches_ns);
         (slowdown > BUSY_THROUGHOUT).then(|| {
             format!(
-                "Busy: throughout the run, a fixed loop took {slowdown:.1} times as long as at its \
+                "{BUSY_MACHINE} throughout the run, a fixed loop took {slowdown:.1} times as long as at its \
                  best, so every time may be too long. Run it again."
             )
         })

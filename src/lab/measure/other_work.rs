@@ -4,6 +4,8 @@
 
 use std::fs::read_to_string;
 
+use crate::lab::results::BUSY_MACHINE;
+
 /// The share of the CPUs from which other work is reported.
 const BUSY: f64 = 0.25;
 /// Fewer of the kernel's ticks, which are hundredths of a second, say too little.
@@ -42,7 +44,7 @@ impl Ticks {
         let (all, others) = (end.all - self.all, end.others - self.others);
         let percent = 100.0 * others / all;
         (all >= ENOUGH_TICKS && others >= BUSY * all).then(|| {
-            format!("Busy: other programs used {percent:.0}% of the machine's CPUs during the run.")
+            format!("{BUSY_MACHINE} other programs used {percent:.0}% of the machine's CPUs during the run.")
         })
     }
 }

@@ -5,25 +5,14 @@ use std::collections::{HashMap, HashSet};
 use super::analysis::sweeps::{Sweep, sweeps};
 use super::analysis::{answer_suffix, family_label, input_label};
 use super::figure::{Kind, Request};
-use super::plot::Scene;
 use super::query::{Ambiguous, Data, Measure, Query, Record};
 use super::units::slug;
+use super::view::{Chart, NARROW, View};
 use crate::lab::results::{ANSWER, INDEX_BYTES, Row, Run, Sketch};
 use crate::lab::sorting::sort_by_key;
 
 /// How many sweeps along one size are plotted.
 const MAX_SWEEPS: usize = 4;
-
-/// One figure in one measure.
-pub struct View {
-    pub request: Request,
-    pub scene: Scene,
-    /// The stem of its files under `plots/`, if it has any.
-    pub file: Option<String>,
-}
-
-/// The views of a figure that a page can switch between.
-pub type Chart = Vec<View>;
 
 pub struct Group<'r> {
     pub label: String,
@@ -38,18 +27,6 @@ pub struct Charts<'r> {
     /// The opening figure of each answer.
     pub leads: Vec<Chart>,
     pub groups: Vec<Group<'r>>,
-}
-
-impl View {
-    /// `None` if there is nothing to draw.
-    fn new(data: &Data, request: Request, file: Option<String>) -> Option<Self> {
-        let (figure, _) = request.figure(data).ok()?;
-        Some(Self { request, scene: figure.scene(), file })
-    }
-
-    pub fn command(&self) -> String {
-        self.request.command(&format!("{}.pdf", self.file.as_deref().unwrap_or("figure")))
-    }
 }
 
 pub fn groups<'r>(run: &'r Run, data: &Data<'r>) -> Vec<Group<'r>> {
@@ -125,22 +102,28 @@ fn has_several_indexes(data: &Data) -> bool {
     subset(data, &|record| record.is_index()).values("algorithm").len() > 1
 }
 
-/// Time against bits per symbol, in each time that has values. The first is saved as `file`.
-pub fn against_space(data: &Data, query: &Query, file: &str) -> Option<Chart> {
-    let view = |y| View::new(data, pareto("bits", y, query.clone()), None);
+/// Time against bits per symbol, in each time that has values. The first is saved as `name`.
+pub fn against_space(data: &Data, query: &Query, name: &str) -> Option<Chart> {
+    let view = |y| View::in_measure(data, &pareto("bits", y, query.clone()), y, name);
     let mut chart = Vec::from_iter(["occurrence", "search", "build"].into_iter().filter_map(view));
-    chart.first_mut()?.file = Some(file.into());
+    chart.first_mut()?.save_as(name.into());
     Some(chart)
 }
 
-/// One view for each measure that has values, if any has. The request's own is saved as `file`.
-pub fn in_each_measure(data: &Data, request: &Request, file: &str) -> Option<Chart> {
-    let mut chart = Vec::from_iter(View::new(data, request.clone(), Some(file.into())));
+/// One view for each measure that has values, if any has. The request's own is saved as `name`, and the
+/// others' names start with `stem`.
+pub fn in_each_measure(data: &Data, request: &Request, name: &str, stem: &str) -> Option<Chart> {
+    let mut chart = Vec::from_iter(View::saved(data, request.clone(), name.into()));
+    if request.kind == Kind::Curves && request.query.facet.is_none() {
+        let (mut narrow, both) = (request.clone(), format!("{},reads", request.measure()));
+        narrow.look.width = Some(NARROW);
+        chart.extend(View::in_measure(data, &narrow, &both, stem));
+    }
     let has_indexes = has_several_indexes(data);
     let is_offered =
         |own: &Measure| own.name != request.measure() && (has_indexes || !own.is_for_indexes());
     for measure in Measure::all(data).into_iter().filter(is_offered) {
-        chart.extend(View::new(data, Request { y: Some(measure.name), ..request.clone() }, None));
+        chart.extend(View::in_measure(data, request, &measure.name, stem));
     }
     (!chart.is_empty()).then_some(chart)
 }
@@ -196,7 +179,8 @@ fn add_charts(group: &mut Group, run: &Run, data: &Data, stems: &mut HashSet<Str
     }
     for &column in data.sweepable.iter().filter(|_| space.is_none()) {
         let tuned = subset(data, &|record| record.algorithm_parameter(column).is_some());
-        if tuned.values(column).len() > 1 {
+        let is_a_switch = tuned.values(column) == ["0", "1"];
+        if tuned.values(column).len() > 1 && !is_a_switch {
             along.push((column, vec![largest.clone()]));
         }
     }
@@ -206,19 +190,20 @@ fn add_charts(group: &mut Group, run: &Run, data: &Data, stems: &mut HashSet<Str
         let time = format!("{stem}-time-{}", slug(axis));
         for (number, query) in queries.iter().enumerate().skip(1) {
             let file = format!("{time}-{}", number + 1);
-            more.extend(View::new(data, curves(run, axis, query.clone()), Some(file)));
+            more.extend(View::saved(data, curves(run, axis, query.clone()), file));
         }
         let request = curves(run, axis, queries[0].clone());
-        let Some(mut chart) = in_each_measure(data, &request, &time) else { continue };
+        let others = format!("{stem}-by-{}", slug(axis));
+        let Some(mut chart) = in_each_measure(data, &request, &time, &others) else { continue };
         for view in &mut chart {
             let saved_along = match view.request.measure() {
                 "total" | "search" | "prepare" | "throughput" | "comparisons" | "reads" => continue,
-                "build" | "occurrence" | INDEX_BYTES => continue,
+                "total,reads" | "search,reads" | "build" | "occurrence" | INDEX_BYTES => continue,
                 "operations" => or_first("m"),
                 _ => or_first("n"),
             };
             if *axis == saved_along {
-                view.file = Some(format!("{stem}-{}", slug(view.request.measure())));
+                view.save_as(format!("{stem}-{}", slug(view.request.measure())));
             }
         }
         group.main.push(chart);
@@ -229,7 +214,7 @@ fn add_charts(group: &mut Group, run: &Run, data: &Data, stems: &mut HashSet<Str
     }
     group.main.extend(space);
     for (name, x, y) in trade_offs {
-        more.extend(View::new(data, pareto(x, y, largest.clone()), Some(format!("{stem}-{name}"))));
+        more.extend(View::saved(data, pareto(x, y, largest.clone()), format!("{stem}-{name}")));
     }
     group.more.extend(more.into_iter().map(|view| vec![view]));
 }
@@ -261,8 +246,9 @@ fn across_families<'r>(run: &Run, data: &Data, stems: &mut HashSet<String>) -> V
             let label = name
                 + run.manifest.domain(alphabet).map_or("", |own| &own.suffix)
                 + answer_suffix(first);
-            let file = format!("{}-time-{}", new_stem(&label, stems), slug(column));
-            if let Some(chart) = in_each_measure(&data, &request, &file) {
+            let (stem, axis) = (new_stem(&label, stems), slug(column));
+            let (time, others) = (format!("{stem}-time-{axis}"), format!("{stem}-by-{axis}"));
+            if let Some(chart) = in_each_measure(&data, &request, &time, &others) {
                 groups.push(Group { label, sketch: None, main: vec![chart], more: Vec::new() });
             }
         }

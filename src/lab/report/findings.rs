@@ -1,4 +1,4 @@
-//! The sentences that open a report. Each is computed from the rows.
+//! What else a run shows, after its answer. Each sentence is computed from the rows.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -7,54 +7,27 @@ use super::analysis::ranking::{Ranking, basis, contenders, contest, rankings};
 use super::analysis::sweeps::describe_sizes;
 use super::analysis::{answer_suffix, by_algorithm, by_answer, by_case, family_label, group_by};
 use super::analysis::{growth, input_label, payoff};
-use super::units::{listed, plural, span, times, whole};
+use super::units::{listed, plural, times, times_in_full, whole};
 use crate::lab::results::ratio::{Margin, Ratio, Verdict};
-use crate::lab::results::{Row, Run, Status};
+use crate::lab::results::{Row, Run};
 use crate::lab::sorting::sort_by_key;
 
 /// How many examples a sentence names.
 const EXAMPLES: usize = 4;
 
 pub fn findings(run: &Run) -> Vec<String> {
-    let leaders = rankings(run).iter().flat_map(|ranking| leaders(run, ranking)).collect();
+    let unranked = rankings(run).iter().flat_map(unranked).collect();
     let wins =
         by_answer(contenders(run)).iter().flat_map(|rows| outright_wins(run, rows)).collect();
-    [leaders, wins, failures(run), quadratics(run), payoffs(run)].concat()
+    [unranked, wins, quadratics(run), payoffs(run)].concat()
 }
 
-/// A ratio with its interval.
-fn in_full(ratio: Ratio) -> String {
-    format!("{} ({})", times(ratio.value), span(ratio.low, ratio.high))
-}
-
-fn leaders(
-    run: &Run,
-    Ranking { domain, places, ranked_on, common, on_common, overall, .. }: &Ranking,
-) -> Vec<String> {
-    let (cases, first) = (plural(*ranked_on, "case"), overall.candidates());
-    let mut fastest = format!("fastest{} by the geometric mean over {cases}", basis(run));
-    let next =
-        places.iter().find(|place| place.rank.is_some() && !first.contains(&place.algorithm));
-    if let Some((name, ratio)) = next.and_then(|next| Some((next.algorithm, next.relative?))) {
-        fastest += &format!("; next is {name}, which takes {} as long", in_full(ratio));
-    }
-    let mut findings = vec![match overall.winners() {
-        _ if *ranked_on == 0 => return Vec::new(),
-        _ if first.is_empty() => {
-            format!("On {domain}, no algorithm finished all {cases}, so none is ranked.")
-        }
-        [] => {
-            format!("On {domain}, it is undecided which of {} is {fastest}.", first.join(" and "))
-        }
-        [one] if next.is_none() => {
-            format!("On {domain}, only {one} could be ranked, over {cases}.")
-        }
-        [one] => format!("On {domain}, {one} is {fastest}."),
-        all => format!("On {domain}, {} tie for {fastest}.", all.join(" and ")),
-    }];
+/// What a ranking hides of those that did not finish every case.
+fn unranked(Ranking { domain, places, common, on_common, .. }: &Ranking) -> Vec<String> {
+    let mut findings = Vec::new();
     for place in places.iter().filter(|place| place.rank.is_none()) {
         let is_faster = |ratio: &Ratio| ratio.verdict(Margin::default()) == Verdict::Faster;
-        if let Some(ratio) = place.relative.filter(is_faster).map(in_full) {
+        if let Some(ratio) = place.relative.filter(is_faster).map(times_in_full) {
             let (name, cases) = (place.algorithm, plural(place.finished, "case"));
             findings.push(format!(
                 "{name} finished only {cases} on {domain} and is not ranked, but there it takes {ratio} the leader's time."
@@ -78,7 +51,7 @@ fn outright_wins(run: &Run, contenders: &[&Row]) -> Vec<String> {
     for case in by_case(contenders.to_vec()).iter().filter(|case| case.len() > 1) {
         contested.insert(&*case[0].case);
         let contest = contest(run, case);
-        if let (&[only], Some(lead)) = (contest.winners(), contest.lead) {
+        if let (&[only], Some((_, lead))) = (contest.winners(), contest.lead) {
             wins.push((only, lead));
         }
         undecided += usize::from(!contest.undecided.is_empty());
@@ -103,27 +76,6 @@ fn outright_wins(run: &Run, contenders: &[&Row]) -> Vec<String> {
         plural(contested.len(), "case")
     );
     leaders.iter().filter_map(sentence).chain((undecided > 0).then_some(open)).collect()
-}
-
-fn failures(run: &Run) -> Vec<String> {
-    let mut findings = Vec::new();
-    for (status, verb) in
-        [(Status::Wrong, "was wrong"), (Status::Crashed, "crashed"), (Status::Timeout, "timed out")]
-    {
-        for rows in by_algorithm(run.rows.iter().filter(|row| row.status == status)) {
-            let (name, cases) = (&rows[0].algorithm, plural(rows.len(), "case"));
-            let families = listed(rows.iter().map(|row| family_label(run, row)), EXAMPLES);
-            let is_excused = status == Status::Wrong && !run.manifest.is_exact(name);
-            let excuse = if is_excused { " It does not claim to be exact." } else { "" };
-            findings.push(format!("{name} {verb} on {cases}: {families}.{excuse}"));
-        }
-    }
-    if run.rows.iter().all(|row| !row.status.is_fault()) {
-        let checked = run.rows.iter().filter(|row| row.status == Status::Ok).count();
-        let cells = plural(checked, "checked cell");
-        findings.push(format!("No algorithm was wrong or crashed, in {cells}."));
-    }
-    findings
 }
 
 fn quadratics(run: &Run) -> Vec<String> {

@@ -1,13 +1,12 @@
 //! Choosing the figures that open a report.
 
 use super::analysis::answer_suffix;
-use super::charts::{
-    Chart, against_space, counts, curves, having, in_each_measure, settle, subset,
-};
+use super::charts::{against_space, counts, curves, having, in_each_measure, settle, subset};
 use super::charts::{each_answer, pareto, with_answer_of, without_parameter};
 use super::figure::Kind;
 use super::query::{Data, Query};
 use super::units::slug;
+use super::view::Chart;
 use crate::lab::results::Run;
 
 /// With more families than this, the report opens with a map of the winners, and not a panel for each.
@@ -52,5 +51,5 @@ fn of_times(run: &Run, data: &Data, query: Query, file: &str) -> Option<Chart> {
         (..=MAX_LEAD_PANELS, _, _) => request.query.facet = Some("family".into()),
         _ => (request.kind, request.rows) = (Kind::Winners, Some("family".into())),
     }
-    in_each_measure(data, &settle(data, request), file)
+    in_each_measure(data, &settle(data, request), file, file)
 }

@@ -4,10 +4,12 @@
 //! The report is a choice of such figures ([`charts`]), with the [`analysis`] of the whole run.
 
 mod analysis;
+mod answer;
 pub mod cautions;
 mod charts;
 pub mod figure;
 mod findings;
+mod flags;
 mod html;
 mod lead;
 pub mod plot;
@@ -16,6 +18,7 @@ mod summary;
 pub mod table;
 mod tables;
 pub mod units;
+mod view;
 
 use std::path::Path;
 use std::slice::from_ref;
@@ -39,11 +42,10 @@ pub fn write(run: &Run, dir: &Path) -> anyhow::Result<()> {
     let charts =
         charts::Charts { leads: lead::charts(run, &data), groups: charts::groups(run, &data) };
     let in_groups = charts.groups.iter().flat_map(|group| group.main.iter().chain(&group.more));
-    for view in charts.leads.iter().chain(in_groups).flatten() {
-        let Some(file) = &view.file else { continue };
-        view.scene.save(&dir.join(format!("plots/{file}.svg")))?;
-        view.scene.save(&dir.join(format!("plots/{file}.png")))?;
+    for view in charts.leads.iter().chain(in_groups).flatten().filter(|view| view.is_saved) {
+        view.scene.save(&dir.join(format!("plots/{}.svg", view.name)))?;
+        view.scene.save(&dir.join(format!("plots/{}.png", view.name)))?;
     }
     write_file(&dir.join("summary.md"), summary::document(run, &charts))?;
-    write_file(&dir.join("index.html"), html::page(run, &data, &tables, &charts))
+    write_file(&dir.join("index.html"), html::report(run, &data, &tables, &charts, dir))
 }

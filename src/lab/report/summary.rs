@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::answer::Answer;
 use super::cautions::cautions;
-use super::charts::{Chart, Charts};
+use super::charts::Charts;
 use super::findings::findings;
 use super::table::markdown;
 use super::tables::rankings;
+use super::view::Chart;
 use crate::lab::results::{AlgorithmInfo, Machine, Run};
 
 /// How many families have their first plot shown.
@@ -38,7 +40,8 @@ pub fn document(run: &Run, charts: &Charts) -> String {
     let mut parts = vec![format!("# {}\n", markdown(&run.manifest.title))];
     parts.extend(charts.leads.iter().filter_map(picture));
     parts.extend(provenance(run).iter().map(|line| markdown(line) + "\n"));
-    for (title, items) in [("Findings", findings(run)), ("Cautions", cautions(run))] {
+    let findings = [Answer::of(run).sentences(), findings(run)].concat();
+    for (title, items) in [("Findings", findings), ("Cautions", cautions(run))] {
         if !items.is_empty() {
             let list: String = items.iter().map(|item| format!("- {}\n", markdown(item))).collect();
             parts.push(format!("## {title}\n\n{list}"));
@@ -55,6 +58,6 @@ pub fn document(run: &Run, charts: &Charts) -> String {
 }
 
 fn picture(chart: &Chart) -> Option<String> {
-    let view = chart.first()?;
-    Some(format!("![{}](plots/{}.svg)\n", markdown(&view.scene.title), view.file.as_ref()?))
+    let view = chart.first().filter(|view| view.is_saved)?;
+    Some(format!("![{}](plots/{}.svg)\n", markdown(&view.scene.title), view.name))
 }

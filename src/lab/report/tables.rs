@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::analysis::ranking::{self, Ranking, basis, contenders, contest, ranked_column};
+use super::analysis::ranking::{self, Loss, Ranking, basis, contenders, contest, ranked_column};
 use super::analysis::sweeps::{by_sizes, describe_sizes};
 use super::analysis::{by_algorithm, by_case, by_family, family_label, growth, payoff};
 use super::analysis::{operations, per_symbol};
+use super::flags::{Flag, Flags};
 use super::table::{Cell, Table};
 use super::units::{listed, plural, significant, slug, span, times, whole};
-use crate::lab::results::ratio::Margin;
-use crate::lab::results::{BoundInfo, CARRIES_WORK_OVER, Column, Row, Run, Status, TIMING, Unit};
+use crate::lab::results::ratio::{Margin, Ratio};
+use crate::lab::results::{BoundInfo, Column, Row, Run, Status, TIMING, Unit};
 
 /// Tables that are shown together. The long ones come after the plots.
 pub struct Section {
@@ -25,6 +26,7 @@ pub fn all(run: &Run) -> Vec<Section> {
     };
     let mut sections = vec![
         section("Ranking", rankings(run), false),
+        section("Losses", vec![losses(run)], false),
         section("Winners", vec![winner_map(run)], false),
         section("Correctness", vec![correctness(run), faults(run)], false),
         section("Bounds", vec![bounds(run)], true),
@@ -91,7 +93,7 @@ fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
                 .bold_if(place.rank == Some(1)),
             Cell::count(place.wins as u64),
             Cell::number(Some(place.finished as f64), |ok| format!("{ok}/{}", ranking.cases)),
-            Cell::text(interval.map_or(String::new(), |ratio| span(ratio.low, ratio.high))),
+            interval.map_or(Cell::default(), interval_of),
             Cell::text(listed(remarks.filter(|remark| !remark.is_empty()), usize::MAX)),
         ];
         if ranking.common.is_some() {
@@ -100,7 +102,29 @@ fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
         if has_building {
             cells.insert(3, Cell::number(place.building, times));
         }
-        table.push(Some(place.algorithm), cells);
+        table.push(cells);
+    }
+    table
+}
+
+/// It is sorted by its low end.
+fn interval_of(ratio: Ratio) -> Cell {
+    Cell::number(Some(ratio.low), |_| span(ratio.low, ratio.high))
+}
+
+fn losses(run: &Run) -> Table {
+    let caption = format!(
+        "Each case on which a ranking's leader is shown to be slower{} than a rival. It gives the fastest such rival, and the leader's time over that one's with its 95% interval.",
+        basis(run)
+    );
+    let columns = ["family", "sizes", "leader", "loses to", "by", "interval"];
+    let mut table = Table::new("losses", "Where the leader loses", &caption, &columns);
+    for Loss { leader, winner, ratio } in
+        ranking::rankings(run).into_iter().flat_map(|it| it.losses)
+    {
+        let (family, sizes) = (family_label(run, leader), describe_sizes(run, leader, &[]));
+        let figures = [Cell::number(Some(ratio.value), times), interval_of(ratio)];
+        table.push_labelled(&[&family, &sizes, &leader.algorithm, &winner.algorithm], &figures);
     }
     table
 }
@@ -123,7 +147,7 @@ fn winner_map(run: &Run) -> Table {
         }
         let cells = Vec::from_iter(cases.values().map(|case| winner_cell(run, case)));
         let (family, sizes) = (family_label(run, rows[0]), describe_sizes(run, rows[0], &["m"]));
-        table.push_labelled(None, &[&family, &sizes], &cells);
+        table.push_labelled(&[&family, &sizes], &cells);
     }
     table
 }
@@ -135,7 +159,9 @@ fn winner_cell(run: &Run, case: &[&Row]) -> Cell {
         _ if case.is_empty() => Cell::default(),
         [] => Cell::text(format!("undecided: {names}")),
         [_] => {
-            let text = format!("{names} ({})", contest.lead.map_or("unopposed".into(), times));
+            let lead =
+                contest.lead.map(|(next, by)| format!("{} over {}", times(by), next.algorithm));
+            let text = format!("{names} ({})", lead.as_deref().unwrap_or("unopposed"));
             Cell { tint: Some(names), bold: true, ..Cell::text(text) }
         }
         _ => Cell::text(format!("tie: {names}")),
@@ -156,7 +182,7 @@ fn correctness(run: &Run) -> Table {
         };
         let count =
             |status| Cell::count(rows.iter().filter(|row| row.status == status).count() as u64);
-        table.push_labelled(Some(name), &[name, by], &Status::ALL.map(count));
+        table.push_labelled(&[name, by], &Status::ALL.map(count));
     }
     table
 }
@@ -167,7 +193,9 @@ pub fn faults(run: &Run) -> Table {
     let mut table = Table::new("faults", "Faults", caption, &columns);
     for row in &run.rows {
         if row.status.is_fault() || row.status == Status::Timeout {
-            table.push(Some(&row.algorithm), columns.map(|column| Cell::text(row.get(column))));
+            let mut cells = columns.map(|column| Cell::text(row.get(column)));
+            cells[3].file = row.replay().map(String::from);
+            table.push(cells);
         }
     }
     table
@@ -193,7 +221,7 @@ fn bounds(run: &Run) -> Table {
             Cell::number(operations(run, row).map(|count| per_symbol(row, count)), significant),
             Cell::number(Some(share), |share| format!("{:.1}%", 100.0 * share)),
         ];
-        table.push_labelled(Some(name), &[name, &bound, &family, &sizes], &figures);
+        table.push_labelled(&[name, &bound, &family, &sizes], &figures);
     }
     table
 }
@@ -207,11 +235,7 @@ fn growth(run: &Run) -> Table {
     for growth::Growth { row, exponents, quadratic } in growth::all(run) {
         let mut cells = Vec::from_iter(exponents.iter().map(|&k| Cell::number(k, show)));
         cells.push(Cell::text(quadratic.unwrap_or_default()));
-        table.push_labelled(
-            Some(&row.algorithm),
-            &[&family_label(run, row), &row.algorithm],
-            &cells,
-        );
+        table.push_labelled(&[&family_label(run, row), &row.algorithm], &cells);
     }
     table
 }
@@ -226,7 +250,7 @@ fn payoffs(run: &Run) -> Table {
         let mut cells = times.map(|ns| quantity(Some(ns as u64), Unit::Nanoseconds)).to_vec();
         cells.push(patterns.map_or(Cell::text("never"), Cell::count));
         let name = &index.algorithm;
-        table.push_labelled(Some(name), &[&family, &sizes, name, &rival.algorithm], &cells);
+        table.push_labelled(&[&family, &sizes, name, &rival.algorithm], &cells);
     }
     table
 }
@@ -239,8 +263,17 @@ fn results(run: &Run) -> Table {
     metrics.retain(|metric| !metric.varies || is_measured(metric));
     let mut columns = vec!["family"];
     columns.extend(axes.iter().map(|axis| &*axis.label));
-    columns.extend(["algorithm", "status", "matches", "prepare", "search", "total", "interval"]);
-    columns.extend(metrics.iter().map(|metric| &*metric.label).chain(["flags"]));
+    columns.extend([
+        "algorithm",
+        "status",
+        "flags",
+        "total",
+        "interval",
+        "prepare",
+        "search",
+        "matches",
+    ]);
+    columns.extend(metrics.iter().map(|metric| &*metric.label));
     let mut table = Table::new("results", "Every cell", caption, &columns);
 
     let (mut best, mut undecided) = (HashSet::new(), HashSet::new());
@@ -248,22 +281,13 @@ fn results(run: &Run) -> Table {
         best.extend(contest.best.into_iter().map(Row::key));
         undecided.extend(contest.undecided.into_iter().map(Row::key));
     }
-    let disturbed = run.disturbed();
+    let flags = Flags::new(run);
     let several_hosts = run.rows.iter().any(|row| row.host != run.rows[0].host);
     let show = |ns: f64| Unit::Nanoseconds.show(ns);
     for row in &run.rows {
-        let unlearned = row.number("unlearned_ns").filter(|_| row.was_learned());
-        let flags = [
-            row.is_noisy().then(|| "noisy".into()),
-            disturbed.contains_key(&row.key()).then(|| "disturbed".into()),
-            unlearned.map(|ns| format!("learned (unlearned: {})", show(ns as f64))),
-            row.cells.get(TIMING).cloned(),
-            row.is_estimate().then(|| "estimate".into()),
-            row.has_few_samples().then(|| "few samples".into()),
-            row.is_from_one_process().then(|| "one process".into()),
-            row.note.contains(CARRIES_WORK_OVER).then(|| "first calls".into()),
-            several_hosts.then(|| format!("on {}", row.host)),
-        ];
+        let mut remarks = flag_names(&flags, row);
+        remarks.extend(row.cells.get(TIMING).cloned());
+        remarks.extend(several_hosts.then(|| format!("on {}", row.host)));
         let is_best = best.contains(&row.key());
         let value = |column: &Column| quantity(row.number(&column.name), column.unit);
         let duration = |column: &str| {
@@ -272,21 +296,32 @@ fn results(run: &Run) -> Table {
                 quantity(row.number(column), Unit::Nanoseconds).bold_if(is_ranked && is_best);
             cell.undecided_if(is_ranked && undecided.contains(&row.key()))
         };
-        let ends = row.interval().map(|(low, high)| format!("{} – {}", show(low), show(high)));
-        let interval = ends.unwrap_or("n/a".into());
+        let (low, high) = row.interval().unzip();
+        let interval =
+            Cell::number(low, |low| format!("{} – {}", show(low), show(high.unwrap_or(low))));
         let mut cells = Vec::from_iter(axes.iter().map(value));
         cells.extend([
             Cell::text(&row.algorithm).bold_if(is_best),
             Cell::text(row.status.name()),
-            Cell::count(row.number("matches")),
+            Cell::text(remarks.join(", ")),
+            duration("total_ns"),
+            interval,
             duration("prepare_ns"),
             duration("search_ns"),
-            duration("total_ns"),
-            Cell::text(interval),
+            Cell::count(row.number("matches")),
         ]);
         cells.extend(metrics.iter().map(value));
-        cells.push(Cell::text(Vec::from_iter(flags.into_iter().flatten()).join(", ")));
-        table.push_labelled(Some(&row.algorithm), &[&family_label(run, row)], &cells);
+        table.push_labelled(&[&family_label(run, row)], &cells);
     }
     table
+}
+
+fn flag_names(flags: &Flags, row: &Row) -> Vec<String> {
+    let name = |flag: Flag| match (flag, row.number("unlearned_ns")) {
+        (Flag::Learned, Some(ns)) => {
+            format!("learned (unlearned: {})", Unit::Nanoseconds.show(ns as f64))
+        }
+        _ => flag.name().to_lowercase(),
+    };
+    Flag::ALL.into_iter().filter(|&flag| flags.has(row, flag)).map(name).collect()
 }

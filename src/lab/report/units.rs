@@ -33,6 +33,11 @@ pub fn span(low: f64, high: f64) -> String {
     format!("{}–{}", significant(low), significant(high))
 }
 
+/// A ratio with its interval.
+pub fn times_in_full(ratio: Ratio) -> String {
+    format!("{} ({})", times(ratio.value), span(ratio.low, ratio.high))
+}
+
 /// The three lines that end a comparison, under the `answer` that they are of unless that is empty.
 pub fn ratio_lines(answer: &str, ratio: Ratio, margin: Margin) -> String {
     let heading = if answer.is_empty() { String::new() } else { format!("answer: {answer}\n") };

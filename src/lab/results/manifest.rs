@@ -7,6 +7,11 @@ use serde_json::Value;
 /// The version of the stored formats.
 pub const FORMAT: u64 = 1;
 
+/// The starts of two notes, which the report looks for.
+pub const BUSY_MACHINE: &str = "Busy:";
+pub const NO_COUNTERS: &str =
+    "The cells for cycles, instructions, branch misses or cache misses are empty:";
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
     pub format: u64,

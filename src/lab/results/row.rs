@@ -64,7 +64,8 @@ pub const PATTERNS_MEASURED: &str = "patterns_measured";
 /// The column that has the size of a finished index.
 pub const INDEX_BYTES: &str = "index_bytes";
 
-/// Two parts of a note, which the report looks for.
+/// Parts of a note, which the report looks for.
+pub const REPLAY_WITH: &str = "; replay with ";
 pub const CARRIES_WORK_OVER: &str = "it keeps work for later calls, so only first calls are timed";
 pub const MISSES_PRECISION: &str = "sampling ended before the precision was reached";
 
@@ -199,6 +200,12 @@ impl Row {
         } else {
             Estimate { value, interval, samples }
         }
+    }
+
+    /// The path, within the run's folder, of the experiment that repeats its fault.
+    pub fn replay(&self) -> Option<&str> {
+        let (_, path) = self.note.rsplit_once(REPLAY_WITH)?;
+        path.starts_with("wrong/").then_some(path)
     }
 
     /// Whether an earlier release timed it. Its interval then covers only the noise within a process.

@@ -1,7 +1,7 @@
 //! The CPU's own counts of one preparation and search, where Linux lets a process read them.
 
 use super::Metric;
-use crate::lab::results::{Column, Unit};
+use crate::lab::results::{Column, NO_COUNTERS, Unit};
 
 /// Each column's name, its label, and its plot's title.
 const COLUMNS: [[&str; 3]; 4] = [
@@ -21,9 +21,7 @@ pub const METRIC: Metric = Metric {
     },
     why_unavailable: || {
         let cause = system::why_unavailable()?;
-        Some(format!(
-            "The cells for cycles, instructions, branch misses or cache misses are empty: {cause}."
-        ))
+        Some(format!("{NO_COUNTERS} {cause}."))
     },
     measure: |trial, outcome| {
         if trial.entry.abilities.in_process {

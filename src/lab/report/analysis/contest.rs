@@ -7,8 +7,8 @@ pub struct Contest<T> {
     pub best: Vec<T>,
     /// Those that are shown to be neither equal to it nor worse.
     pub undecided: Vec<T>,
-    /// The factor by which it beats the first that is worse.
-    pub lead: Option<f64>,
+    /// The first that is worse, and the factor by which it is.
+    pub lead: Option<(T, f64)>,
 }
 
 impl<T: Copy> Contest<T> {
@@ -20,7 +20,7 @@ impl<T: Copy> Contest<T> {
             let ratio = cost_over(entrant, field[0]);
             match ratio.verdict(margin) {
                 Verdict::Equal => contest.best.push(entrant),
-                Verdict::Slower => _ = contest.lead.get_or_insert(ratio.value),
+                Verdict::Slower => _ = contest.lead.get_or_insert((entrant, ratio.value)),
                 Verdict::Faster | Verdict::Undecided => contest.undecided.push(entrant),
             }
         }

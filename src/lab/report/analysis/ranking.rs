@@ -66,9 +66,21 @@ pub fn by_speed<'r>(run: &Run, mut rows: Vec<&'r Row>) -> Vec<&'r Row> {
 
 /// The contest between the timed rows of one case.
 pub fn contest<'r>(run: &Run, case: &[&'r Row]) -> Contest<&'r Row> {
+    Contest::new(&by_speed(run, case.to_vec()), |a, b| slowness(run, a, b), Margin::default())
+}
+
+/// The time of `a` over that of `b`, which are timed rows of one case.
+fn slowness(run: &Run, a: &Row, b: &Row) -> Ratio {
     let time = |row: &Row| ranked_time(run, row).expect("it is timed");
-    let slowness = |a: &Row, b: &Row| Ratio::paired(&time(a), &time(b));
-    Contest::new(&by_speed(run, case.to_vec()), slowness, Margin::default())
+    Ratio::paired(&time(a), &time(b))
+}
+
+fn loss<'r>(run: &Run, case: &[&'r Row], leader: &str) -> Option<Loss<'r>> {
+    let leader = *case.iter().find(|row| row.algorithm == leader)?;
+    let rivals = by_speed(run, case.to_vec()).into_iter();
+    let mut all =
+        rivals.map(|winner| Loss { leader, winner, ratio: slowness(run, leader, winner) });
+    all.find(|loss| loss.ratio.verdict(Margin::default()) == Verdict::Slower)
 }
 
 pub struct Ranking<'r> {
@@ -85,6 +97,16 @@ pub struct Ranking<'r> {
     pub overall: Contest<&'r str>,
     /// The ranked ones first, fastest first.
     pub places: Vec<Place<'r>>,
+    /// The cases that the leader loses, the worst first.
+    pub losses: Vec<Loss<'r>>,
+}
+
+pub struct Loss<'r> {
+    pub leader: &'r Row,
+    /// The fastest of those that are shown to beat it.
+    pub winner: &'r Row,
+    /// The leader's time over the winner's.
+    pub ratio: Ratio,
 }
 
 pub struct Place<'r> {
@@ -145,6 +167,9 @@ fn rank<'r>(run: &'r Run, rows: &[&'r Row], are_processes: bool) -> Ranking<'r> 
         }
     }
     number_ranks(&mut places, &times);
+    let leader = times.complete.first();
+    let mut losses = Vec::from_iter(cases.iter().filter_map(|case| loss(run, case, leader?)));
+    sort_by(&mut losses, |a, b| b.ratio.value.total_cmp(&a.ratio.value));
     let alphabet = &rows[0].alphabet;
     let label = run.manifest.domain(alphabet).map_or(alphabet, |domain| &domain.label);
     let manner = if are_processes { " as whole processes" } else { "" };
@@ -157,6 +182,7 @@ fn rank<'r>(run: &'r Run, rows: &[&'r Row], are_processes: bool) -> Ranking<'r> 
         on_common: common_times.contest(),
         overall: times.contest(),
         places,
+        losses,
     }
 }
 

@@ -5,63 +5,88 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::Look;
-use super::leaders::{Track, draw, leaders};
+use super::leaders::{draw, leaders};
+use super::track::{Track, about_labels};
 use crate::lab::report::plot::{Axis, Figure, Mark, Style, extent};
-use crate::lab::report::query::{Dimension, Grid, Point};
+use crate::lab::report::query::{Block, Dimension, Grid, Point, Series};
 use crate::lab::results::Unit;
+use crate::lab::results::ratio::Estimate;
 
 /// With more series than this, only the leaders' points get tooltips, which keeps the page small.
 const MAX_WITH_TIPS: usize = 32;
 /// With more measured values than this, the x axis has its ticks at round numbers instead.
 const MAX_MEASURED_TICKS: usize = 16;
 
-pub fn figure(grid: &Grid, look: &Look) -> Result<Figure> {
-    let (dimension, measure) = (&grid.axes[0], &grid.measure);
+/// The grids come from one query, each in another measure.
+pub fn figure(grids: &[Grid], look: &Look) -> Result<Figure> {
+    let dimension = &grids[0].axes[0];
     let (x, places) = x_axis(dimension, look)?;
-    let has_positive = grid.points().any(|point| point.value().is_ok_and(|own| own > 0.0));
-    let y = look.y(has_positive && (measure.is_ratio || !measure.more_is_better))?;
-    let leaders = leaders(grid, look, HashSet::new());
-
-    let mut tracks = Vec::new();
-    for (panel, block) in grid.blocks.iter().enumerate() {
-        for series in &block.series {
-            let has_tips = block.series.len() <= MAX_WITH_TIPS || leaders.contains(&&*series.name);
-            let mark = |(cell, point): (&Vec<usize>, &Point)| {
-                let (amount, place) = (point.amount.clone()?, places[cell[0]]);
-                if !y.shows(amount.value) || x.is_log && place <= 0.0 {
-                    return Err("zero");
-                }
-                let member = point.mark.as_ref().map_or(String::new(), |mark| format!(" [{mark}]"));
-                let (case, value) = (dimension.describe(cell[0]), measure.show(amount.value));
-                let tip = format!("{}{member}, {case}: {value}", series.name);
-                Ok(Mark {
-                    x: place,
-                    y: amount.value,
-                    band: amount.interval.filter(|band| y.shows(band.0)),
-                    bound: point.bound.filter(|&bound| y.shows(bound)),
-                    label: point.mark.clone(),
-                    is_hollow: point.is_estimate,
-                    tip: if has_tips { tip } else { String::new() },
-                })
-            };
-            tracks.push(Track { panel, series, marks: series.points.iter().map(mark).collect() });
+    let leaders = leaders(grids, look, HashSet::new());
+    let (mut all_tracks, mut ys) = (Vec::new(), Vec::new());
+    for (index, grid @ Grid { measure, .. }) in grids.iter().enumerate() {
+        let has_positive = grid.points().any(|point| point.value().is_ok_and(|own| own > 0.0));
+        let y = look.y(has_positive && (measure.is_ratio || !measure.more_is_better))?;
+        let mut tracks = Vec::new();
+        for (block, Block { series: all, .. }) in grid.blocks.iter().enumerate() {
+            for series in all {
+                let has_tips = all.len() <= MAX_WITH_TIPS || leaders.contains(&&*series.name);
+                let mark = |(cell, point): (&Vec<usize>, &Point)| {
+                    let (amount, place) = (point.amount.clone()?, places[cell[0]]);
+                    if !y.shows(amount.value) || x.is_log && place <= 0.0 {
+                        return Err("zero");
+                    }
+                    let tip = has_tips.then(|| tip(grid, series, cell[0], point, &amount));
+                    Ok(Mark {
+                        x: place,
+                        y: amount.value,
+                        band: amount.interval.filter(|band| y.shows(band.0)),
+                        bound: point.bound.filter(|&bound| y.shows(bound)),
+                        label: point.mark.clone(),
+                        is_hollow: point.is_estimate,
+                        tip: tip.unwrap_or_default(),
+                    })
+                };
+                let marks = series.points.iter().map(mark).collect();
+                tracks.push(Track { block, measure: index, series, marks });
+            }
         }
+        // Beside another measure, an outlier is often what explains it.
+        let mut heights = match (heights(&tracks, &leaders, &x), grids.len()) {
+            (each, 1) => without_an_outlier(each, y.is_log, measure.more_is_better),
+            (each, _) => each.concat(),
+        };
+        heights.extend(measure.is_ratio.then_some(1.0));
+        ys.push(y.axis(measure, &heights));
+        all_tracks.extend(tracks);
     }
+    let labels = Vec::from_iter(grids.iter().map(|grid| &*grid.measure.label)).join(" and ");
+    let mut figure =
+        look.figure(&grids[0], &format!("{labels} against {}", dimension.label), x, ys);
+    figure.footnotes.extend(about_labels(&grids[0]));
+    draw(&mut figure, grids, &all_tracks, &leaders, Style::RECEDING);
+    Ok(figure)
+}
 
-    let mut heights = Vec::new();
-    for leader in &leaders {
+fn tip(grid: &Grid, series: &Series, index: usize, point: &Point, amount: &Estimate) -> String {
+    let name = if point.mark.is_some() { &point.algorithm } else { &series.name };
+    let show = |value| grid.measure.show(value);
+    let interval = amount.interval.map(|(low, high)| format!(" ({} to {})", show(low), show(high)));
+    let (case, value) = (grid.axes[0].describe(index), show(amount.value));
+    format!("{name}, {case}: {value}{}", interval.unwrap_or_default())
+}
+
+/// For each leader, its values with their bands and bounds.
+fn heights(tracks: &[Track], leaders: &[&str], x: &Axis) -> Vec<Vec<f64>> {
+    let of_mark = |&Mark { y, band, bound, .. }: &Mark| {
+        let (low, high) = band.unwrap_or((y, y));
+        [y, low, high, bound.unwrap_or(y)]
+    };
+    let of_leader = |leader: &&str| {
         let own = tracks.iter().filter(|track| track.series.name == *leader);
         let marks = own.flat_map(|track| &track.marks).flatten().filter(|mark| x.holds(mark.x));
-        heights.push(Vec::from_iter(marks.flat_map(|mark| [mark.y, mark.bound.unwrap_or(mark.y)])));
-    }
-    let mut heights = without_an_outlier(heights, y.is_log, measure.more_is_better);
-    if measure.is_ratio {
-        heights.push(1.0);
-    }
-    let title = format!("{} against {}", measure.label, dimension.label);
-    let mut figure = look.figure(grid, &title, x, y.axis(measure, &heights));
-    draw(&mut figure, grid, &tracks, &leaders, Style::RECEDING);
-    Ok(figure)
+        marks.flat_map(of_mark).collect()
+    };
+    leaders.iter().map(of_leader).collect()
 }
 
 /// The axis, and the place on it of each value.

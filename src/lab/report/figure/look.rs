@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use crate::lab::report::plot::{Axis, Figure};
 use crate::lab::report::query::{Grid, Measure};
 
-const CENTIMETRE: f64 = 72.0 / 2.54;
+pub const CENTIMETRE: f64 = 72.0 / 2.54;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Scale {
@@ -40,7 +40,7 @@ pub struct Look {
     y_limits: Option<Limits>,
     /// In cm, mm, in or pt. The text keeps its size [default: 12cm, or 17cm for several panels]
     #[arg(long, value_name = "LENGTH", value_parser = width)]
-    width: Option<f64>,
+    pub width: Option<f64>,
     /// The height of one panel
     #[arg(long, value_name = "LENGTH", value_parser = length)]
     height: Option<f64>,
@@ -123,8 +123,13 @@ impl Look {
         AxisLook::new(self.y_scale, self.y_limits, prefers_log)
     }
 
+    /// Whether it sets what can suit only one measure.
+    pub fn is_for_one_measure(&self) -> bool {
+        self.y_label.is_some() || self.y_limits.is_some()
+    }
+
     /// A figure that has yet to get its panels and its legend. `title` and the axes' labels are defaults.
-    pub fn figure(&self, grid: &Grid, title: &str, x: Axis, y: Axis) -> Figure {
+    pub fn figure(&self, grid: &Grid, title: &str, x: Axis, ys: Vec<Axis>) -> Figure {
         let mut letters = title.chars();
         let title =
             letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
@@ -132,15 +137,16 @@ impl Look {
             (None, false) => (title, grid.context.clone()),
             (own, _) => (own.clone().unwrap_or_default(), String::new()),
         };
-        let usual_width = CENTIMETRE * if grid.blocks.len() > 1 { 17.0 } else { 12.0 };
+        let usual_width = CENTIMETRE * if grid.blocks.len() * ys.len() > 1 { 17.0 } else { 12.0 };
+        let labelled = |y: Axis| Axis { label: self.y_label.clone().unwrap_or(y.label), ..y };
         Figure {
             title,
             subtitle,
             x: Axis { label: self.x_label.clone().unwrap_or(x.label), ..x },
-            y: Axis { label: self.y_label.clone().unwrap_or(y.label), ..y },
+            ys: ys.into_iter().map(labelled).collect(),
             panels: Vec::new(),
             legend: Vec::new(),
-            footnote: String::new(),
+            footnotes: Vec::new(),
             width: self.width.unwrap_or(usual_width),
             height: self.height,
         }

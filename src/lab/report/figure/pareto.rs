@@ -1,9 +1,12 @@
 //! Two measures against each other, with the front of those that nothing beats on both.
 
+use std::slice::from_ref;
+
 use anyhow::Result;
 
 use super::Look;
-use super::leaders::{Track, draw, leaders};
+use super::leaders::{draw, leaders};
+use super::track::Track;
 use crate::lab::report::analysis::group_by;
 use crate::lab::report::plot::{Content, Curve, Figure, Key, Mark, Style};
 use crate::lab::report::query::{Grid, Point};
@@ -28,7 +31,7 @@ pub fn figure(across: &Grid, grid: &Grid, look: &Look) -> Result<Figure> {
     for (panel, (block, other)) in grid.blocks.iter().zip(&across.blocks).enumerate() {
         for (series, other) in block.series.iter().zip(&other.series) {
             let mark = mark(&series.name, &other.points[&only_cell], &series.points[&only_cell]);
-            tracks.push(Track { panel, series, marks: vec![mark] });
+            tracks.push(Track { block: panel, measure: 0, series, marks: vec![mark] });
         }
     }
 
@@ -48,16 +51,19 @@ pub fn figure(across: &Grid, grid: &Grid, look: &Look) -> Result<Figure> {
 
     let signs = [across, grid].map(|grid| if grid.measure.more_is_better { -1.0 } else { 1.0 });
     let fronts = Vec::from_iter((0..grid.blocks.len()).map(|panel| front(&tracks, panel, signs)));
-    let leaders = leaders(grid, look, fronts.iter().flatten().map(|&(name, _)| name).collect());
-    let mut figure = look.figure(grid, &format!("{} against {}", y.label, x.label), x, y);
-    draw(&mut figure, grid, &tracks, &leaders, Style { width: 2.0, ..Style::RECEDING });
+    let leaders =
+        leaders(from_ref(grid), look, fronts.iter().flatten().map(|&(name, _)| name).collect());
+    let mut figure = look.figure(grid, &format!("{} against {}", y.label, x.label), x, vec![y]);
+    draw(&mut figure, from_ref(grid), &tracks, &leaders, Style { width: 2.0, ..Style::RECEDING });
     for (panel, front) in figure.panels.iter_mut().zip(&fronts) {
         if let Content::Curves(curves) = &mut panel.content {
             *curves = [vec![staircase(front)], joined(curves)].concat();
         }
     }
     if tracks.iter().flat_map(|track| &track.marks).flatten().any(|mark| mark.label.is_some()) {
-        figure.footnote.insert_str(0, "The number by a marker is its value of the parameter *. ");
+        figure
+            .footnotes
+            .insert(0, "The number by a marker is its value of the parameter *.".into());
     }
     figure.legend.push(Key { name: FRONT_NAME.into(), remark: String::new(), style: FRONT });
     Ok(figure)
@@ -67,7 +73,7 @@ pub fn figure(across: &Grid, grid: &Grid, look: &Look) -> Result<Figure> {
 /// processes are left out. Each sign is 1 if less of its measure is better, and else -1.
 fn front<'t>(tracks: &'t [Track], panel: usize, signs: [f64; 2]) -> Vec<(&'t str, &'t Mark)> {
     let mut front = Vec::new();
-    for Track { series, marks, .. } in tracks.iter().filter(|track| track.panel == panel) {
+    for Track { series, marks, .. } in tracks.iter().filter(|track| track.block == panel) {
         if series.points.values().all(|point| !point.has_failed && !point.is_process) {
             front.extend(marks.iter().flatten().map(|mark| (&*series.name, mark)));
         }

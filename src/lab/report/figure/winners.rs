@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Look;
-use super::leaders::{all_series, cells, key};
+use super::track::{about_labels, key};
 use crate::lab::report::plot::{Axis, Content, Figure, Key, Panel, Tile};
 use crate::lab::report::query::Grid;
 use crate::lab::report::units::significant;
@@ -16,12 +16,13 @@ pub fn figure(grid: &Grid, look: &Look) -> Figure {
     let names = Vec::from_iter((0..rows.names.len()).map(|row| rows.names[row_at(row)].clone()));
     let (x, y) =
         (Axis::of_names(&columns.label, &columns.names), Axis::of_names(&rows.label, &names));
-    let mut figure = look.figure(grid, &format!("the winner by {}", grid.measure.label), x, y);
+    let mut figure =
+        look.figure(grid, &format!("the winner by {}", grid.measure.label), x, vec![y]);
 
     let (mut have_won, mut has_undecided) = (HashSet::new(), false);
     for block in &grid.blocks {
         let mut tiles = Vec::new();
-        for cell in cells(block) {
+        for cell in block.cells() {
             let contest = block.contest(cell, grid);
             has_undecided |= !contest.undecided.is_empty();
             let mut winners = Vec::new();
@@ -35,7 +36,7 @@ pub fn figure(grid: &Grid, look: &Look) -> Figure {
             let remark = match (winners.len(), contest.lead) {
                 _ if !contest.undecided.is_empty() => "?".into(),
                 (0, _) => "none".into(),
-                (1, Some(lead)) if lead < f64::from(u32::MAX) => significant(lead) + "×",
+                (1, Some((_, lead))) if lead < f64::from(u32::MAX) => significant(lead) + "×",
                 (1, _) => "alone".into(),
                 _ => "tie".into(),
             };
@@ -43,11 +44,11 @@ pub fn figure(grid: &Grid, look: &Look) -> Figure {
         }
         figure.panels.push(Panel { title: block.title.clone(), content: Content::Tiles(tiles) });
     }
-    figure.legend = all_series(grid).into_iter().map(key).collect();
-    figure.legend.retain(|key| have_won.contains(&*key.name));
-    figure.footnote = "Each figure is the winner's lead over the next.".into();
+    figure.legend = grid.series().filter(|own| have_won.remove(&*own.name)).map(key).collect();
+    figure.footnotes.push("Each figure is the winner's lead over the next.".into());
     if has_undecided {
-        figure.footnote += " ? marks a cell that is undecided between those shown.";
+        figure.footnotes.push("? marks a cell that is undecided between those shown.".into());
     }
+    figure.footnotes.extend(about_labels(grid));
     figure
 }

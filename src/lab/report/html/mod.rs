@@ -1,162 +1,149 @@
-//! The report as one offline page.
+//! The report as one offline page. The answer comes first, beside a figure, and the detail follows.
 
-use std::collections::HashMap;
+mod figure;
+mod table;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use std::path::Path;
 
+use maud::{Markup, PreEscaped, html};
+
+use self::figure::figure;
+use self::table::table;
+use super::answer::Answer;
 use super::cautions::cautions;
-use super::charts::{Chart, Charts, Group, View};
+use super::charts::{Charts, Group};
 use super::findings::findings;
-use super::plot::Style;
 use super::query::Data;
 use super::summary::provenance;
-use super::table::{Cell, Table};
 use super::tables::Section;
 use super::units::slug;
-use crate::lab::formats::quoted;
-use crate::lab::results::Run;
+use crate::lab::formats::page::page;
+use crate::lab::results::{Run, kit};
 
-/// The most lines of a table that the page shows, as more would make it slow. Its files have them all.
-const MAX_LINES: usize = 1500;
+const MODULES: [&str; 5] = [
+    include_str!("elements.js"),
+    include_str!("address.js"),
+    include_str!("figures.js"),
+    include_str!("tips.js"),
+    include_str!("tables.js"),
+];
 
-pub fn page(run: &Run, data: &Data, sections: &[Section], charts: &Charts) -> String {
+/// How many sentences of each kind the first screen has room for.
+const SENTENCES: usize = 2;
+
+/// `dir` is the page's folder, whose files it links to.
+pub fn report(run: &Run, data: &Data, sections: &[Section], charts: &Charts, dir: &Path) -> String {
     let (long, short): (Vec<&Section>, Vec<&Section>) =
         sections.iter().partition(|section| section.is_long);
-    let link = |title: &str| html! { a href={ "#" (slug(title)) } { (title) } };
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                link rel="icon" href="data:,";
-                title { (run.manifest.title) }
-                style { (PreEscaped(include_str!("page.css"))) }
+    let (answer, left_over) = answer(Answer::of(run), sections);
+    let lists = [("Findings", [left_over, findings(run)].concat()), ("Cautions", cautions(run))];
+    let lists = Vec::from_iter(lists.iter().filter(|(_, items)| !items.is_empty()));
+    let mut titles = Vec::from_iter(lists.iter().map(|(title, _)| *title));
+    titles.extend(short.iter().map(|one| one.title).chain(["Plots"]));
+    titles.extend(long.iter().map(|one| one.title).chain(["Files"]));
+    let tables = |one: &Section| {
+        section(one.title, html! { @for own in &one.tables { (table(run, data, own, dir)) } })
+    };
+    let body = html! {
+        h1 { (run.manifest.title) }
+        nav aria-label="Contents" { @for title in titles { (link_to(title)) } }
+        main {
+            div.opening {
+                (answer)
+                div { @for lead in &charts.leads { (figure(data, lead)) } }
             }
-            body {
-                h1 { (run.manifest.title) }
-                @for lead in &charts.leads { div.lead { (figure(lead)) } }
-                @for line in provenance(run) { p.aside { (line) } }
-                h2 #findings { "Findings" }
-                ul { @for finding in findings(run) { li { (finding) } } }
-                @for caution in cautions(run) { p.caution { (caution) } }
-                nav {
-                    @for one in &short { (link(one.title)) }
-                    (link("Plots"))
-                    @for one in &long { (link(one.title)) }
-                    (filter(run))
+            @for (title, items) in lists { (section(title, html! { ul { @for item in items { li { (item) } } } })) }
+            @for one in short { (tables(one)) }
+            (section("Plots", plots(data, charts)))
+            @for one in long { (tables(one)) }
+            (section("Files", files(run, dir)))
+        }
+        div #tip role="status" hidden {}
+        div #ring hidden {}
+    };
+    page(&run.manifest.title, include_str!("page.css"), &MODULES, body)
+}
+
+fn link_to(title: &str) -> Markup {
+    html! { a href={ "#" (slug(title)) } { (title) } }
+}
+
+fn section(title: &str, content: Markup) -> Markup {
+    html! { section id=(slug(title)) { h2 { (title) } (content) } }
+}
+
+/// The answer, and the sentences that it has no room for.
+fn answer(answer: Answer, sections: &[Section]) -> (Markup, Vec<String>) {
+    let mut left_over = Vec::new();
+    let mut part = |question: &str, mut sentences: Vec<String>, detail: &str| {
+        let more = sentences.split_off(SENTENCES.min(sentences.len()));
+        left_over.extend_from_slice(&more);
+        html! {
+            @if !sentences.is_empty() {
+                dt {
+                    @if sections.iter().any(|one| one.title == detail) { a href={ "#" (slug(detail)) } { (question) } }
+                    @else { (question) }
                 }
-                @for one in short { (section(data, one)) }
-                h2 #plots { "Plots" }
-                p.aside {
-                    "Points are medians, and bands their 95% intervals. Only right answers are drawn, "
-                    "and the legend says why points are missing. "
-                    "Point at a marker to read it, and click a name in a legend to hide it."
-                }
-                @for one in &charts.groups { (group(one)) }
-                @for one in long { (section(data, one)) }
-                div #tip role="status" hidden {}
-                script { (PreEscaped(include_str!("page.js"))) }
+                @for sentence in sentences { dd { (sentence) } }
+                @if !more.is_empty() { dd.aside { (link_to("Findings")) " has " (more.len()) " more." } }
             }
         }
     };
-    page.into_string()
-}
-
-fn filter(run: &Run) -> Markup {
-    html! {
-        details #filter {
-            summary { "Filter by algorithm" }
-            button #all { "All" }
-            button #none { "None" }
-            @for info in &run.manifest.algorithms {
-                @let option = quoted(&format!("--without={}", info.name));
-                label { input type="checkbox" checked autocomplete="off" value=(info.name) data-word=(option); (info.name) }
-            }
+    let markup = html! {
+        dl #answer {
+            (part("Who is fastest", answer.fastest, "Ranking"))
+            (part("Where it loses", answer.losses, "Losses"))
+            (part("What was wrong", answer.faults, "Correctness"))
+            (part("Can the times be trusted", vec![answer.trust], "All results"))
         }
-    }
-}
-
-fn section(data: &Data, section: &Section) -> Markup {
-    html! {
-        h2 id=(slug(section.title)) { (section.title) }
-        @for one in &section.tables { (table(data, one)) }
-    }
-}
-
-fn table(data: &Data, table: &Table) -> Markup {
-    let numeric = table.numeric_columns();
-    let styles: HashMap<&str, usize> =
-        data.records.iter().map(|record| (&*record.row.algorithm, record.style)).collect();
-    let tint = |cell: &Cell| {
-        let style = styles.get(cell.tint.as_deref()?)?;
-        Some(format!("background:{}38", Style::nth(*style).hex()))
     };
+    (markup, left_over)
+}
+
+fn plots(data: &Data, charts: &Charts) -> Markup {
     html! {
-        h3 { (table.title) }
-        p.aside { (table.caption) " Also in " code { "tables/" (table.name) ".md" } " and " code { ".tex" } "." }
-        @if table.lines.len() > MAX_LINES {
-            p.aside { "The first " (MAX_LINES) " of its " (table.lines.len()) " lines are shown here." }
+        p.aside {
+            "Points are medians, and bands their 95% intervals. Only right answers are drawn. "
+            "Point at a marker to read it, or at a name in a legend to pick out its curve. "
+            "On a figure, the arrow keys go from marker to marker. "
+            "To draw fewer algorithms, add " code { "--only A,B" } " to a figure's command."
         }
-        div.scroll {
-            table {
-                thead { tr { @for (column, &numeric) in table.columns.iter().zip(&numeric) { th.number[numeric] { button { (column) } } } } }
-                tbody {
-                    @for line in table.lines.iter().take(MAX_LINES) {
-                        tr data-series=[&line.algorithm] {
-                            @for (cell, &numeric) in line.cells.iter().zip(&numeric) {
-                                td class=[numeric.then_some("number")] data-sort=[cell.number] style=[tint(cell)] {
-                                    @if cell.bold { b { (cell.text) } } @else { (cell.text) }
-                                }
-                            }
-                        }
-                    }
-                }
-            }
-        }
+        @for one in &charts.groups { (group(data, one)) }
     }
 }
 
-fn group(group: &Group) -> Markup {
+fn group(data: &Data, group: &Group) -> Markup {
     html! {
         h3 { (group.label) }
         @if let Some(sketch) = group.sketch { div.sketch { (PreEscaped(sketch.scene().svg(false))) } }
-        div.figures { @for chart in &group.main { (figure(chart)) } }
-        @if !group.more.is_empty() {
-            details {
+        div.figures { @for chart in &group.main { (figure(data, chart)) } }
+        @if let Some(first) = group.more.first() {
+            details data-name={ "open." (first[0].name) } {
                 summary { "Other sizes, preparation against search, and time against memory" }
-                div.figures { @for chart in &group.more { (figure(chart)) } }
+                div.figures { @for chart in &group.more { (figure(data, chart)) } }
             }
         }
     }
 }
 
-/// Shows the first view. The others are in `template` elements, which a browser does not lay out.
-fn figure(chart: &Chart) -> Markup {
-    let view = |view: &View| {
-        let [least, most] = [0.95, 2.0].map(|scale| (scale * view.scene.width).round());
-        html! {
-            // All the text in a scene's SVG is escaped.
-            div.drawing style={ "min-width:" (least) "px;max-width:" (most) "px" } {
-                (PreEscaped(view.scene.svg(true)))
-            }
-            code.command { (view.command()) }
-        }
+fn files(run: &Run, dir: &Path) -> Markup {
+    let of_the_kit = |name: &str| match dir.join(kit::APART).is_dir() {
+        true => format!("{}/{name}", kit::APART),
+        false => name.into(),
     };
+    let files = [
+        ("results.csv".into(), "every cell, with its samples"),
+        ("run.json".into(), "what was run, by what, and where"),
+        ("summary.md".into(), "this report in brief"),
+        (of_the_kit(kit::EXPERIMENT), "the experiment"),
+        (of_the_kit(kit::SCRIPT), "runs it again"),
+    ];
     html! {
-        figure {
-            div.view { (view(&chart[0])) }
-            @for other in &chart[1..] { template { (view(other)) } }
-            figcaption.aside {
-                @if chart.len() > 1 {
-                    label {
-                        "Measure "
-                        select autocomplete="off" { @for view in chart { option { (view.request.measure()) } } }
-                    }
-                }
-                button.copy title="Run it in the folder of this page" { "Copy the command" }
-                @if let Some(file) = &chart[0].file { code { "plots/" (file) ".svg" } }
+        ul {
+            @for (path, about) in files.iter().filter(|(path, _)| dir.join(path).is_file()) {
+                li { a href=(path) { (path) } ": " (about) }
             }
         }
+        @for line in provenance(run) { p.aside { (line) } }
     }
 }

@@ -5,13 +5,14 @@ use super::{Axis, Style};
 pub struct Figure {
     pub title: String,
     pub subtitle: String,
-    /// All the panels share them.
+    /// All the panels share it.
     pub x: Axis,
-    pub y: Axis,
+    /// One for each measure. If there are several, the panels take them in turn.
+    pub ys: Vec<Axis>,
     pub panels: Vec<Panel>,
     pub legend: Vec<Key>,
     /// What the marks mean, under the legend.
-    pub footnote: String,
+    pub footnotes: Vec<String>,
     /// In points, of which an inch has 72.
     pub width: f64,
     /// The height of one panel's frame, if the user has set it.

@@ -1,7 +1,8 @@
 //! Placing a figure's parts. Text keeps its size, so a narrow figure wraps and stacks instead.
 
+use super::labels::add_labels;
 use super::scene::{
-    Anchor, BORDER, Item, LEADING, Plot, Rect, SMALL_TEXT, Scene, TEXT, TICK_GAP, paragraph,
+    Anchor, BORDER, Item, LEADING, Plot, Rect, SMALL_TEXT, Scene, Spot, TEXT, TICK_GAP, paragraph,
 };
 use super::text::{width, wrap};
 use super::{Axis, Content, Curve, Figure, Panel, Style, Tile};
@@ -11,6 +12,9 @@ const GAP: f64 = 8.0;
 const LINE: f64 = LEADING * TEXT;
 const TITLE: f64 = 9.0;
 const NARROWEST_PANEL: f64 = 115.0;
+/// Measures are meant to stand side by side, so they are stacked only below this width.
+const NARROWEST_MEASURE: f64 = 80.0;
+const LOWEST_PANEL: f64 = 88.0;
 /// The least width of a tile of a map, and its usual height.
 const TILE: f64 = 26.0;
 const LONGEST_Y_LABEL: f64 = 108.0;
@@ -26,58 +30,94 @@ impl Figure {
         add_text(&mut scene, &self.subtitle, TEXT, MARGIN, Anchor::Start);
         scene.height += 3.0;
 
-        let y_label = wrap(&self.y.label, TEXT, LONGEST_Y_LABEL, 3);
-        let widest = self.y.ticks.iter().map(|tick| width(&tick.1, TEXT) + 0.1).fold(0.0, f64::max);
+        let ticks = self.ys.iter().flat_map(|y| &y.ticks);
+        let widest = ticks.map(|tick| width(&tick.1, TEXT) + 0.1).fold(0.0, f64::max);
         let tick_room = widest.min(0.36 * self.width);
-        let left = MARGIN + LINE * y_label.len() as f64 + tick_room + TICK_GAP + 2.0;
-        let (top, room) = (scene.height, self.width - left - MARGIN - 4.0);
-        self.add_panels(&mut scene, left, room, tick_room);
-        let middle = (top + scene.height - LINE) / 2.0;
-        scene.items.extend(paragraph(y_label, (MARGIN + 0.75, middle), TEXT, Anchor::Upright));
-        add_text(&mut scene, &self.x.label, TEXT, left + room / 2.0, Anchor::Middle);
+        let label_lines = self.ys.iter().map(|y| self.y_label(y).len()).max().unwrap_or(0);
+        let gutter = LINE * label_lines as f64 + tick_room + TICK_GAP + 2.0;
+        let (top, room) = (scene.height, self.width - gutter - 2.0 * MARGIN - 4.0);
+        self.add_panels(&mut scene, gutter, room, tick_room);
+        if let [y] = &self.ys[..] {
+            let middle = (top + scene.height - LINE) / 2.0;
+            self.add_y_label(&mut scene, y, (MARGIN, middle));
+        }
+        add_text(&mut scene, &self.x.label, TEXT, MARGIN + gutter + room / 2.0, Anchor::Middle);
         scene.height += 4.0;
 
+        let mut footnotes = self.footnotes.clone();
+        let left_out: usize = scene.plots.iter().map(|one| add_labels(one, &mut scene.items)).sum();
+        if left_out > 0 {
+            footnotes.push(format!("Labels left out for want of room: {left_out}."));
+        }
         self.add_legend(&mut scene);
-        add_text(&mut scene, &self.footnote, SMALL_TEXT, MARGIN, Anchor::Start);
+        add_text(&mut scene, &footnotes.join(" "), SMALL_TEXT, MARGIN, Anchor::Start);
         scene.height += MARGIN;
         scene
     }
 
-    /// Adds the panels in rows of equal length, which start at `left` and are `room` wide.
-    fn add_panels(&self, scene: &mut Scene, left: f64, room: f64, tick_room: f64) {
-        let is_map = self.y.has_names;
-        let tiles_width = if is_map { TILE * self.x.ticks.len() as f64 } else { 0.0 };
-        let most_across = ((room + GAP) / (NARROWEST_PANEL.max(tiles_width) + GAP)) as usize;
-        let across = self.panels.len().div_ceil(self.panels.len().div_ceil(most_across.max(1)));
-        let width = (room + GAP) / across as f64 - GAP;
-        let usual_height = if is_map {
-            TILE * self.y.ticks.len() as f64
+    fn y_label(&self, y: &Axis) -> Vec<String> {
+        let beside_one_panel = self.height.unwrap_or(LOWEST_PANEL).min(LONGEST_Y_LABEL);
+        wrap(&y.label, TEXT, if self.ys.len() > 1 { beside_one_panel } else { LONGEST_Y_LABEL }, 3)
+    }
+
+    fn add_y_label(&self, scene: &mut Scene, y: &Axis, (left, middle): Spot) {
+        scene.items.extend(paragraph(
+            self.y_label(y),
+            (left + 0.75, middle),
+            TEXT,
+            Anchor::Upright,
+        ));
+    }
+
+    /// How many panels stand in a row that is `room` wide, with a `gap` between them.
+    fn panels_across(&self, room: f64, gap: f64) -> usize {
+        let fitting = |width: f64| (((room + gap) / (width + gap)) as usize).max(1);
+        if self.ys.len() > 1 {
+            return fitting(NARROWEST_MEASURE).min(self.ys.len());
+        }
+        let tiles_width = if self.ys[0].has_names { TILE * self.x.ticks.len() as f64 } else { 0.0 };
+        let rows = self.panels.len().div_ceil(fitting(NARROWEST_PANEL.max(tiles_width)));
+        self.panels.len().div_ceil(rows)
+    }
+
+    /// Adds the panels in rows, which are `room` wide. A `gutter` holds a y axis. It stands before each
+    /// row, or before each panel if they have several measures.
+    fn add_panels(&self, scene: &mut Scene, gutter: f64, room: f64, tick_room: f64) {
+        let shares_y = self.ys.len() == 1;
+        let gap = if shares_y { GAP } else { GAP + gutter };
+        let across = self.panels_across(room, gap);
+        let width = (room + gap) / across as f64 - gap;
+        let usual_height = if self.ys[0].has_names {
+            TILE * self.ys[0].ticks.len() as f64
         } else {
-            (0.62 * width).clamp(88.0, 190.0)
+            (0.62 * width).clamp(LOWEST_PANEL, 190.0)
         };
         let height = self.height.unwrap_or(usual_height);
         let title = |panel: &Panel| wrap(panel.title.as_deref().unwrap_or(""), TEXT, width, 2);
 
-        for row in self.panels.chunks(across) {
-            let title_lines = row.iter().map(|panel| title(panel).len()).max().unwrap_or(0);
+        let panels = Vec::from_iter(self.panels.iter().zip(self.ys.iter().cycle()));
+        for row in panels.chunks(across) {
+            let title_lines = row.iter().map(|(panel, _)| title(panel).len()).max().unwrap_or(0);
             let (top, mut lines_under) = (scene.height + LINE * title_lines as f64 + 1.0, 1);
-            for (column, panel) in row.iter().enumerate() {
-                let frame = Rect::new((left + column as f64 * (width + GAP), top), width, height);
+            for (column, &(panel, y)) in row.iter().enumerate() {
+                let left = MARGIN + gutter + column as f64 * (width + gap);
+                let frame = Rect::new((left, top), width, height);
                 let above = (frame.centre().0, scene.height);
                 scene.items.extend(paragraph(title(panel), above, TEXT, Anchor::Middle));
-                let mut plot = Plot { frame, x: self.x.clone(), y: self.y.clone(), curves: vec![] };
+                let mut plot = Plot { frame, x: self.x.clone(), y: y.clone(), curves: vec![] };
                 if self.x.has_names {
                     lines_under = add_names_under(scene, &mut plot);
                 } else {
-                    plot.x.ticks = fitting_ticks(&self.x, width);
+                    let beside = if across > 1 { gap } else { f64::INFINITY };
+                    plot.x.ticks = fitting_ticks(&self.x, width, beside);
                 }
-                if column > 0 {
+                if !shares_y {
+                    self.add_y_label(scene, y, (left - gutter, frame.centre().1));
+                } else if column > 0 {
                     plot.y.ticks.iter_mut().for_each(|(_, label)| label.clear());
                 }
                 match &panel.content {
-                    Content::Curves(curves) => {
-                        scene.plots.push(Plot { curves: curves.clone(), ..plot })
-                    }
+                    Content::Curves(curves) => add_curves(scene, plot, curves),
                     Content::Tiles(tiles) => add_map(scene, &plot, tiles, tick_room),
                 }
             }
@@ -94,7 +134,7 @@ impl Figure {
         for key in &self.legend {
             let remark = if key.remark.is_empty() { "" } else { &format!(" ({})", key.remark) };
             let text =
-                wrap(&(key.name.clone() + remark), TEXT, self.width - 2.0 * MARGIN - indent, 3);
+                wrap(&(key.name.clone() + remark), TEXT, self.width - 2.0 * MARGIN - indent, 8);
             let needed = indent + text.iter().map(|line| width(line, TEXT)).fold(0.0, f64::max);
             if left + needed > self.width - MARGIN && left > MARGIN {
                 (left, top) = (MARGIN, scene.height);
@@ -114,17 +154,41 @@ impl Figure {
 }
 
 fn add_text(scene: &mut Scene, text: &str, size: f64, x: f64, anchor: Anchor) {
-    let (lines, top) = (wrap(text, size, scene.width - 2.0 * MARGIN, 6), scene.height);
+    let (lines, top) = (wrap(text, size, scene.width - 2.0 * MARGIN, 12), scene.height);
     scene.height += LEADING * size * lines.len() as f64;
     scene.items.extend(paragraph(lines, (x, top), size, anchor));
 }
 
-/// The ticks, without the labels that would run into the one before or far out of the frame.
-fn fitting_ticks(axis: &Axis, length: f64) -> Vec<(f64, String)> {
+fn add_curves(scene: &mut Scene, mut plot: Plot, curves: &[Curve]) {
+    // In a low frame, a label of the y axis would run into the one below.
+    let (y, mut last_label) = (plot.y.clone(), f64::MIN);
+    for (value, label) in &mut plot.y.ticks {
+        let height = plot.frame.height() * y.share(*value);
+        if height - last_label < TEXT {
+            label.clear();
+        } else {
+            last_label = height;
+        }
+    }
+    for mark in curves.iter().flat_map(|curve| &curve.marks).flatten() {
+        if plot.holds(mark) && !mark.tip.is_empty() {
+            scene.tips.push((plot.place((mark.x, mark.y)), mark.tip.clone()));
+        }
+    }
+    scene.plots.push(Plot { curves: curves.to_vec(), ..plot });
+}
+
+/// The ticks, without the labels that would run into the one before, far out of the frame, or into the
+/// first of a panel that follows after a `gap`.
+fn fitting_ticks(axis: &Axis, length: f64, gap: f64) -> Vec<(f64, String)> {
     let (mut ticks, mut label_end, mut last_line) = (Vec::new(), f64::MIN, f64::MIN);
+    let start =
+        |(value, label): &(f64, String)| length * axis.share(*value) - width(label, TEXT) / 2.0;
+    let next_panels_label = length + gap + axis.ticks.first().map_or(0.0, start);
+    let end = (length + 6.0).min(next_panels_label - 2.5);
     for (value, label) in &axis.ticks {
         let (centre, half) = (length * axis.share(*value), width(label, TEXT) / 2.0);
-        if centre - half >= label_end && centre + half <= length + 6.0 {
+        if centre - half >= label_end && centre + half <= end {
             ticks.push((*value, label.clone()));
             (label_end, last_line) = (centre + half + 2.5, centre);
         } else if centre - last_line >= 4.0 {
@@ -177,7 +241,7 @@ fn add_map(scene: &mut Scene, plot: &Plot, tiles: &[Tile], tick_room: f64) {
             items.push(Item::Marker((x + step * steps, marker_y), key.style));
         }
         items.extend(paragraph(lines, (x, marker_y + 3.5), SMALL_TEXT, Anchor::Middle));
-        items.push(Item::Tip((x, y), format!("{names}: {remark}")));
+        scene.tips.push(((x, y), format!("{names}: {remark}")));
     }
     items.push(Item::Line(plot.frame.corners(), BORDER));
 }

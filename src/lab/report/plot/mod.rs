@@ -4,6 +4,7 @@
 mod axis;
 mod export;
 mod figure;
+mod labels;
 mod layout;
 mod pgf;
 mod scene;

@@ -74,7 +74,9 @@ fn draw(item: &Item) -> String {
                 ..=TEXT => r"\scriptsize",
                 _ => r"\small",
             };
-            format!(r"\node[anchor={anchor}, font={size}] at {} {{{}}};", spot(*at), escape(text))
+            let tint = font.tint.map_or(String::new(), |style| format!(", {}", colour(style)));
+            let (at, text) = (spot(*at), escape(text));
+            format!(r"\node[anchor={anchor}, font={size}{tint}] at {at} {{{text}}};")
         }
         Item::Line(spots, style) => format!(r"\draw[{}] {};", pen(*style), path(spots)),
         Item::Area(corners, style) => format!(r"\fill[{}] {};", colour(*style), path(corners)),
@@ -82,7 +84,6 @@ fn draw(item: &Item) -> String {
             let (colour, marker) = (colour(*style), marker(*style));
             format!(r"\draw[{colour}, {marker}] plot coordinates {{{}}};", spot(*at))
         }
-        Item::Tip(_, text) => format!("% {}", escape(text)),
     }
 }
 
@@ -123,15 +124,8 @@ fn curve(plot: &Plot, curve: &Curve) -> Vec<String> {
         lines.push(add_plot(&options, &trace.points));
     }
     let (colour, hollow) = (colour(curve.style), marker(Style { is_hollow: true, ..curve.style }));
-    for mark in curve.marks.iter().flatten().filter(|mark| plot.holds(mark)) {
-        let (x, y) = (mark.x, mark.y);
-        if mark.is_hollow {
-            lines.push(add_plot(&format!("only marks, {colour}, {hollow}"), &[Some((x, y))]));
-        }
-        if let Some(label) = mark.label.as_deref().map(escape) {
-            let place = format!("(axis cs:{x},{y})");
-            lines.push(format!(r"\node[above=4bp, font=\tiny, {colour}] at {place} {{{label}}};"));
-        }
+    for mark in curve.marks.iter().flatten().filter(|mark| mark.is_hollow && plot.holds(mark)) {
+        lines.push(add_plot(&format!("only marks, {colour}, {hollow}"), &[Some((mark.x, mark.y))]));
     }
     lines
 }

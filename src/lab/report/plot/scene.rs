@@ -23,6 +23,8 @@ pub struct Scene {
     pub items: Vec<Item>,
     /// The entries of the legend, each with its series' name.
     pub keys: Vec<(String, Vec<Item>)>,
+    /// What a page says of a spot when it is pointed at.
+    pub tips: Vec<(Spot, String)>,
 }
 
 pub enum Item {
@@ -31,8 +33,6 @@ pub enum Item {
     Line(Vec<Spot>, Style),
     Area(Vec<Spot>, Style),
     Marker(Spot, Style),
-    /// A tooltip on the page.
-    Tip(Spot, String),
 }
 
 #[derive(Clone, Copy)]
@@ -104,6 +104,15 @@ impl Rect {
 
     pub fn centre(self) -> Spot {
         (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
+    }
+
+    pub fn holds(self, other: Self) -> bool {
+        other.corners().into_iter().all(|corner| self.nearest(corner) == corner)
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.left < other.right && other.left < self.right)
+            && (self.top < other.bottom && other.top < self.bottom)
     }
 
     /// The spot in it that is nearest to `(x, y)`.

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::scene::{
-    Anchor, BORDER, BOUND_DASH, Font, Item, Plot, Rect, SMALL_TEXT, Scene, Spot, TEXT, TICK_GAP,
+    Anchor, BORDER, BOUND_DASH, Font, Item, Plot, Rect, Scene, Spot, TEXT, TICK_GAP,
 };
 use super::{Curve, Style};
 use crate::lab::formats::one_line;
@@ -15,19 +15,32 @@ fn short(length: f64) -> f64 {
     (length * 10.0).round() / 10.0
 }
 
-fn points(spots: &[Spot]) -> String {
-    Vec::from_iter(spots.iter().map(|&(x, y)| format!("{},{}", short(x), short(y)))).join(" ")
+/// Each corner is given from the one before, which is shorter to write.
+fn steps(corners: &[Spot]) -> String {
+    let (mut path, mut last) = (String::new(), (0.0, 0.0));
+    for (index, &(x, y)) in corners.iter().enumerate() {
+        let (command, at) = (["M", "l", " "][index.min(2)], (short(x), short(y)));
+        path += &format!("{command}{},{}", short(at.0 - last.0), short(at.1 - last.1));
+        last = at;
+    }
+    path
 }
 
 impl Scene {
-    /// With `for_page`, it also has tooltips, and each part names the series that it belongs to.
+    /// With `for_page`, each part names the series that it belongs to, and the tips are listed, each on a
+    /// line as `x y text`.
     pub fn svg(&self, for_page: bool) -> String {
         let (width, height) = (short(self.width), short(self.height));
         let unit = if self.is_in_pixels { "px" } else { "pt" };
-        let all = |items: &[Item]| html! { @for item in items { (draw(item, for_page)) } };
+        let all =
+            |items: &[Item]| html! { @for alike in items.chunk_by(is_alike) { (draw(alike)) } };
+        let tip = |((x, y), text): &(Spot, String)| {
+            format!("{} {} {}", short(*x), short(*y), one_line(text))
+        };
+        let tips = for_page.then(|| Vec::from_iter(self.tips.iter().map(tip)).join("\n"));
         let svg = html! {
             svg xmlns="http://www.w3.org/2000/svg" width={ (width) (unit) } height={ (height) (unit) } viewBox={ "0 0 " (width) " " (height) }
-                font-family="DejaVu Sans, Verdana, sans-serif" stroke-linejoin="round" role="img" aria-label=(one_line(&self.title)) {
+                font-family="DejaVu Sans, Verdana, sans-serif" font-size=(TEXT) stroke-linejoin="round" role="img" aria-label=(one_line(&self.title)) data-tips=[tips] {
                 rect width=(width) height=(height) fill="#fff" {}
                 @for plot in &self.plots {
                     (all(&axes(plot)))
@@ -45,8 +58,23 @@ impl Scene {
     }
 }
 
-fn draw(item: &Item, for_page: bool) -> Markup {
-    match item {
+/// Whether the two can be one element. That keeps a page of a hundred figures small.
+fn is_alike(one: &Item, other: &Item) -> bool {
+    match (one, other) {
+        (Item::Line(_, one), Item::Line(_, other))
+        | (Item::Marker(_, one), Item::Marker(_, other)) => one == other,
+        _ => false,
+    }
+}
+
+fn draw(alike: &[Item]) -> Markup {
+    let path = String::from_iter(alike.iter().map(|item| match item {
+        Item::Text(..) => String::new(),
+        Item::Line(spots, _) => steps(spots),
+        Item::Area(corners, _) => steps(corners) + "z",
+        Item::Marker(at, style) => steps(&style.outline(*at)) + "z",
+    }));
+    match &alike[0] {
         Item::Text(at, text, font) => {
             let (x, y) = (short(at.0), short(at.1));
             let (anchor, turn) = match font.anchor {
@@ -55,49 +83,45 @@ fn draw(item: &Item, for_page: bool) -> Markup {
                 Anchor::End => (Some("end"), None),
                 Anchor::Upright => (Some("middle"), Some(format!("rotate(-90 {x} {y})"))),
             };
-            let fill = font.tint.map(Style::hex);
-            html! { text x=(x) y=(y) font-size=(font.size) text-anchor=[anchor] transform=[turn] fill=[fill] { "\n" (one_line(text)) "\n" } }
+            let (size, fill) =
+                ((font.size != TEXT).then_some(font.size), font.tint.map(Style::hex));
+            html! { text x=(x) y=(y) font-size=[size] text-anchor=[anchor] transform=[turn] fill=[fill] { "\n" (one_line(text)) "\n" } }
         }
-        Item::Line(spots, style) => {
+        Item::Line(_, style) => {
             let dash = Vec::from_iter(style.dash.iter().map(f64::to_string)).join(" ");
             let dash = Some(dash).filter(|dash| !dash.is_empty());
-            html! { polyline points=(points(spots)) fill="none" stroke=(style.hex()) stroke-width=(style.width) stroke-dasharray=[dash] stroke-opacity=[style.opacity] {} }
+            html! { path d=(path) fill="none" stroke=(style.hex()) stroke-width=(style.width) stroke-dasharray=[dash] stroke-opacity=[style.opacity] {} }
         }
-        Item::Area(corners, style) => {
-            html! { polygon points=(points(corners)) fill=(style.hex()) fill-opacity=[style.opacity] {} }
+        Item::Area(_, style) => {
+            html! { path d=(path) fill=(style.hex()) fill-opacity=[style.opacity] {} }
         }
-        Item::Marker(at, style) => html! {
-            @if style.marker.is_some() {
-                @let (corners, colour) = (points(&style.outline(*at)), style.hex());
-                @if style.is_hollow { polygon points=(corners) fill="#fff" stroke=(colour) stroke-width="0.6" {} }
-                @else { polygon points=(corners) fill=(colour) {} }
-            }
-        },
-        Item::Tip(at, text) => html! {
-            @if for_page && !text.is_empty() { circle cx=(short(at.0)) cy=(short(at.1)) r="4" data-tip=(one_line(text)) {} }
+        Item::Marker(_, Style { marker: None, .. }) => html! {},
+        Item::Marker(_, style) => html! {
+            @if style.is_hollow { path d=(path) fill="#fff" stroke=(style.hex()) stroke-width="0.6" {} }
+            @else { path d=(path) fill=(style.hex()) {} }
         },
     }
 }
 
 /// What pgfplots draws by itself: the grid, the ticks' labels and the border.
 fn axes(plot: &Plot) -> Vec<Item> {
-    let (Rect { left, top, right, bottom }, mut items) = (plot.frame, Vec::new());
+    let Rect { left, top, right, bottom } = plot.frame;
+    let (mut grid, mut labels) = (Vec::new(), Vec::new());
     let font = |anchor| Font { size: TEXT, anchor, tint: None };
     for (value, label) in &plot.x.ticks {
         let (x, _) = plot.place((*value, plot.y.low));
         let at = (x, bottom + TICK_GAP + 0.9 * TEXT);
-        items.push(Item::Line(vec![(x, top), (x, bottom)], GRID));
-        items.push(Item::Text(at, label.clone(), font(Anchor::Middle)));
+        grid.push(Item::Line(vec![(x, top), (x, bottom)], GRID));
+        labels.push(Item::Text(at, label.clone(), font(Anchor::Middle)));
     }
     for (value, label) in &plot.y.ticks {
         let (_, y) = plot.place((plot.x.low, *value));
         let at = (left - TICK_GAP, y + 0.36 * TEXT);
-        items.push(Item::Line(vec![(left, y), (right, y)], GRID));
-        items.push(Item::Text(at, label.clone(), font(Anchor::End)));
+        grid.push(Item::Line(vec![(left, y), (right, y)], GRID));
+        labels.push(Item::Text(at, label.clone(), font(Anchor::End)));
     }
-    items.retain(|item| !matches!(item, Item::Text(_, label, _) if label.is_empty()));
-    items.push(Item::Line(plot.frame.corners(), BORDER));
-    items
+    labels.retain(|item| !matches!(item, Item::Text(_, label, _) if label.is_empty()));
+    grid.into_iter().chain(labels).chain([Item::Line(plot.frame.corners(), BORDER)]).collect()
 }
 
 /// What lies beyond the frame is cut off here, as a clip path would double the cost of a PNG.
@@ -127,11 +151,6 @@ fn curve(plot: &Plot, curve: &Curve) -> Vec<Item> {
     for mark in curve.marks.iter().flatten().filter(|mark| plot.holds(mark)) {
         let at = plot.place((mark.x, mark.y));
         items.push(Item::Marker(at, Style { is_hollow: mark.is_hollow, ..curve.style }));
-        if let Some(label) = &mark.label {
-            let font = Font { size: SMALL_TEXT, anchor: Anchor::Middle, tint: Some(curve.style) };
-            items.push(Item::Text((at.0, at.1 - 4.0), label.clone(), font));
-        }
-        items.push(Item::Tip(at, mark.tip.clone()));
     }
     items
 }

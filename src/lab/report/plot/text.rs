@@ -36,7 +36,11 @@ pub fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
             break;
         }
         if line != rest {
-            let after_gap = line.rfind([' ', '-', ',', '/']).map(|at| at + 1);
+            let is_in_a_number = |at: usize| {
+                rest[at..].starts_with(',') && rest[at + 1..].starts_with(char::is_numeric)
+            };
+            let mut gaps = line.rmatch_indices([' ', '-', ',', '/']).map(|(at, _)| at);
+            let after_gap = gaps.find(|&at| !is_in_a_number(at)).map(|at| at + 1);
             let before_bracket = line.rfind('(').filter(|&at| at > 0);
             line = &line[..after_gap.or(before_bracket).unwrap_or(line.len())];
         }
@@ -51,4 +55,15 @@ fn fitting(text: &str, size: f64, room: f64) -> &str {
     let letters = text.char_indices().take(LONGEST_LINE);
     let starts = Vec::from_iter(letters.map(|(at, letter)| &text[..at + letter.len_utf8()]));
     starts[starts.partition_point(|start| width(start, size) <= room).saturating_sub(1)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_stays_on_one_line() {
+        let room = width("reads, n = 2,000,0", 7.5);
+        assert_eq!(wrap("reads, n = 2,000,000", 7.5, room, 2), ["reads, n =", "2,000,000"]);
+    }
 }

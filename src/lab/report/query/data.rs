@@ -37,6 +37,11 @@ impl<'r> Record<'r> {
         in_names.find(|&(key, _)| key == column).map_or("", |(_, value)| value)
     }
 
+    /// Its run, case and algorithm.
+    pub fn key(&self) -> [String; 3] {
+        [self.run_label, &self.row.case, &self.row.algorithm].map(String::from)
+    }
+
     pub fn is_index(&self) -> bool {
         let info = self.run.manifest.algorithm(&self.row.algorithm);
         info.is_some_and(|info| info.prepares == Prepares::Text)

@@ -115,6 +115,7 @@ impl Query {
             blocks,
             context: context(data, &columns),
             notes,
+            sources: data.records.iter().map(Record::key).collect(),
         })
     }
 

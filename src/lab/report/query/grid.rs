@@ -1,7 +1,7 @@
 //! A query's result: for each block, series of values along the axes.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 
@@ -23,6 +23,8 @@ pub struct Grid {
     pub context: String,
     /// What was left out.
     pub notes: Vec<String>,
+    /// The run, case and algorithm of each row that it is made from.
+    pub sources: HashSet<[String; 3]>,
 }
 
 pub struct Dimension {
@@ -70,8 +72,13 @@ pub struct Point {
 }
 
 impl Grid {
+    /// Those of each block in turn.
+    pub fn series(&self) -> impl Iterator<Item = &Series> {
+        self.blocks.iter().flat_map(|block| &block.series)
+    }
+
     pub fn points(&self) -> impl Iterator<Item = &Point> {
-        self.blocks.iter().flat_map(|block| &block.series).flat_map(|series| series.points.values())
+        self.series().flat_map(|series| series.points.values())
     }
 
     pub fn require_values(&self) -> Result<()> {
@@ -124,6 +131,10 @@ impl Point {
 }
 
 impl Block {
+    pub fn cells(&self) -> BTreeSet<&Vec<usize>> {
+        self.series.iter().flat_map(|series| series.points.keys()).collect()
+    }
+
     /// The contest in one cell, between the indices of the series.
     pub fn contest(&self, cell: &[usize], Grid { measure, margin, .. }: &Grid) -> Contest<usize> {
         let mut points = Vec::new();

@@ -60,6 +60,10 @@ impl Measure {
         ["bits", "build", "occurrence", INDEX_BYTES].contains(&&*self.name)
     }
 
+    pub fn is_hardware_counter(&self) -> bool {
+        ["cycles", "instructions", "branch_misses", "cache_misses"].contains(&&*self.name)
+    }
+
     pub(super) fn named(name: &str, data: &Data) -> Result<Self> {
         let all = Self::all(data);
         let found = all.iter().find(|known| known.name == name.replace('-', "_")).cloned();

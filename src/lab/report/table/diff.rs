@@ -143,11 +143,7 @@ impl Comparison {
         self.undecided = HashSet::<_>::from_iter(undecided.iter().map(|own| own.1.key())).len();
         sort_by(&mut undecided, |a, b| b.0.total_cmp(&a.0));
         for (_, row, what, [then, now, change]) in undecided.iter().take(UNDECIDED_LISTED) {
-            self.table.push_labelled(
-                None,
-                &[&row.case, &row.algorithm, what, then, now, change],
-                &[],
-            );
+            self.table.push_labelled(&[&row.case, &row.algorithm, what, then, now, change], &[]);
         }
     }
 
@@ -157,7 +153,7 @@ impl Comparison {
         let mut parts = vec![change, if is_regression { "regression" } else { "" }];
         parts.retain(|part| !part.is_empty());
         let labels = [&row.case, &row.algorithm, what, old, new, &parts.join(": ")];
-        self.table.push_labelled(None, &labels, &[]);
+        self.table.push_labelled(&labels, &[]);
     }
 }
 

@@ -14,15 +14,9 @@ pub struct Table {
     pub title: String,
     pub caption: String,
     pub columns: Vec<String>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<Vec<Cell>>,
     /// If the table is one block of several, the title of that block.
     pub heading: Option<String>,
-}
-
-pub struct Line {
-    /// The algorithm that it is about, if it is about one.
-    pub algorithm: Option<String>,
-    pub cells: Vec<Cell>,
 }
 
 #[derive(Clone, Default)]
@@ -36,6 +30,8 @@ pub struct Cell {
     pub bold: bool,
     /// The algorithm whose colour it takes on the page.
     pub tint: Option<String>,
+    /// A file of the run's folder, whose path ends the text.
+    pub file: Option<String>,
 }
 
 impl Cell {
@@ -68,25 +64,24 @@ impl Table {
         Self { name: name.into(), title, caption, columns, ..Self::default() }
     }
 
-    pub fn push(&mut self, algorithm: Option<&str>, cells: impl IntoIterator<Item = Cell>) {
-        let cells = Vec::from_iter(cells);
-        self.lines.push(Line { algorithm: algorithm.map(String::from), cells });
+    pub fn push(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        self.lines.push(Vec::from_iter(cells));
     }
 
     /// Adds a line that starts with plain texts.
-    pub fn push_labelled(&mut self, algorithm: Option<&str>, labels: &[&str], cells: &[Cell]) {
-        self.push(algorithm, labels.iter().map(Cell::text).chain(cells.iter().cloned()));
+    pub fn push_labelled(&mut self, labels: &[&str], cells: &[Cell]) {
+        self.push(labels.iter().map(Cell::text).chain(cells.iter().cloned()));
     }
 
     pub fn numeric_columns(&self) -> Vec<bool> {
-        let is_numeric = |at: usize| self.lines.iter().any(|line| line.cells[at].number.is_some());
+        let is_numeric = |at: usize| self.lines.iter().any(|line| line[at].number.is_some());
         (0..self.columns.len()).map(is_numeric).collect()
     }
 
     /// The header and then each line.
     fn cells(&self) -> Vec<Vec<Cell>> {
         let mut cells = vec![self.columns.iter().map(Cell::text).collect()];
-        cells.extend(self.lines.iter().map(|line| line.cells.clone()));
+        cells.extend(self.lines.iter().cloned());
         cells
     }
 

@@ -36,7 +36,7 @@ pub fn tables(grid: &Grid) -> Vec<Table> {
                 let cell = cell.undecided_if(contest.undecided.contains(&number));
                 cells.push(cell.bold_if(contest.best.contains(&number)));
             }
-            table.push(None, cells);
+            table.push(cells);
         }
         tables.push(table);
     }
@@ -94,7 +94,8 @@ fn caption(grid: &Grid, unit: &str) -> String {
     text
 }
 
-/// Plain numbers in the stored units. What a table says beside its numbers goes into notes.
+/// Plain numbers in the stored units. If a series is the best of a group, further columns name each cell's
+/// algorithm. What else a table says beside its numbers goes into notes.
 pub fn csv(grid: &Grid) -> Result<(Vec<u8>, Vec<String>)> {
     let (axis, mut notes) = (&grid.axes[0], Vec::new());
     let mut file = csv::Writer::from_writer(Vec::new());
@@ -102,7 +103,10 @@ pub fn csv(grid: &Grid) -> Result<(Vec<u8>, Vec<String>)> {
         file.write_field(guard(&facet.column))?;
     }
     file.write_field("algorithm")?;
-    file.write_record(axis.values.iter().map(|value| guard(value)))?;
+    let has_groups = grid.points().any(|point| point.mark.is_some());
+    let members =
+        axis.values.iter().filter(|_| has_groups).map(|value| format!("algorithm at {value}"));
+    file.write_record(axis.values.iter().cloned().chain(members).map(|name| guard(&name)))?;
     for (number, block) in grid.blocks.iter().enumerate() {
         for series in &block.series {
             let mut name = series.name.clone();
@@ -113,29 +117,32 @@ pub fn csv(grid: &Grid) -> Result<(Vec<u8>, Vec<String>)> {
             file.write_field(guard(&series.name))?;
             let points = (0..axis.values.len()).map(|index| series.points.get(&vec![index]));
             let values = points.clone().map(|point| point?.value().ok());
-            file.write_record(values.map(|value| value.map_or(String::new(), |v| v.to_string())))?;
+            let numbers = values.map(|value| value.map_or(String::new(), |v| v.to_string()));
+            let members = points.clone().filter(|_| has_groups).map(|point| {
+                let measured = point.filter(|point| point.amount.is_ok());
+                measured.map_or(String::new(), |point| guard(&point.algorithm))
+            });
+            file.write_record(numbers.chain(members))?;
             notes.extend(notes_on(&name, &Vec::from_iter(points), grid));
         }
     }
     Ok((file.into_inner()?, notes))
 }
 
-/// A series' best members, its ratios' intervals, and the reasons for its empty cells.
+/// The intervals of a series' ratios, and the reasons for its empty cells.
 fn notes_on(name: &str, points: &[Option<&Point>], grid: &Grid) -> Vec<String> {
-    let (mut members, mut intervals, mut reasons) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut intervals, mut reasons) = (Vec::new(), Vec::new());
     for (index, point) in points.iter().enumerate() {
         let place = grid.axes[0].describe(index);
         match point.ok_or(NOT_RUN).and_then(|point| point.value().and(Ok(point))) {
             Err(reason) => reasons.push(format!("{reason} at {place}")),
             Ok(point) => {
-                members
-                    .extend(point.mark.as_ref().map(|_| format!("{} at {place}", point.algorithm)));
                 intervals
                     .extend(interval(point, &grid.measure).map(|it| format!("{it} at {place}")));
             }
         }
     }
-    [("is", members), ("has the 95% intervals", intervals), ("has empty cells:", reasons)]
+    [("has the 95% intervals", intervals), ("has empty cells:", reasons)]
         .into_iter()
         .filter(|(_, parts)| !parts.is_empty())
         .map(|(verb, parts)| format!("{name} {verb} {}", parts.join("; ")))

@@ -40,10 +40,10 @@ pub fn draw(analyses: &[Analysis], question: &Question, title: String) -> Figure
         title,
         subtitle: String::new(),
         x: axis(x, |mark| mark.x),
-        y: axis(y, |mark| mark.y),
+        ys: vec![axis(y, |mark| mark.y)],
         legend: curves.iter().map(key).collect(),
         panels: vec![Panel { title: None, content: Content::Curves(curves) }],
-        footnote: String::new(),
+        footnotes: Vec::new(),
         width: WIDTH,
         height: None,
     }
