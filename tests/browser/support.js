@@ -1,7 +1,7 @@
 // The command in a folder of its own, and its pages in the Chromium that is on the PATH.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
@@ -32,6 +32,13 @@ after(async () => {
 /** Runs the command in the folder, and returns what it printed. */
 export function needlework(...words) {
   return execFileSync(command, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+}
+
+/** The lines that a command writes to standard error. */
+export function cautions(line) {
+  const { status, stderr } = spawnSync(command, line.split(" "), { cwd: folder, encoding: "utf8" });
+  assert.equal(status, 0, stderr);
+  return stderr.split("\n").filter(Boolean);
 }
 
 /** Runs a line as a user would paste it into a shell. */
