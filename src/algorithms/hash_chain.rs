@@ -128,8 +128,17 @@ fn scan<S: Symbol>(
         if gram == tables.leftmost_gram && verify(pattern, text, window, probe) {
             found(window)?;
         }
-        probe.why(|| "No link in the chain of grams failed, which rules out no later window.");
+        probe.why(|| reason(gram == tables.leftmost_gram));
         next = window + 1;
     }
     Continue(())
+}
+
+/// For a window in which no link of the chain failed.
+fn reason(was_compared: bool) -> &'static str {
+    if was_compared {
+        "The chain of grams held to its end, which rules out no later window."
+    } else {
+        "The last gram read lacks the hash of the pattern's in that place, which rules out only this window."
+    }
 }

@@ -113,7 +113,7 @@ pub(super) fn explain(borders: &[isize], matched: usize, probe: &mut impl Probe)
         let border = borders[matched];
         let so = match border {
             -1 => "the pattern moves past the symbol that failed".into(),
-            _ => format!("that many stay matched, and the shift is {matched} − {border}"),
+            _ => format!("that many stay matched, so the pattern moves by {matched} − {border}"),
         };
         format!("With {matched} matched, the table says {border}: {so}.")
     });

@@ -153,9 +153,10 @@ impl SuffixShifts {
         probe.why(|| {
             let (good, bad) = (self.good_suffix[i], self.bad_symbol.distance(symbol));
             let matched = pattern.len() - 1 - i;
+            let left = bad.saturating_sub(matched);
             format!(
-                "The good-suffix table allows {good} for a mismatch at {i}. The shift table allows {bad} for \
-                 the symbol that failed, less the {matched} matched. The longest shift wins."
+                "The good-suffix table allows {good} for a mismatch at {i}. The shift table has {bad} for \
+                 the symbol that failed, and with {matched} matched that allows {left}. The longest shift wins."
             )
         });
         self.show(pattern, Some((i, symbol)), probe);

@@ -63,3 +63,22 @@ export async function visit(file, use, options = {}) {
     await context.close();
   }
 }
+
+/** The pairs of texts that overprint each other, in the drawings that are shown. */
+export function overprinted(page) {
+  return page.$$eval("svg", (drawings) =>
+    drawings.flatMap((drawing) => {
+      const texts = [...drawing.querySelectorAll("text")].map((text) => [text, text.getBoundingClientRect()]);
+      const shared = (a, b, from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]);
+      // A line's box has some empty room above and below its letters.
+      const meet = (a, b) =>
+        shared(a, b, "left", "right") > 0.5 &&
+        shared(a, b, "top", "bottom") > Math.min(a.height, b.height) / 4;
+      return texts.flatMap(([text, box], i) =>
+        texts
+          .slice(0, i)
+          .flatMap(([other, own]) => (meet(box, own) ? text.textContent + other.textContent : [])),
+      );
+    }),
+  );
+}

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
+import { overprinted } from "./support.js";
 import { steps, traced, walk } from "./trace-picture.js";
 
 const range = (from, len) => Array.from({ length: len }, (_, i) => from + i);
@@ -213,6 +214,14 @@ test("no edge of the automaton comes near a state that it does not join", async 
       assert.deepEqual(new Set(touched), new Set([2]));
     });
   }
+});
+
+test("the labels of the edges that leave one state keep apart", async () => {
+  await traced(["-a", "suffix-automaton", "국어", "한국어 café 국어"], async (page) => {
+    await page.click("#last");
+    assert((await page.locator(".edge text").count()) > 30);
+    assert.deepEqual(await overprinted(page), []);
+  });
 });
 
 test("a cut trace ends with the totals of the whole search", async () => {

@@ -207,6 +207,20 @@ fn a_trace_gives_the_table_entry_behind_a_shift() {
 }
 
 #[test]
+fn a_reason_accounts_for_the_whole_shift_and_for_a_window_that_is_not_compared() {
+    let sandbox = Sandbox::new();
+    sandbox.run("trace -a auto aaaaa aaaaaaaaaaaaaaaaaaaabaaaaa").exits(0).says(&[
+        "outcome recurs, 13 more in all",
+        "skips those 13 × 1 symbols, and then KMP goes on.",
+        "moves by 5 − 4. Shift by 14, to 16.",
+    ]);
+    sandbox
+        .run("trace -a hash-chain abab abbababxabab")
+        .exits(0)
+        .says(&["window 2: The last gram read lacks"]);
+}
+
+#[test]
 fn characters_show_as_themselves_in_aligned_columns() {
     let expected = "
 window  é 한 👍  é 

@@ -14,7 +14,7 @@ use super::sink::Sink;
 use crate::algorithms::mp::explain;
 use crate::algorithms::runs::{TESTED_SINGLY, match_forward};
 use crate::matcher::common_prefix;
-use crate::probe::{Event, Off, Probe};
+use crate::probe::{Event, Note, Off, Probe};
 use crate::structures::vectors::{BLOCK_BYTES, equal_leading_bytes};
 use crate::symbol::Symbol;
 
@@ -122,12 +122,17 @@ impl<S: Symbol> Stretch<'_, S> {
             probe.record(Event::Read { text: from - period, len });
             probe.record(Event::Read { text: from, len });
             let repeats = equal.saturating_sub(needed) / period;
+            probe.note(|| Note::Text(format!("The text repeats with period {period}, so this window's outcome recurs, {repeats} more in all.")));
             match sink.count() {
                 _ if !is_match => {}
                 Some(count) => *count += repeats,
                 None => (1..=repeats).try_for_each(|k| sink.take(window + k * period))?,
             }
-            probe.why(|| format!("The text repeats with period {period}, so KMP skips ahead by {repeats} × {period}."));
+            probe.why(|| {
+                format!(
+                    "The pattern skips those {repeats} × {period} symbols, and then KMP goes on."
+                )
+            });
             window += repeats * period;
             if equal < piece {
                 return Continue(window);

@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// `modules` are JavaScript files, each after those that it imports. A browser loads no module from a
-/// file, so they become one, without their `import` lines.
+/// file, so they become one, without their `import` lines. No two may declare the same name.
 pub fn page(title: &str, style: &str, modules: &[&str], body: Markup) -> String {
     let lines = modules.iter().flat_map(|module| module.split_inclusive('\n'));
     let script = String::from_iter(lines.filter(|line| !line.starts_with("import ")));

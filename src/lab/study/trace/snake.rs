@@ -152,6 +152,10 @@ impl Traces {
             }
             all.add(trace);
         }
+        if pattern.is_closed() {
+            all.remarks
+                .push("Note: a closed pattern has no ends, so all of it is its inside.".into());
+        }
         if insides.is_empty() {
             all.remarks.push(
                 "Note: a pattern of one corner has no inside, so only its ends are tested.".into(),

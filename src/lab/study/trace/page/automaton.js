@@ -6,7 +6,11 @@ import { replay } from "./replay.js";
 
 /** @import {Edge, Trace} from "./data.js" */
 /** @import {State} from "./replay.js" */
+/** @typedef {{left: number, right: number, y: number}} Top */
+/** @typedef {{x: number, y: number, width: number}} Label */
 
+/** The size of a letter of a label. */
+const [LABEL_LETTER, LABEL_LINE] = [8, 13];
 const GAP = 54;
 const RADIUS = 13;
 /** An arch leaves and meets a state this far from its centre, both across and up. */
@@ -44,17 +48,23 @@ export function automatonView(panel, trace) {
     const order = [...state.depths].sort(([, a], [, b]) => a - b);
     const places = new Map(order.map(([number], i) => [number, GAP * (i + 0.5)]));
     svg.replaceChildren();
-    for (const { from, label, to } of joinParallel([...state.edges.values()])) {
+    /** @type {Label[]} */
+    const labels = [];
+    /** @type {(edge: Edge) => number} */
+    const span = ({ from, to }) => (places.get(to) ?? 0) - (places.get(from) ?? 0);
+    // A short arch has the least room for its label, so it chooses first.
+    const edges = joinParallel([...state.edges.values()]).sort((a, b) => span(a) - span(b));
+    for (const { from, label, to } of edges) {
       const [x0, x1] = [places.get(from), places.get(to)];
       if (x0 === undefined || x1 === undefined) continue;
       const isTaken = state.taken?.from === from && state.taken.to === to;
       const edge = addSvg(svg, "g", { class: isTaken ? "edge taken" : "edge" });
       if (x1 - x0 === GAP) drawStraight(edge, x0, x1, label);
-      else drawArch(edge, x0, x1, -rise(Math.abs(x1 - x0)), label);
+      else labelArch(edge, drawArch(edge, x0, x1, -rise(Math.abs(x1 - x0))), label, labels);
     }
     const visited = state.visited ?? -1;
     const [from, to] = [places.get(visited), places.get(state.links.get(visited) ?? -1)];
-    if (from && to) drawArch(addSvg(svg, "g", { class: "link" }), from, to, LOWEST, "");
+    if (from && to) drawArch(addSvg(svg, "g", { class: "link" }), from, to, LOWEST);
     for (const [number, x] of places) {
       const node = addSvg(svg, "g", { class: number === visited ? "state now" : "state" });
       node.classList.toggle("wanted", number === state.taken?.to);
@@ -86,10 +96,10 @@ function drawStraight(edge, x0, x1, label) {
 }
 
 /**
- * A negative `height` is above the states.
- * @type {(edge: Element, x0: number, x1: number, height: number, label: string) => void}
+ * A negative `height` is above the states. Returns its flat top.
+ * @type {(edge: Element, x0: number, x1: number, height: number) => Top}
  */
-function drawArch(edge, x0, x1, height, label) {
+function drawArch(edge, x0, x1, height) {
   const [across, down] = [x1 < x0 ? -1 : 1, Math.sign(height)];
   const [start, end] = [x0 + across * SHOULDER, x1 - across * SHOULDER];
   const [foot, crown] = [down * SHOULDER, down * SHOULDER + height];
@@ -102,5 +112,19 @@ function drawArch(edge, x0, x1, height, label) {
     points: `0,0 -3,${7 * down} 3,${7 * down}`,
     transform: `translate(${end} ${foot})`,
   });
-  addSvg(edge, "text", { x: start + bend, y: crown }, label);
+  return { left: Math.min(start + bend, end - bend), right: Math.max(start + bend, end - bend), y: crown };
+}
+
+/**
+ * Puts the label on the arch's top, at the first place that is clear of the `others`, and adds it to them.
+ * @type {(edge: Element, top: Top, text: string, others: Label[]) => void}
+ */
+function labelArch(edge, { left, right, y }, text, others) {
+  const own = { x: left, y, width: LABEL_LETTER * (text.length + 0.5) };
+  /** @type {(other: Label) => boolean} */
+  const covers = (other) =>
+    Math.abs(other.y - y) < LABEL_LINE && Math.abs(other.x - own.x) < (other.width + own.width) / 2;
+  while (own.x + LABEL_LETTER / 2 <= right && others.some(covers)) own.x += LABEL_LETTER / 2;
+  others.push(own);
+  addSvg(edge, "text", { x: own.x, y }, text);
 }
