@@ -3,32 +3,13 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { reference, retimed, run, story, storyTime } from "./report-runs.js";
-import { cautions, LAPTOP, needlework, PHONE, visit } from "./support.js";
+import { cautions, LAPTOP, needlework, overprinted, PHONE, visit } from "./support.js";
 
 const [STORY, QUICK] = [story(), reference("quick")];
 const FIGURE = "#thuemorse-on-bytes-time-m";
 
 const words = (text) => text.replace(/\s+/g, " ").trim();
 const legend = async (page) => (await page.locator(`${FIGURE} .key:visible`).allTextContents()).map(words);
-
-/** The pairs of texts that overprint each other, in the drawings that are shown. */
-function overprinted(page) {
-  return page.$$eval("svg", (drawings) =>
-    drawings.flatMap((drawing) => {
-      const texts = [...drawing.querySelectorAll("text")].map((text) => [text, text.getBoundingClientRect()]);
-      const shared = (a, b, from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]);
-      // A line's box has some empty room above and below its letters.
-      const meet = (a, b) =>
-        shared(a, b, "left", "right") > 0.5 &&
-        shared(a, b, "top", "bottom") > Math.min(a.height, b.height) / 4;
-      return texts.flatMap(([text, box], i) =>
-        texts
-          .slice(0, i)
-          .flatMap(([other, own]) => (meet(box, own) ? text.textContent + other.textContent : [])),
-      );
-    }),
-  );
-}
 
 test("a legend says which points are missing, and why", async () => {
   await visit(STORY, async (page) => {
@@ -125,5 +106,9 @@ test("plot and table print only the cautions about their cells", () => {
       "mixed: Noisy: in 4 of 8 timed cells, the interval reaches more than 5% from the median.",
     ]);
   }
+  assert.match(
+    cautions(`table --columns m --format csv --where m=2 ${cells} rolling*`).join(),
+    /rolling-hash-unchecked was wrong or crashed on other cases/,
+  );
   assert.deepEqual(cautions(`table --columns m --value reads ${cells} kmp,z`), []);
 });

@@ -27,10 +27,19 @@ test("the first screen says who is fastest, where it loses, what was wrong and w
     assert.match(fastest, /kmp is fastest .* next is z, which takes 1\.49× \(1\.4\d–1\.\d\d\) as long/);
     assert.match(
       losses,
-      /kmp loses 2 of 8 cases.* 2\.15× \(2\.1\d–2\.1\d\) as long as z, on Random.*m = 16\./,
+      /kmp loses 2 of 8 cases, to naive \(2\), z \(2\)\..* 2\.15× \(2\.1\d–2\.1\d\) as long as z, on Random.*m = 16\./,
     );
     assert.match(wrong, /^rolling-hash-unchecked was wrong on 1 case: ThueMorse/);
     assert.match(trust, /^These times can be trusted/);
+  });
+});
+
+test("the first screen names a faster algorithm that is not ranked, and counts the clean times", async () => {
+  const timeOf = (row) => (row.q ? { ns: 100, reach: 1.5 } : storyTime(row));
+  await visit(retimed("story", "unranked", timeOf), async (page) => {
+    const [fastest, , , trust] = await onScreen(page, "dd");
+    assert.match(fastest, /kmp is fastest .* Not ranked, .* but faster on the rest: sbndm-q\(q=4\)\.$/);
+    assert.equal(trust, "39 of 45 timed cells can be trusted; the others are flagged as noisy (6).");
   });
 });
 

@@ -225,7 +225,7 @@ fn one_outlier_does_not_flatten_the_others() {
     let sandbox = swept(|row| if row["algorithm"] == "z" { 1e9 } else { designed_time(row) });
     sandbox.run("plot run --x m --where sigma=2 --out f.svg").ok();
     let svg = sandbox.read("f.svg");
-    assert!(svg.contains("z (not drawn: off the scale)") && !svg.contains(" ms\n"));
+    assert!(svg.contains("z (not drawn: above the scale)") && !svg.contains(" ms\n"));
 }
 
 #[test]
@@ -247,7 +247,7 @@ fn measures_stand_side_by_side_each_with_its_axis_and_its_outlier() {
     sandbox.run("plot run --x m --where sigma=2 --y total,reads --out f.svg").ok();
     let svg = sandbox.read("f.svg");
     assert!(
-        svg.contains("\nreads per symbol\n") && svg.contains(" ms\n") && !svg.contains("off the")
+        svg.contains("\nreads per symbol\n") && svg.contains(" ms\n") && !svg.contains("the scale")
     );
 }
 

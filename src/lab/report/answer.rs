@@ -7,13 +7,15 @@ use super::analysis::sweeps::describe_sizes;
 use super::analysis::{by_algorithm, family_label};
 use super::flags::{Flag, Flags};
 use super::units::{listed, plural, times_in_full, whole};
-use crate::lab::results::{BUSY_MACHINE, Run, Status};
+use crate::lab::results::{BUSY_MACHINE, Row, Run, Status};
 use crate::lab::sorting::sort_by_key;
 
 /// How many examples a sentence names.
 const EXAMPLES: usize = 3;
 /// A flag on more than this share of the timed cells speaks for the run.
 const MANY: f64 = 0.2;
+const UNSEEN_BY_INTERVALS: [Flag; 5] =
+    [Flag::Disturbed, Flag::OneProcess, Flag::FewSamples, Flag::Estimate, Flag::Learned];
 
 pub struct Answer {
     /// For each ranking, who is fastest and by how much. Those of more cases come first.
@@ -31,7 +33,10 @@ impl Answer {
         rankings.retain(|ranking| ranking.ranked_on > 0);
         sort_by_key(&mut rankings, |ranking| Reverse(ranking.ranked_on));
         Self {
-            fastest: rankings.iter().map(|ranking| fastest(run, ranking)).collect(),
+            fastest: rankings
+                .iter()
+                .map(|ranking| fastest(run, ranking) + &unranked(ranking))
+                .collect(),
             losses: rankings.iter().filter_map(|ranking| losses(run, ranking)).collect(),
             faults: faults(run),
             trust: trust(run),
@@ -66,17 +71,25 @@ fn fastest(run: &Run, Ranking { domain, places, ranked_on, overall, .. }: &Ranki
     }
 }
 
+/// A ranking leaves out those that did not finish every case, however fast they are on the rest.
+fn unranked(Ranking { places, .. }: &Ranking) -> String {
+    let faster = places.iter().filter(|place| place.hidden_lead().is_some());
+    match listed(faster.map(|place| place.algorithm), EXAMPLES) {
+        names if names.is_empty() => names,
+        names => format!(" Not ranked, for lack of some cases, but faster on the rest: {names}."),
+    }
+}
+
 /// `None` if there is no leader, or it has no rival.
 fn losses(run: &Run, ranking: &Ranking) -> Option<String> {
     let Ranking { domain, places, overall, losses, .. } = ranking;
     let (leader, cases) = (overall.best.first()?, plural(ranking.ranked_on, "case"));
     let Some(worst) = losses.first() else {
         let has_rival = places.iter().filter(|place| place.relative.is_some()).count() > 1;
-        return has_rival.then(|| {
-            format!("On {domain}, no rival is shown to beat {leader} on any of {cases}.")
-        });
+        return has_rival
+            .then(|| format!("On {domain}, no rival is shown to beat {leader} on any case."));
     };
-    let mut winners = by_algorithm(losses.iter().map(|loss| loss.winner));
+    let mut winners = by_algorithm(losses.iter().flat_map(|loss| loss.rivals.clone()));
     sort_by_key(&mut winners, |rows| (Reverse(rows.len()), &rows[0].algorithm));
     let winners = winners.iter().map(|rows| format!("{} ({})", rows[0].algorithm, rows.len()));
     Some(format!(
@@ -92,11 +105,6 @@ fn losses(run: &Run, ranking: &Ranking) -> Option<String> {
 
 fn faults(run: &Run) -> Vec<String> {
     let mut faults = Vec::new();
-    if run.rows.iter().all(|row| !row.status.is_fault()) {
-        let checked = run.rows.iter().filter(|row| row.status == Status::Ok).count();
-        let cells = plural(checked, "checked cell");
-        faults.push(format!("No algorithm was wrong or crashed, in {cells}."));
-    }
     for (status, verb) in
         [(Status::Wrong, "was wrong"), (Status::Crashed, "crashed"), (Status::Timeout, "timed out")]
     {
@@ -108,13 +116,22 @@ fn faults(run: &Run) -> Vec<String> {
             faults.push(format!("{name} {verb} on {cases}: {families}.{excuse}"));
         }
     }
+    let checked = run.rows.iter().filter(|row| row.status == Status::Ok).count();
+    if checked > 0 && run.rows.iter().all(|row| !row.status.is_fault()) {
+        let cells = plural(checked, "checked cell");
+        faults.push(format!("No algorithm was wrong or crashed, in {cells}."));
+    }
     faults
 }
 
 fn trust(run: &Run) -> String {
     let timed = Vec::from_iter(run.rows.iter().filter(|row| row.time().is_some()));
-    let (counts, cells) = (Flags::new(run).counts(&timed), plural(timed.len(), "timed cell"));
-    let common = counts.iter().find(|&&(_, count)| count as f64 > MANY * timed.len() as f64);
+    let flags = Flags::new(run);
+    let (counts, cells) = (flags.counts(&timed), plural(timed.len(), "timed cell"));
+    let is_common = |&&(flag, count): &&(Flag, usize)| {
+        UNSEEN_BY_INTERVALS.contains(&flag) && count as f64 > MANY * timed.len() as f64
+    };
+    let common = counts.iter().find(is_common);
     let share = |count: usize| format!("{} of {cells}", whole(count as u64));
     let verdict = match common {
         _ if timed.is_empty() => return "Nothing was timed.".into(),
@@ -127,7 +144,7 @@ fn trust(run: &Run) -> String {
         _ if run.manifest.notes.iter().any(|note| note.starts_with(BUSY_MACHINE)) => {
             "Do not quote these times: the machine was busy during the run".into()
         }
-        Some(&(flag @ (Flag::OneProcess | Flag::FewSamples | Flag::Estimate), count)) => {
+        Some(&(flag, count)) => {
             format!("These times are rough: in {}, {}", share(count), flag.meaning())
         }
         _ if counts.is_empty() => {
@@ -137,10 +154,10 @@ fn trust(run: &Run) -> String {
             let flagged = |&(flag, count): &(Flag, usize)| {
                 format!("{} ({})", flag.name().to_lowercase(), whole(count as u64))
             };
-            let flags = listed(counts.iter().map(flagged), usize::MAX);
-            format!(
-                "Quote these times with their intervals, as some of {cells} are flagged: {flags}"
-            )
+            let is_clean = |row: &&&Row| Flag::ALL.iter().all(|&flag| !flags.has(row, flag));
+            let clean = share(timed.iter().filter(is_clean).count());
+            let others = listed(counts.iter().map(flagged), usize::MAX);
+            format!("{clean} can be trusted; the others are flagged as {others}")
         }
     };
     let is_whole = run.missing_shards().is_none() && run.rows_missing() == 0;

@@ -8,7 +8,6 @@ use super::analysis::sweeps::describe_sizes;
 use super::analysis::{answer_suffix, by_algorithm, by_answer, by_case, family_label, group_by};
 use super::analysis::{growth, input_label, payoff};
 use super::units::{listed, plural, times, times_in_full, whole};
-use crate::lab::results::ratio::{Margin, Ratio, Verdict};
 use crate::lab::results::{Row, Run};
 use crate::lab::sorting::sort_by_key;
 
@@ -25,9 +24,8 @@ pub fn findings(run: &Run) -> Vec<String> {
 /// What a ranking hides of those that did not finish every case.
 fn unranked(Ranking { domain, places, common, on_common, .. }: &Ranking) -> Vec<String> {
     let mut findings = Vec::new();
-    for place in places.iter().filter(|place| place.rank.is_none()) {
-        let is_faster = |ratio: &Ratio| ratio.verdict(Margin::default()) == Verdict::Faster;
-        if let Some(ratio) = place.relative.filter(is_faster).map(times_in_full) {
+    for place in places {
+        if let Some(ratio) = place.hidden_lead().map(times_in_full) {
             let (name, cases) = (place.algorithm, plural(place.finished, "case"));
             findings.push(format!(
                 "{name} finished only {cases} on {domain} and is not ranked, but there it takes {ratio} the leader's time."

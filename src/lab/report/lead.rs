@@ -43,7 +43,7 @@ fn of_times(run: &Run, data: &Data, query: Query, file: &str) -> Option<Chart> {
         subset(data, &|record| without_parameter(record, column).is_some()).values(column).len()
     };
     // A sweep across families shows less at once, so it is chosen only if nothing else is swept.
-    let x = *data.sweepable.iter().max_by_key(|&&x| (within(x), across(x), x == "m"))?;
+    let x = *data.sweepable.iter().max_by_key(|&&x| (within(x), across(x).max(1), x == "m"))?;
     let mut request = curves(run, x, query.with("alphabet", alphabet));
     match (families.len(), within(x), across(x)) {
         (1, _, _) | (_, ..2, 2..) => {}

@@ -119,7 +119,7 @@ fn losses(run: &Run) -> Table {
     );
     let columns = ["family", "sizes", "leader", "loses to", "by", "interval"];
     let mut table = Table::new("losses", "Where the leader loses", &caption, &columns);
-    for Loss { leader, winner, ratio } in
+    for Loss { leader, winner, ratio, .. } in
         ranking::rankings(run).into_iter().flat_map(|it| it.losses)
     {
         let (family, sizes) = (family_label(run, leader), describe_sizes(run, leader, &[]));

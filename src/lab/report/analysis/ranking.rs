@@ -77,10 +77,11 @@ fn slowness(run: &Run, a: &Row, b: &Row) -> Ratio {
 
 fn loss<'r>(run: &Run, case: &[&'r Row], leader: &str) -> Option<Loss<'r>> {
     let leader = *case.iter().find(|row| row.algorithm == leader)?;
-    let rivals = by_speed(run, case.to_vec()).into_iter();
-    let mut all =
-        rivals.map(|winner| Loss { leader, winner, ratio: slowness(run, leader, winner) });
-    all.find(|loss| loss.ratio.verdict(Margin::default()) == Verdict::Slower)
+    let mut rivals = by_speed(run, case.to_vec());
+    rivals
+        .retain(|rival| slowness(run, leader, rival).verdict(Margin::default()) == Verdict::Slower);
+    let winner = *rivals.first()?;
+    Some(Loss { leader, winner, ratio: slowness(run, leader, winner), rivals })
 }
 
 pub struct Ranking<'r> {
@@ -103,7 +104,9 @@ pub struct Ranking<'r> {
 
 pub struct Loss<'r> {
     pub leader: &'r Row,
-    /// The fastest of those that are shown to beat it.
+    /// All that are shown to beat it.
+    pub rivals: Vec<&'r Row>,
+    /// The fastest of those.
     pub winner: &'r Row,
     /// The leader's time over the winner's.
     pub ratio: Ratio,
@@ -124,6 +127,14 @@ pub struct Place<'r> {
     /// The number of cases in which it is shown to be the fastest, or equal to the fastest.
     pub wins: usize,
     pub failed: bool,
+}
+
+impl Place<'_> {
+    /// Its time over the leader's, if it is not ranked and yet faster on the cases that it finished.
+    pub fn hidden_lead(&self) -> Option<Ratio> {
+        let is_faster = |ratio: &Ratio| ratio.verdict(Margin::default()) == Verdict::Faster;
+        self.relative.filter(|ratio| self.rank.is_none() && is_faster(ratio))
+    }
 }
 
 /// One ranking for each domain and answer. Dropping the cases that some algorithm did not finish would

@@ -63,7 +63,7 @@ pub fn figure(across: &Grid, grid: &Grid, look: &Look) -> Result<Figure> {
     if tracks.iter().flat_map(|track| &track.marks).flatten().any(|mark| mark.label.is_some()) {
         figure
             .footnotes
-            .insert(0, "The number by a marker is its value of the parameter *.".into());
+            .insert(0, "The number by a marker takes the place of * in its name.".into());
     }
     figure.legend.push(Key { name: FRONT_NAME.into(), remark: String::new(), style: FRONT });
     Ok(figure)

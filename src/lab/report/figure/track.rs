@@ -17,11 +17,13 @@ pub struct Track<'g> {
 impl Track<'_> {
     /// For each of its points, the reason why the figure does not show it.
     pub fn reasons(&self, figure: &Figure) -> impl Iterator<Item = Option<&'static str>> {
+        let y = &figure.ys[self.measure];
         self.marks.iter().map(|mark| match mark {
             // The part of a curve beyond the limits of x was not asked for.
             Ok(mark) if !figure.x.holds(mark.x) && self.marks.len() > 1 => None,
-            Ok(mark) if figure.x.holds(mark.x) && figure.ys[self.measure].holds(mark.y) => None,
-            Ok(_) => Some("off the scale"),
+            Ok(mark) if !figure.x.holds(mark.x) => Some("off the scale"),
+            Ok(mark) if y.holds(mark.y) => None,
+            Ok(mark) => Some(if mark.y > y.low { "above the scale" } else { "below the scale" }),
             Err(reason) => Some(*reason),
         })
     }
@@ -43,11 +45,15 @@ pub fn key(series: &Series) -> Key {
     Key { name: series.name.clone(), remark: String::new(), style: series.style }
 }
 
-/// Explains the labels of groups by an example from each, if there are any.
+/// Explains the labels of groups by an example from each that has short ones. `None` without labels.
 pub fn about_labels(grid: &Grid) -> Option<String> {
+    let is_labelled = |point: &&Point| point.amount.is_ok() && point.mark.is_some();
     let example = |series: &Series| {
-        let mut points = series.points.values().filter(|point| point.amount.is_ok());
-        let point = points.find(|point| point.mark.is_some())?;
+        let point = series
+            .points
+            .values()
+            .filter(is_labelled)
+            .find(|point| point.mark.as_ref() != Some(&point.algorithm))?;
         Some(format!("for {}, {} is {}", series.name, point.mark.as_ref()?, point.algorithm))
     };
     let (mut examples, mut explained) = (Vec::new(), Vec::new());
@@ -59,6 +65,8 @@ pub fn about_labels(grid: &Grid) -> Option<String> {
             explained.push(&series.name);
         }
     }
-    let examples = Some(examples.join("; ")).filter(|all| !all.is_empty())?;
-    Some(format!("A label says which of a group was best: {examples}."))
+    let examples =
+        if examples.is_empty() { String::new() } else { format!(": {}", examples.join("; ")) };
+    let sentence = format!("A label says which of a group was best{examples}.");
+    grid.points().find(is_labelled).map(|_| sentence)
 }

@@ -1,8 +1,8 @@
 //! Placing the labels of a plot's markers, so that none covers a marker or another label.
 
-use super::Style;
 use super::scene::{Anchor, Font, Item, Plot, Rect, SMALL_TEXT, Spot};
 use super::text::width;
+use super::{Mark, Style};
 
 /// Half the width of a marker.
 const MARKER: f64 = 2.8;
@@ -19,12 +19,15 @@ const DIRECTIONS: [Spot; 8] = [
     (-1.0, 1.0),
 ];
 
-/// Adds the labels to `items`, each at its first free place. Returns how many found none.
+/// Adds the labels to `items`, each at its first free place, and off the curves if it can be. Returns how many found none.
 pub fn add_labels(plot: &Plot, items: &mut Vec<Item>) -> usize {
-    let mut markers = Vec::new();
+    let (mut markers, mut lines) = (Vec::new(), Vec::new());
     for curve in plot.curves.iter().filter(|curve| curve.style.marker.is_some()) {
         let marks = curve.marks.iter().flatten().filter(|mark| plot.holds(mark));
         markers.extend(marks.map(|mark| (plot.place((mark.x, mark.y)), &mark.label, curve.style)));
+        let place = |mark: &Option<Mark>| mark.as_ref().map(|mark| plot.place((mark.x, mark.y)));
+        lines
+            .extend(curve.marks.windows(2).filter_map(|pair| place(&pair[0]).zip(place(&pair[1]))));
     }
     let mut taken = Vec::from_iter(markers.iter().map(|(at, ..)| Rect::around([at]).grown(MARKER)));
     let mut left_out = 0;
@@ -33,7 +36,9 @@ pub fn add_labels(plot: &Plot, items: &mut Vec<Item>) -> usize {
         let is_free = |place: &Rect| {
             plot.frame.holds(*place) && !taken.iter().any(|other| other.overlaps(*place))
         };
-        let Some((distance, place)) = places(at, label).find(|(_, place)| is_free(place)) else {
+        let is_crossed = |place: Rect| lines.iter().any(|&(from, to)| crosses(from, to, place));
+        let free = places(at, label).filter(|(_, place)| is_free(place));
+        let Some((distance, place)) = free.min_by_key(|&(_, place)| is_crossed(place)) else {
             left_out += 1;
             continue;
         };
@@ -45,6 +50,13 @@ pub fn add_labels(plot: &Plot, items: &mut Vec<Item>) -> usize {
         taken.push(place);
     }
     left_out
+}
+
+/// A line crosses a box if the two overlap, and it has some of the box's corners on each side.
+fn crosses(from: Spot, to: Spot, place: Rect) -> bool {
+    let is_left = |(x, y): Spot| (to.0 - from.0) * (y - from.1) > (to.1 - from.1) * (x - from.0);
+    let has_a_corner = |side: bool| place.corners().into_iter().any(|at| is_left(at) == side);
+    Rect::around(&[from, to]).overlaps(place) && has_a_corner(true) && has_a_corner(false)
 }
 
 /// The boxes that a label could have around its marker, each with its distance.

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Cell, Table};
 use crate::lab::report::query::{Grid, Measure, Point};
-use crate::lab::report::units::{significant, span, whole};
+use crate::lab::report::units::{distinct, significant, span, whole};
 use crate::lab::results::statistics::median;
 use crate::lab::results::{Unit, guard};
 
@@ -129,7 +129,7 @@ pub fn csv(grid: &Grid) -> Result<(Vec<u8>, Vec<String>)> {
     Ok((file.into_inner()?, notes))
 }
 
-/// The intervals of a series' ratios, and the reasons for its empty cells.
+/// The intervals of a series' ratios, the reasons for its empty cells, and whether it failed elsewhere.
 fn notes_on(name: &str, points: &[Option<&Point>], grid: &Grid) -> Vec<String> {
     let (mut intervals, mut reasons) = (Vec::new(), Vec::new());
     for (index, point) in points.iter().enumerate() {
@@ -142,9 +142,13 @@ fn notes_on(name: &str, points: &[Option<&Point>], grid: &Grid) -> Vec<String> {
             }
         }
     }
+    let failed = points.iter().flatten().filter(|point| point.has_failed && point.amount.is_ok());
+    let failed = distinct(failed.map(|point| &*point.algorithm).collect());
+    let failures = failed.iter().map(|name| format!("{name} was wrong or crashed on other cases"));
     [("has the 95% intervals", intervals), ("has empty cells:", reasons)]
         .into_iter()
         .filter(|(_, parts)| !parts.is_empty())
         .map(|(verb, parts)| format!("{name} {verb} {}", parts.join("; ")))
+        .chain(failures)
         .collect()
 }
