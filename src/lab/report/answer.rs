@@ -1,8 +1,9 @@
 //! The four things that a reader asks first. Each sentence is computed from the rows.
 
 use std::cmp::Reverse;
+use std::slice::from_ref;
 
-use super::analysis::ranking::{Ranking, basis, rankings};
+use super::analysis::ranking::{Ranking, basis};
 use super::analysis::sweeps::describe_sizes;
 use super::analysis::{by_algorithm, family_label};
 use super::flags::{Flag, Flags};
@@ -28,9 +29,8 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub fn of(run: &Run) -> Self {
-        let mut rankings = rankings(run);
-        rankings.retain(|ranking| ranking.ranked_on > 0);
+    pub fn of(run: &Run, rankings: &[Ranking]) -> Self {
+        let mut rankings = Vec::from_iter(rankings.iter().filter(|ranking| ranking.ranked_on > 0));
         sort_by_key(&mut rankings, |ranking| Reverse(ranking.ranked_on));
         Self {
             fastest: rankings
@@ -43,8 +43,8 @@ impl Answer {
         }
     }
 
-    pub fn sentences(self) -> Vec<String> {
-        [self.fastest, self.losses, self.faults, vec![self.trust]].concat()
+    pub fn sentences(&self) -> Vec<String> {
+        [&self.fastest[..], &self.losses, &self.faults, from_ref(&self.trust)].concat()
     }
 }
 
@@ -97,9 +97,9 @@ fn losses(run: &Run, ranking: &Ranking) -> Option<String> {
         whole(losses.len() as u64),
         listed(winners, EXAMPLES),
         times_in_full(worst.ratio),
-        worst.winner.algorithm,
-        worst.winner.family,
-        describe_sizes(run, worst.winner, &[]),
+        worst.rivals[0].algorithm,
+        worst.leader.family,
+        describe_sizes(run, worst.leader, &[]),
     ))
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::analysis::ranking::{Ranking, basis, contenders, contest, rankings};
+use super::analysis::ranking::{Ranking, basis, contenders, contest};
 use super::analysis::sweeps::describe_sizes;
 use super::analysis::{answer_suffix, by_algorithm, by_answer, by_case, family_label, group_by};
 use super::analysis::{growth, input_label, payoff};
@@ -14,8 +14,8 @@ use crate::lab::sorting::sort_by_key;
 /// How many examples a sentence names.
 const EXAMPLES: usize = 4;
 
-pub fn findings(run: &Run) -> Vec<String> {
-    let unranked = rankings(run).iter().flat_map(unranked).collect();
+pub fn findings(run: &Run, rankings: &[Ranking]) -> Vec<String> {
+    let unranked = rankings.iter().flat_map(unranked).collect();
     let wins =
         by_answer(contenders(run)).iter().flat_map(|rows| outright_wins(run, rows)).collect();
     [unranked, wins, quadratics(run), payoffs(run)].concat()

@@ -13,6 +13,7 @@ mod flags;
 mod html;
 mod lead;
 pub mod plot;
+mod prose;
 pub mod query;
 mod summary;
 pub mod table;
@@ -24,6 +25,7 @@ use std::path::Path;
 use std::slice::from_ref;
 
 pub use self::cautions::cautions;
+use self::prose::Prose;
 use self::query::Data;
 use self::table::latex;
 pub use self::tables::{faults, rankings};
@@ -32,7 +34,8 @@ use crate::lab::results::Run;
 
 /// Writes `index.html`, `summary.md`, `plots/` and `tables/` into `dir`.
 pub fn write(run: &Run, dir: &Path) -> anyhow::Result<()> {
-    let tables = tables::all(run);
+    let rankings = analysis::ranking::rankings(run);
+    let (tables, prose) = (tables::all(run, &rankings), Prose::of(run, &rankings));
     for table in tables.iter().flat_map(|section| &section.tables) {
         write_file(&dir.join(format!("tables/{}.md", table.name)), table.to_markdown())?;
         let tex = latex::document(from_ref(table), "", latex::COLUMN_CHARACTERS);
@@ -46,6 +49,6 @@ pub fn write(run: &Run, dir: &Path) -> anyhow::Result<()> {
         view.scene.save(&dir.join(format!("plots/{}.svg", view.name)))?;
         view.scene.save(&dir.join(format!("plots/{}.png", view.name)))?;
     }
-    write_file(&dir.join("summary.md"), summary::document(run, &charts))?;
-    write_file(&dir.join("index.html"), html::report(run, &data, &tables, &charts, dir))
+    write_file(&dir.join("summary.md"), summary::document(run, &prose, &rankings, &charts))?;
+    write_file(&dir.join("index.html"), html::report(run, &data, &prose, &tables, &charts, dir))
 }

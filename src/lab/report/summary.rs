@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::answer::Answer;
-use super::cautions::cautions;
+use super::analysis::ranking::Ranking;
 use super::charts::Charts;
-use super::findings::findings;
+use super::prose::Prose;
 use super::table::markdown;
-use super::tables::rankings;
+use super::tables::ranking_table;
 use super::view::Chart;
 use crate::lab::results::{AlgorithmInfo, Machine, Run};
 
@@ -36,18 +35,18 @@ pub fn provenance(run: &Run) -> Vec<String> {
     run.manifest.machines().map(line).chain(builds).collect()
 }
 
-pub fn document(run: &Run, charts: &Charts) -> String {
+pub fn document(run: &Run, prose: &Prose, rankings: &[Ranking], charts: &Charts) -> String {
     let mut parts = vec![format!("# {}\n", markdown(&run.manifest.title))];
     parts.extend(charts.leads.iter().filter_map(picture));
     parts.extend(provenance(run).iter().map(|line| markdown(line) + "\n"));
-    let findings = [Answer::of(run).sentences(), findings(run)].concat();
-    for (title, items) in [("Findings", findings), ("Cautions", cautions(run))] {
+    let findings = [prose.answer.sentences(), prose.findings.clone()].concat();
+    for (title, items) in [("Findings", &findings), ("Cautions", &prose.cautions)] {
         if !items.is_empty() {
             let list: String = items.iter().map(|item| format!("- {}\n", markdown(item))).collect();
             parts.push(format!("## {title}\n\n{list}"));
         }
     }
-    for table in rankings(run) {
+    for table in rankings.iter().map(|one| ranking_table(run, one)) {
         parts.push(format!("## {}\n\n{}", markdown(&table.title), table.to_markdown()));
     }
     parts.push("## Main plots\n".into());

@@ -19,14 +19,14 @@ pub struct Section {
     pub is_long: bool,
 }
 
-pub fn all(run: &Run) -> Vec<Section> {
+pub fn all(run: &Run, rankings: &[Ranking]) -> Vec<Section> {
     let section = |title, mut tables: Vec<Table>, is_long| {
         tables.retain(|table| !table.lines.is_empty());
         Section { title, tables, is_long }
     };
     let mut sections = vec![
-        section("Ranking", rankings(run), false),
-        section("Losses", vec![losses(run)], false),
+        section("Ranking", rankings.iter().map(|one| ranking_table(run, one)).collect(), false),
+        section("Losses", vec![losses(run, rankings)], false),
         section("Winners", vec![winner_map(run)], false),
         section("Correctness", vec![correctness(run), faults(run)], false),
         section("Bounds", vec![bounds(run)], true),
@@ -49,7 +49,7 @@ pub fn rankings(run: &Run) -> Vec<Table> {
     ranking::rankings(run).iter().map(|one| ranking_table(run, one)).collect()
 }
 
-fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
+pub fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
     let has_building = run.manifest.has_only_indexes();
     let what = match ranking.are_processes {
         true => "Starting the program, reading the input and searching together",
@@ -112,19 +112,17 @@ fn interval_of(ratio: Ratio) -> Cell {
     Cell::number(Some(ratio.low), |_| span(ratio.low, ratio.high))
 }
 
-fn losses(run: &Run) -> Table {
+fn losses(run: &Run, rankings: &[Ranking]) -> Table {
     let caption = format!(
         "Each case on which a ranking's leader is shown to be slower{} than a rival. It gives the fastest such rival, and the leader's time over that one's with its 95% interval.",
         basis(run)
     );
     let columns = ["family", "sizes", "leader", "loses to", "by", "interval"];
     let mut table = Table::new("losses", "Where the leader loses", &caption, &columns);
-    for Loss { leader, winner, ratio, .. } in
-        ranking::rankings(run).into_iter().flat_map(|it| it.losses)
-    {
+    for &Loss { leader, ref rivals, ratio } in rankings.iter().flat_map(|one| &one.losses) {
         let (family, sizes) = (family_label(run, leader), describe_sizes(run, leader, &[]));
         let figures = [Cell::number(Some(ratio.value), times), interval_of(ratio)];
-        table.push_labelled(&[&family, &sizes, &leader.algorithm, &winner.algorithm], &figures);
+        table.push_labelled(&[&family, &sizes, &leader.algorithm, &rivals[0].algorithm], &figures);
     }
     table
 }

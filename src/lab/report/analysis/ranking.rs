@@ -80,8 +80,7 @@ fn loss<'r>(run: &Run, case: &[&'r Row], leader: &str) -> Option<Loss<'r>> {
     let mut rivals = by_speed(run, case.to_vec());
     rivals
         .retain(|rival| slowness(run, leader, rival).verdict(Margin::default()) == Verdict::Slower);
-    let winner = *rivals.first()?;
-    Some(Loss { leader, winner, ratio: slowness(run, leader, winner), rivals })
+    Some(Loss { leader, ratio: slowness(run, leader, rivals.first()?), rivals })
 }
 
 pub struct Ranking<'r> {
@@ -104,11 +103,9 @@ pub struct Ranking<'r> {
 
 pub struct Loss<'r> {
     pub leader: &'r Row,
-    /// All that are shown to beat it.
+    /// All that are shown to beat it, the fastest first.
     pub rivals: Vec<&'r Row>,
-    /// The fastest of those.
-    pub winner: &'r Row,
-    /// The leader's time over the winner's.
+    /// The leader's time over the fastest rival's.
     pub ratio: Ratio,
 }
 

@@ -1,11 +1,11 @@
 //! A figure's legend, which says which points are missing and why.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::track::{Track, has_something_to_show, key};
 use crate::lab::report::analysis::group_by;
 use crate::lab::report::plot::{Figure, Key, Style};
-use crate::lab::report::query::{Dimension, Grid, Series};
+use crate::lab::report::query::{Block, Dimension, Grid, NOT_RUN, Series};
 use crate::lab::report::units::{distinct, listed, plural};
 
 /// How many values, panels or places a remark names.
@@ -24,9 +24,12 @@ struct Gap<'t> {
 /// Gives each leader a key, and the others one together. The footnote names those that have no value.
 pub fn add(figure: &mut Figure, grids: &[Grid], tracks: &[Track], leaders: &[&str]) {
     let (mut others, mut their_reasons, mut blank) = (0, Vec::new(), Vec::new());
+    let cells = Vec::from_iter(grids[0].blocks.iter().map(Block::cells));
     for own in group_by(tracks.iter().collect(), &|track: &Track| track.series.name.clone()) {
         let series = own[0].series;
-        let gaps = Vec::from_iter(own.iter().flat_map(|track| gaps(figure, &grids[0], track)));
+        let gaps = Vec::from_iter(
+            own.iter().flat_map(|track| gaps(figure, &grids[0], &cells[track.block], track)),
+        );
         let reasons = distinct(gaps.iter().map(|gap| gap.reason).collect());
         if !own.iter().any(|track| has_something_to_show(track.series)) {
             blank.push((&*series.name, reasons.join(", ")));
@@ -65,16 +68,18 @@ fn with_failure(remark: String, series: &Series, reasons: &[&str]) -> String {
     format!("{remark}{separator}fails on other cases")
 }
 
-fn gaps<'t>(figure: &Figure, grid: &Grid, track: &'t Track) -> Vec<Gap<'t>> {
+/// `cells` are all those of the track's panel.
+fn gaps<'t>(
+    figure: &Figure,
+    grid: &Grid,
+    cells: &BTreeSet<&Vec<usize>>,
+    track: &'t Track,
+) -> Vec<Gap<'t>> {
     let own = HashMap::<_, _>::from_iter(track.series.points.keys().zip(track.reasons(figure)));
-    let cells = grid.blocks[track.block].cells().into_iter();
     let points =
-        Vec::from_iter(cells.map(|cell| (cell, *own.get(cell).unwrap_or(&Some("not run")))));
-    let mut gaps = Vec::<Gap>::new();
-    for reason in points.iter().filter_map(|&(_, reason)| reason) {
-        if gaps.iter().any(|gap| gap.reason == reason) {
-            continue;
-        }
+        Vec::from_iter(cells.iter().map(|&cell| (cell, *own.get(cell).unwrap_or(&Some(NOT_RUN)))));
+    let mut gaps = Vec::new();
+    for reason in distinct(points.iter().filter_map(|&(_, reason)| reason).collect()) {
         let stretches = points.split(|(_, own)| *own != Some(reason));
         let stretches = Vec::from_iter(stretches.filter(|stretch| !stretch.is_empty()));
         let at = if grid.axes.is_empty() {

@@ -4,15 +4,15 @@ mod figure;
 mod table;
 
 use std::path::Path;
+use std::slice::from_ref;
 
 use maud::{Markup, PreEscaped, html};
 
 use self::figure::figure;
 use self::table::table;
 use super::answer::Answer;
-use super::cautions::cautions;
 use super::charts::{Charts, Group};
-use super::findings::findings;
+use super::prose::Prose;
 use super::query::Data;
 use super::summary::provenance;
 use super::tables::Section;
@@ -32,11 +32,19 @@ const MODULES: [&str; 5] = [
 const SENTENCES: usize = 2;
 
 /// `dir` is the page's folder, whose files it links to.
-pub fn report(run: &Run, data: &Data, sections: &[Section], charts: &Charts, dir: &Path) -> String {
+pub fn report(
+    run: &Run,
+    data: &Data,
+    prose: &Prose,
+    sections: &[Section],
+    charts: &Charts,
+    dir: &Path,
+) -> String {
     let (long, short): (Vec<&Section>, Vec<&Section>) =
         sections.iter().partition(|section| section.is_long);
-    let (answer, left_over) = answer(Answer::of(run), sections);
-    let lists = [("Findings", [left_over, findings(run)].concat()), ("Cautions", cautions(run))];
+    let (answer, left_over) = answer(&prose.answer, sections);
+    let findings = [left_over, prose.findings.clone()].concat();
+    let lists = [("Findings", &findings), ("Cautions", &prose.cautions)];
     let lists = Vec::from_iter(lists.iter().filter(|(_, items)| !items.is_empty()));
     let mut titles = Vec::from_iter(lists.iter().map(|(title, _)| *title));
     titles.extend(short.iter().map(|one| one.title).chain(["Plots"]));
@@ -52,7 +60,7 @@ pub fn report(run: &Run, data: &Data, sections: &[Section], charts: &Charts, dir
                 (answer)
                 div { @for lead in &charts.leads { (figure(data, lead)) } }
             }
-            @for (title, items) in lists { (section(title, html! { ul { @for item in items { li { (item) } } } })) }
+            @for (title, items) in lists { (section(title, html! { ul { @for item in *items { li { (item) } } } })) }
             @for one in short { (tables(one)) }
             (section("Plots", plots(data, charts)))
             @for one in long { (tables(one)) }
@@ -73,11 +81,11 @@ fn section(title: &str, content: Markup) -> Markup {
 }
 
 /// The answer, and the sentences that it has no room for.
-fn answer(answer: Answer, sections: &[Section]) -> (Markup, Vec<String>) {
+fn answer(answer: &Answer, sections: &[Section]) -> (Markup, Vec<String>) {
     let mut left_over = Vec::new();
-    let mut part = |question: &str, mut sentences: Vec<String>, detail: &str| {
-        let more = sentences.split_off(SENTENCES.min(sentences.len()));
-        left_over.extend_from_slice(&more);
+    let mut part = |question: &str, sentences: &[String], detail: &str| {
+        let (sentences, more) = sentences.split_at(SENTENCES.min(sentences.len()));
+        left_over.extend_from_slice(more);
         html! {
             @if !sentences.is_empty() {
                 dt {
@@ -91,10 +99,10 @@ fn answer(answer: Answer, sections: &[Section]) -> (Markup, Vec<String>) {
     };
     let markup = html! {
         dl #answer {
-            (part("Who is fastest", answer.fastest, "Ranking"))
-            (part("Where it loses", answer.losses, "Losses"))
-            (part("What was wrong", answer.faults, "Correctness"))
-            (part("Can the times be trusted", vec![answer.trust], "All results"))
+            (part("Who is fastest", &answer.fastest, "Ranking"))
+            (part("Where it loses", &answer.losses, "Losses"))
+            (part("What was wrong", &answer.faults, "Correctness"))
+            (part("Can the times be trusted", from_ref(&answer.trust), "All results"))
         }
     };
     (markup, left_over)

@@ -12,6 +12,9 @@ use crate::lab::report::units::listed;
 use crate::lab::results::ratio::{Estimate, Margin, Ratio};
 use crate::lab::sorting::sort_by;
 
+/// The reason for a cell that has no row at all.
+pub const NOT_RUN: &str = "not run";
+
 pub struct Grid {
     pub measure: Measure,
     pub margin: Margin,

@@ -14,7 +14,7 @@ use anyhow::{Result, ensure};
 
 pub use self::data::{Data, Record, values};
 pub use self::evaluate::Ambiguous;
-pub use self::grid::{Block, Dimension, Grid, Point, Series};
+pub use self::grid::{Block, Dimension, Grid, NOT_RUN, Point, Series};
 use self::lineup::all_matching;
 pub use self::measure::Measure;
 use super::analysis::group_by;

@@ -3,13 +3,10 @@
 use anyhow::Result;
 
 use super::{Cell, Table};
-use crate::lab::report::query::{Grid, Measure, Point};
+use crate::lab::report::query::{Grid, Measure, NOT_RUN, Point};
 use crate::lab::report::units::{distinct, significant, span, whole};
 use crate::lab::results::statistics::median;
 use crate::lab::results::{Unit, guard};
-
-/// The reason for a cell that has no row at all.
-const NOT_RUN: &str = "not run";
 
 /// One table for each block, all in one unit. The first has the caption.
 pub fn tables(grid: &Grid) -> Vec<Table> {
