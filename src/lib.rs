@@ -9,6 +9,7 @@
 //!
 //! - [`Finder`] prepares a pattern once, with any of the [`algorithms`]. [`SetFinder`] prepares many,
 //!   and [`IndexedText`] prepares a text.
+//!   They all have `find`, `rfind`, `find_iter`, `find_disjoint`, `find_all` and `count`.
 //! - [`text`] searches a `&str`, and [`Finder::search_reader`] a file or any other stream.
 //! - [`approximate`] allows mismatches or edits.
 //! - [`snake`] finds rotated shapes, and [`queue`] solves the rotating queue.
@@ -33,8 +34,8 @@ pub mod structures;
 mod symbol;
 pub mod text;
 
-pub use matcher::{Finder, IndexedText, Matcher, SetFinder, Unsupported};
-pub use one_call::{count, find, find_all};
+pub use matcher::{Finder, Hit, IndexedText, Matcher, SetFinder, Unsupported};
+pub use one_call::{count, find, find_all, rfind};
 pub use probe::Probe;
 pub use symbol::Symbol;
 
@@ -57,3 +58,7 @@ pub use lab::{
     registry::Registry,
     study::check::{CheckError, Passed, check},
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct TheManualsExamples;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use crate::algorithms::Auto;
-use crate::matcher::Matcher;
+use crate::matcher::{Finder, Matcher};
 use crate::probe::Off;
 use crate::symbol::Symbol;
 
@@ -52,4 +52,9 @@ pub fn find<S: Symbol>(pattern: &[S], text: &[S]) -> Option<usize> {
         Break(())
     });
     first
+}
+
+/// The start of the last occurrence of `pattern` in `text`. The search begins at the text's end.
+pub fn rfind<S: Symbol>(pattern: &[S], text: &[S]) -> Option<usize> {
+    Finder::new(Auto::default(), pattern).expect("auto declines no pattern").rfind(text)
 }

@@ -12,11 +12,17 @@
 //! pattern needs care: it occurs before each character, and at the end.
 
 use crate::algorithms::Auto;
-use crate::{matcher, one_call};
+use crate::matcher::{self, Hit};
+use crate::one_call;
 
 /// The start of the first occurrence of `pattern` in `text`.
 pub fn find(pattern: &str, text: &str) -> Option<usize> {
     one_call::find(pattern.as_bytes(), text.as_bytes())
+}
+
+/// The start of the last occurrence.
+pub fn rfind(pattern: &str, text: &str) -> Option<usize> {
+    one_call::rfind(pattern.as_bytes(), text.as_bytes())
 }
 
 /// The starts of all occurrences, overlapping ones too, in ascending order.
@@ -50,9 +56,32 @@ impl Finder {
         self.0.find(text.as_bytes())
     }
 
-    /// The starts of all occurrences, overlapping ones too, in ascending order.
-    pub fn find_iter<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> + 'a {
+    /// The start of the last occurrence.
+    pub fn rfind(&self, text: &str) -> Option<usize> {
+        self.0.rfind(text.as_bytes())
+    }
+
+    /// The starts of all occurrences, overlapping ones too, in ascending order. They are found as they
+    /// are asked for, from either end of the text.
+    pub fn find_iter(&self, text: &str) -> impl DoubleEndedIterator<Item = usize> {
         self.0.find_iter(text.as_bytes()).filter(|&start| text.is_char_boundary(start))
+    }
+
+    /// The starts of occurrences that do not overlap, as [`str::match_indices`] gives them.
+    pub fn find_disjoint(&self, text: &str) -> impl Iterator<Item = usize> {
+        self.0.find_disjoint(text.as_bytes()).filter(|&start| text.is_char_boundary(start))
+    }
+
+    /// [`find_iter`](Self::find_iter), with each occurrence as a hit of pattern 0.
+    pub fn hits(&self, text: &str) -> impl DoubleEndedIterator<Item = Hit> {
+        self.0.hits(text.as_bytes()).filter(|hit| text.is_char_boundary(hit.start))
+    }
+
+    /// The starts of all occurrences, overlapping ones too, in ascending order.
+    pub fn find_all(&self, text: &str) -> Vec<usize> {
+        let mut starts = self.0.find_all(text.as_bytes());
+        starts.retain(|&start| text.is_char_boundary(start));
+        starts
     }
 
     /// The number of occurrences, overlapping ones too.

@@ -3,7 +3,8 @@ use std::ops::Range;
 use super::prelude::*;
 use crate::matcher::SetMatcher;
 use crate::structures::TooLong;
-use crate::structures::transitions::{Edges, NONE, State, TableLayout, Transitions};
+use crate::structures::edges::{Edges, TableLayout};
+use crate::structures::transitions::{NONE, State, Transitions};
 
 /// Aho-Corasick: [`Kmp`](super::Kmp) for a set of patterns. It walks the text through their trie, and
 /// where the trie has no transition, it follows a failure link to the longest suffix that is in the

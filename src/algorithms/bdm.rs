@@ -1,7 +1,7 @@
 use super::prelude::*;
 use crate::probe::Off;
+use crate::structures::edges::{Edges, TableLayout};
 use crate::structures::suffix_automaton::Dawg;
-use crate::structures::transitions::{Edges, TableLayout};
 
 /// Backward DAWG Matching, also called Reverse Factor: reads the window backwards through the
 /// suffix automaton of the reversed pattern, and shifts to the longest prefix of the pattern that

@@ -1,6 +1,7 @@
 use super::prelude::*;
 use crate::structures::TooLong;
-use crate::structures::transitions::{Edges, State, TableLayout, Transitions};
+use crate::structures::edges::{Edges, TableLayout};
+use crate::structures::transitions::{State, Transitions};
 
 /// Backward Oracle Matching: reads the window backwards through the factor oracle of the reversed
 /// pattern, and shifts past the symbol that it rejects.

@@ -106,7 +106,7 @@ impl Q for usize {
 
 /// Calls a function with `q` before its other arguments. Only a search that may be timed is compiled for
 /// each [`Fixed`] length.
-macro_rules! with_q {
+macro_rules! for_gram_length {
     ($q:expr, $scan:ident($tables:ident, $pattern:ident, $text:ident, $probe:ident, $found:ident)) => {{
         use super::gram_length::{Fixed, if_timed};
         if_timed(
@@ -125,7 +125,7 @@ macro_rules! with_q {
         )
     }};
 }
-pub(super) use with_q;
+pub(super) use for_gram_length;
 
 /// Calls `timed` if the probe is off, and else `other`. The one that is not called is not compiled.
 #[inline(always)]

@@ -1,4 +1,4 @@
-use super::gram_length::{GramLength, Q, head, skip_absent_grams, with_q};
+use super::gram_length::{GramLength, Q, for_gram_length, head, skip_absent_grams};
 use super::prelude::*;
 use crate::structures::grams::gram_hash;
 
@@ -17,10 +17,9 @@ use crate::structures::grams::gram_hash;
 /// 24:1–24:14. <https://doi.org/10.4230/LIPIcs.SEA.2024.24>
 ///
 /// ```
-/// use needlework::{Finder, algorithms::HashChain, matcher::Algorithm};
+/// use needlework::{Finder, algorithms::HashChain};
 ///
-/// let mut matcher = HashChain::default();
-/// matcher.set("q", 2)?;
+/// let matcher = HashChain::with_q(2)?;
 /// assert_eq!(Finder::new(matcher, b"GATA")?.find_all(b"AGATAGATAC"), [1, 5]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -94,7 +93,7 @@ impl<S: Symbol> Matcher<S> for HashChain {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        with_q!(tables.q, scan(tables, pattern, text, probe, found))
+        for_gram_length!(tables.q, scan(tables, pattern, text, probe, found))
     }
 }
 

@@ -1,4 +1,4 @@
-use super::gram_length::{GramLength, Q, with_q};
+use super::gram_length::{GramLength, Q, for_gram_length};
 use super::prelude::*;
 use crate::structures::grams::gram_hash;
 
@@ -14,10 +14,9 @@ use crate::structures::grams::gram_hash;
 /// 102(6), 2007, 229–235. <https://doi.org/10.1016/j.ipl.2007.01.002>
 ///
 /// ```
-/// use needlework::{Finder, algorithms::HashQ, matcher::Algorithm};
+/// use needlework::{Finder, algorithms::HashQ};
 ///
-/// let mut matcher = HashQ::default();
-/// matcher.set("q", 3)?;
+/// let matcher = HashQ::with_q(3)?;
 /// assert_eq!(Finder::new(matcher, b"GATA")?.find_all(b"AGATAGATAC"), [1, 5]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -82,7 +81,7 @@ impl<S: Symbol> Matcher<S> for HashQ {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        with_q!(tables.q, scan(tables, pattern, text, probe, found))
+        for_gram_length!(tables.q, scan(tables, pattern, text, probe, found))
     }
 }
 

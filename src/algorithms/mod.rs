@@ -45,6 +45,7 @@ mod index;
 mod kmp;
 mod mp;
 mod naive;
+mod parameters;
 #[cfg(feature = "lab")]
 pub(crate) mod peers;
 mod quick_search;
@@ -63,8 +64,8 @@ mod z;
 pub use aho_corasick::AhoCorasick;
 pub use apostolico_giancarlo::ApostolicoGiancarlo;
 pub use approximate::{
-    AutoEdits, AutoMismatches, Bitap, Kangaroo, Myers, NaiveMismatches, Pigeonhole, Sellers,
-    ShiftAdd, Ukkonen,
+    AutoEdits, AutoMismatches, Bitap, FilterMethod, Kangaroo, Myers, NaiveMismatches, Pigeonhole,
+    Sellers, ShiftAdd, Ukkonen,
 };
 pub use auto::Auto;
 pub use auto_set::AutoSet;
@@ -79,6 +80,7 @@ pub use index::{AutoIndex, FmIndex, RIndex, SuffixArrayIndex, SuffixAutomatonInd
 pub use kmp::Kmp;
 pub use mp::MorrisPratt;
 pub use naive::Naive;
+pub use parameters::Vectors;
 pub use quick_search::QuickSearch;
 pub use rolling_hash::RollingHash;
 pub use rolling_hash_unchecked::RollingHashUnchecked;

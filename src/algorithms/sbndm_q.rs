@@ -1,5 +1,5 @@
 use super::bndm::backward_masks;
-use super::gram_length::{GramLength, Q, with_q};
+use super::gram_length::{GramLength, Q, for_gram_length};
 use super::prelude::*;
 use crate::structures::masks::{Masks, WORD_BITS};
 use crate::structures::prefix_function;
@@ -18,10 +18,9 @@ use crate::structures::prefix_function;
 /// <https://doi.org/10.1137/1.9781611972894.3>
 ///
 /// ```
-/// use needlework::{Finder, algorithms::SbndmQ, matcher::Algorithm};
+/// use needlework::{Finder, algorithms::SbndmQ};
 ///
-/// let mut matcher = SbndmQ::default();
-/// matcher.set("q", 2)?;
+/// let matcher = SbndmQ::with_q(2)?;
 /// assert_eq!(Finder::new(matcher, b"GATA")?.find_all(b"AGATAGATAC"), [1, 5]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -75,7 +74,7 @@ impl<S: Symbol> Matcher<S> for SbndmQ {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        with_q!(tables.q, scan(tables, pattern, text, probe, found))
+        for_gram_length!(tables.q, scan(tables, pattern, text, probe, found))
     }
 }
 

@@ -17,10 +17,9 @@ use crate::structures::vector_filter::{
 /// <http://wm.ite.pl/articles/simd-strfind.html>
 ///
 /// ```
-/// use needlework::{Finder, algorithms::SimdFilter, matcher::Algorithm};
+/// use needlework::{Finder, algorithms::SimdFilter};
 ///
-/// let mut matcher = SimdFilter::default();
-/// matcher.set("positions", 2)?;
+/// let matcher = SimdFilter::with_positions(2)?;
 /// assert_eq!(Finder::new(matcher, b"needle")?.find_all(b"a needle in a haystack"), [2]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

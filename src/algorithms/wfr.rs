@@ -1,4 +1,4 @@
-use super::gram_length::{GramLength, Q, head, skip_absent_grams, with_q};
+use super::gram_length::{GramLength, Q, for_gram_length, head, skip_absent_grams};
 use super::prelude::*;
 use crate::symbol::{SPREAD, is_byte};
 
@@ -15,10 +15,9 @@ use crate::symbol::{SPREAD, is_byte};
 /// recognition", *Prague Stringology Conference*, 2017, 42–50.
 ///
 /// ```
-/// use needlework::{Finder, algorithms::Wfr, matcher::Algorithm};
+/// use needlework::{Finder, algorithms::Wfr};
 ///
-/// let mut matcher = Wfr::default();
-/// matcher.set("q", 2)?;
+/// let matcher = Wfr::with_q(2)?;
 /// assert_eq!(Finder::new(matcher, b"GATA")?.find_all(b"AGATAGATAC"), [1, 5]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -88,7 +87,7 @@ impl<S: Symbol> Matcher<S> for Wfr {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        with_q!(*q, scan(factors, pattern, text, probe, found))
+        for_gram_length!(*q, scan(factors, pattern, text, probe, found))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Matching with up to k errors, where k is less than the pattern's length m.
 //!
 //! A match is named by its *end*, the offset just after its last symbol, and has a *distance*, the
-//! least number of errors with which the pattern ends there. [`ApproximateFinder`] prepares one pattern.
+//! least number of errors with which the pattern ends there. Its start is the latest one with that
+//! distance. [`ApproximateFinder`] prepares one pattern.
 //! [`ApproximateSetFinder`] prepares many, takes letters that stand for [sets of symbols](SymbolSets),
 //! and searches many short texts together.
 //!
@@ -10,8 +11,7 @@
 //!
 //! let finder = ApproximateFinder::new(AutoEdits::default(), b"ABC", 1)?;
 //! let hits = finder.find_all(b"XXABCXX");
-//! assert_eq!(Vec::from_iter(hits.iter().map(|hit| (hit.end, hit.distance))), [(4, 1), (5, 0), (6, 1)]);
-//! assert_eq!(finder.align(b"XXABCXX", hits[0]).start, 2);
+//! assert_eq!(Vec::from_iter(hits.iter().map(|hit| (hit.range(), hit.distance))), [(2..4, 1), (2..5, 0), (2..6, 1)]);
 //! # Ok::<(), needlework::Unsupported>(())
 //! ```
 
@@ -19,15 +19,16 @@ mod alignment;
 mod finder;
 mod minima;
 mod set_finder;
+mod starts;
 mod symbol_sets;
 
 use std::ops::ControlFlow::{self, Continue};
 
 pub use self::alignment::{Alignment, Step};
-pub use self::finder::{ApproximateFinder, ApproximateHit};
+pub use self::finder::ApproximateFinder;
 #[cfg(feature = "lab")]
 pub(crate) use self::minima::Minima;
-pub use self::set_finder::{ApproximateSetFinder, ApproximateSetHit};
+pub use self::set_finder::ApproximateSetFinder;
 pub use self::symbol_sets::SymbolSets;
 use crate::matcher::Unsupported;
 use crate::matcher::sinks::with_sink;
@@ -159,16 +160,7 @@ pub(crate) fn prepare_set<S: Symbol, M: ApproximateSetMatcher<S>>(
     matcher.prepare(&Vec::from_iter(patterns.iter().map(Vec::as_slice)), sets, k)
 }
 
-/// Prepares any pattern, and refuses one that would match everywhere.
-pub(crate) fn prepare<S: Symbol, M: ApproximateMatcher<S>>(
-    matcher: &M,
-    pattern: &[S],
-    k: usize,
-) -> Result<M::Tables, Unsupported> {
-    refuse_too_many_errors(pattern.len(), k)?;
-    matcher.prepare(pattern, k)
-}
-
+/// Refuses a pattern that would match everywhere.
 pub(crate) fn refuse_too_many_errors(m: usize, k: usize) -> Result<(), Unsupported> {
     if k < m {
         return Ok(());

@@ -5,42 +5,37 @@ use std::io::{self, Read};
 use std::ops::ControlFlow::{self, Continue};
 
 use super::minima::Minima;
-use super::{Alignment, ApproximateSetMatcher, SymbolSets, Texts};
-use crate::matcher::Unsupported;
+use super::{Alignment, ApproximateSetMatcher, Errors, SymbolSets, Texts, starts};
+use crate::matcher::hit::{best_at_first_start, closest_disjoint};
+use crate::matcher::lazy::{Block, Lazy};
 use crate::matcher::stream::for_each_block;
 use crate::matcher::texts::Batch;
+use crate::matcher::{Hit, Unsupported};
 use crate::probe::{Off, Probe};
 use crate::symbol::Symbol;
 
 /// Patterns and a number of errors, prepared by an [`ApproximateSetMatcher`]. The patterns are numbered
 /// from 0, may differ in length, and may be equal.
 ///
+/// With edits, working out a [`Hit`]'s start takes O(md) time for a distance d, which neighbouring hits
+/// share. Counting and [`search`](Self::search) do without it.
+///
 /// ```
 /// use needlework::{algorithms::AutoEdits, approximate::ApproximateSetFinder};
 ///
 /// let finder = ApproximateSetFinder::new(AutoEdits::default(), ["needle", "thread"], 1)?;
 /// let best = finder.find_best(b"a thred and a needle");
-/// assert_eq!(Vec::from_iter(best.iter().map(|hit| (hit.end, hit.pattern, hit.distance))), [(7, 1, 1), (20, 0, 0)]);
+/// assert_eq!(Vec::from_iter(best.iter().map(|hit| (hit.range(), hit.pattern, hit.distance))), [(2..7, 1, 1), (14..20, 0, 0)]);
 /// # Ok::<(), needlework::Unsupported>(())
 /// ```
 pub struct ApproximateSetFinder<S: Symbol, M: ApproximateSetMatcher<S>> {
-    matcher: M,
-    patterns: Vec<Vec<S>>,
+    pub(super) matcher: M,
+    pub(super) patterns: Vec<Vec<S>>,
     sets: SymbolSets<S>,
-    k: usize,
+    pub(super) k: usize,
+    /// The most symbols in a match.
+    longest: usize,
     tables: M::Tables,
-}
-
-/// A match of one of several patterns, with errors. Hits sort by end, and then by pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub struct ApproximateSetHit {
-    /// The offset just after its last symbol.
-    pub end: usize,
-    /// The pattern's number.
-    pub pattern: usize,
-    /// The least number of errors with which the pattern ends there.
-    pub distance: usize,
 }
 
 impl<S: Symbol, M: ApproximateSetMatcher<S>> ApproximateSetFinder<S, M> {
@@ -74,22 +69,98 @@ impl<S: Symbol, M: ApproximateSetMatcher<S>> ApproximateSetFinder<S, M> {
         let patterns =
             Vec::from_iter(patterns.into_iter().map(|pattern| pattern.as_ref().to_vec()));
         let tables = super::prepare_set(&matcher, &patterns, &sets, k)?;
-        Ok(Self { matcher, patterns, sets, k, tables })
+        let longest = patterns.iter().map(|own| M::ERRORS.lengths(own.len(), k).1).max();
+        Ok(Self { matcher, patterns, sets, k, longest: longest.unwrap_or(0), tables })
     }
 
-    /// Passes every match to `found`, in any order, until it breaks.
+    /// Of the matches that start first, the one with the fewest errors, and then the longest.
+    pub fn find(&self, text: &[S]) -> Option<Hit> {
+        best_at_first_start(self.lazy(text).first_block())
+    }
+
+    /// Of the matches that start last, the one with the fewest errors, and then the longest.
+    pub fn rfind(&self, text: &[S]) -> Option<Hit> {
+        best_at_first_start(self.lazy(text).last_block())
+    }
+
+    /// All matches in ascending order, found as they are asked for, from either end of the text.
+    pub fn find_iter(&self, text: &[S]) -> impl DoubleEndedIterator<Item = Hit> {
+        self.lazy(text)
+    }
+
+    fn lazy(&self, text: &[S]) -> Lazy<Hit, impl FnMut(&mut Block<Hit>) -> ControlFlow<()>> {
+        Lazy::new(text.len(), self.longest, move |block: &mut Block<Hit>| {
+            // A match that ends in the block may start before it, and its distance depends on that part.
+            let own = block.starts.clone();
+            let offset = own.start.saturating_sub(self.longest);
+            let window = &text[offset..text.len().min(own.end - 1 + self.longest)];
+            self.search(window, &mut Off, &mut |pattern, end, distance| {
+                let hit = self.hit(pattern, offset + end, distance);
+                if hit.end > own.start { block.add(hit) } else { Continue(()) }
+            })?;
+            self.set_starts(text, &mut block.matches);
+            block.matches.retain(|hit| own.contains(&hit.start));
+            Continue(())
+        })
+    }
+
+    /// Matches that do not overlap, by ascending start. Of two that overlap, the one with fewer errors is
+    /// kept, or else the leftmost, or else the longest. It searches the whole text first.
+    pub fn find_disjoint(&self, text: &[S]) -> impl Iterator<Item = Hit> {
+        closest_disjoint(self.find_all(text))
+    }
+
+    /// All matches, in ascending order.
+    pub fn find_all(&self, text: &[S]) -> Vec<Hit> {
+        self.completed(text, self.endings(Texts::one(text)))
+    }
+
+    /// The number of matches of all the patterns.
+    pub fn count(&self, text: &[S]) -> usize {
+        let mut count = 0;
+        self.for_each(Texts::one(text), |_| count += 1);
+        count
+    }
+
+    /// The number of matches of each pattern.
+    pub fn count_each(&self, text: &[S]) -> Vec<usize> {
+        let mut counts = vec![0; self.patterns.len()];
+        self.for_each(Texts::one(text), |hit| counts[hit.pattern] += 1);
+        counts
+    }
+
+    /// Each pattern's [best matches](super::ApproximateFinder::find_best), in ascending order.
+    pub fn find_best(&self, text: &[S]) -> Vec<Hit> {
+        let (mut hits, mut minima) = (self.endings(Texts::one(text)), Minima::new());
+        hits.sort_unstable_by_key(|hit| (hit.pattern, hit.end));
+        let mut best = Vec::new();
+        for own in hits.chunk_by(|a, b| a.pattern == b.pattern) {
+            best.extend(
+                own.iter().filter_map(|&hit| minima.push(hit.end as u64, hit.distance, hit)),
+            );
+            best.extend(minima.finish());
+        }
+        self.completed(text, best)
+    }
+
+    /// How a match's pattern lies against `text`, as in
+    /// [`ApproximateFinder::align`](super::ApproximateFinder::align).
+    pub fn align(&self, text: &[S], hit: Hit) -> Alignment {
+        Alignment::new(M::ERRORS, &self.patterns[hit.pattern], &self.sets, &text[..hit.end])
+    }
+
+    /// Passes the pattern's number, the end and the distance of every match to `found`, in any order,
+    /// until it breaks. It spends no time on their starts.
     pub fn search(
         &self,
         text: &[S],
         probe: &mut impl Probe,
-        found: &mut impl FnMut(ApproximateSetHit) -> ControlFlow<()>,
+        found: &mut impl FnMut(usize, usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.matcher.search(&self.tables, Texts::one(text), probe, &mut |pattern, end, distance| {
-            found(ApproximateSetHit { end, pattern, distance })
-        })
+        self.matcher.search(&self.tables, Texts::one(text), probe, found)
     }
 
-    /// Passes every match in many texts to `found`, with its text's number from 0, in any order, until
+    /// Passes every match in many texts to `found`, with its text's number from 0, in ascending order, until
     /// it breaks. Short texts are searched together, which is quicker than a call for each.
     ///
     /// ```
@@ -99,25 +170,32 @@ impl<S: Symbol, M: ApproximateSetMatcher<S>> ApproximateSetFinder<S, M> {
     /// let finder = ApproximateSetFinder::new(AutoMismatches::default(), ["needle"], 1)?;
     /// let mut found = Vec::new();
     /// let _ = finder.search_texts(["a nee", "dle", "a noodle", "a neadle"], |text, hit| {
-    ///     found.push((text, hit.end));
+    ///     found.push((text, hit.range()));
     ///     ControlFlow::Continue(())
     /// });
-    /// assert_eq!(found, [(3, 8)]);
+    /// assert_eq!(found, [(3, 2..8)]);
     /// # Ok::<(), needlework::Unsupported>(())
     /// ```
     pub fn search_texts(
         &self,
         texts: impl IntoIterator<Item: AsRef<[S]>>,
-        mut found: impl FnMut(usize, ApproximateSetHit) -> ControlFlow<()>,
+        mut found: impl FnMut(usize, Hit) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         // The number of the next text to be searched.
         let mut first = 0;
         let mut search = |texts: Texts<S>, count: usize| {
-            self.matcher.search(&self.tables, texts, &mut Off, &mut |pattern, end, distance| {
-                let number = texts.number_at(end - 1);
-                let end = end - texts.range(number).start;
-                found(first + number, ApproximateSetHit { end, pattern, distance })
-            })?;
+            let mut hits = self.endings(texts);
+            hits.sort_unstable_by_key(|hit| hit.end);
+            let number_of = |hit: &Hit| texts.number_at(hit.end - 1);
+            for own in hits.chunk_by(|a, b| number_of(a) == number_of(b)) {
+                let number = number_of(&own[0]);
+                let range = texts.range(number);
+                let moved = |hit: &Hit| self.hit(hit.pattern, hit.end - range.start, hit.distance);
+                let own = own.iter().map(moved).collect();
+                for hit in self.completed(&texts.symbols()[range], own) {
+                    found(first + number, hit)?;
+                }
+            }
             first += count;
             Continue(())
         };
@@ -137,53 +215,39 @@ impl<S: Symbol, M: ApproximateSetMatcher<S>> ApproximateSetFinder<S, M> {
         search(batch.texts(), batch.len())
     }
 
-    fn for_each(&self, text: &[S], mut visit: impl FnMut(ApproximateSetHit)) {
-        let _ = self.search(text, &mut Off, &mut |hit| {
-            visit(hit);
-            Continue(())
-        });
+    /// Its start is right only for mismatches, until [`set_starts`](Self::set_starts).
+    fn hit(&self, pattern: usize, end: usize, distance: usize) -> Hit {
+        Hit { start: end.saturating_sub(self.patterns[pattern].len()), pattern, end, distance }
     }
 
-    /// All matches, in ascending order.
-    pub fn find_all(&self, text: &[S]) -> Vec<ApproximateSetHit> {
+    fn for_each(&self, texts: Texts<S>, mut visit: impl FnMut(Hit)) {
+        let _ =
+            self.matcher.search(&self.tables, texts, &mut Off, &mut |pattern, end, distance| {
+                visit(self.hit(pattern, end, distance));
+                Continue(())
+            });
+    }
+
+    fn endings(&self, texts: Texts<S>) -> Vec<Hit> {
         let mut hits = Vec::new();
-        self.for_each(text, |hit| hits.push(hit));
-        hits.sort_unstable();
+        self.for_each(texts, |hit| hits.push(hit));
         hits
     }
 
-    /// The number of matches of all the patterns.
-    pub fn count(&self, text: &[S]) -> usize {
-        let mut count = 0;
-        self.for_each(text, |_| count += 1);
-        count
-    }
-
-    /// The number of matches of each pattern.
-    pub fn count_each(&self, text: &[S]) -> Vec<usize> {
-        let mut counts = vec![0; self.patterns.len()];
-        self.for_each(text, |hit| counts[hit.pattern] += 1);
-        counts
-    }
-
-    /// Each pattern's [best matches](super::ApproximateFinder::find_best), in ascending order.
-    pub fn find_best(&self, text: &[S]) -> Vec<ApproximateSetHit> {
-        let (mut hits, mut minima, mut best) = (self.find_all(text), Minima::new(), Vec::new());
-        hits.sort_by_key(|hit| hit.pattern);
-        for own in hits.chunk_by(|a, b| a.pattern == b.pattern) {
-            best.extend(
-                own.iter().filter_map(|&hit| minima.push(hit.end as u64, hit.distance, hit)),
-            );
-            best.extend(minima.finish());
+    fn set_starts(&self, text: &[S], hits: &mut [Hit]) {
+        if M::ERRORS == Errors::Edits {
+            hits.sort_unstable_by_key(|hit| (hit.pattern, hit.end));
+            for own in hits.chunk_by_mut(|a, b| a.pattern == b.pattern) {
+                starts::set_starts(own, &self.patterns[own[0].pattern], &self.sets, text);
+            }
         }
-        best.sort_unstable();
-        best
     }
 
-    /// Where a match in `text` starts, and how its pattern lies against it, as in
-    /// [`ApproximateFinder::align`](super::ApproximateFinder::align).
-    pub fn align(&self, text: &[S], hit: ApproximateSetHit) -> Alignment {
-        Alignment::new(M::ERRORS, &self.patterns[hit.pattern], &self.sets, &text[..hit.end])
+    /// The hits with their starts, in ascending order.
+    fn completed(&self, text: &[S], mut hits: Vec<Hit>) -> Vec<Hit> {
+        self.set_starts(text, &mut hits);
+        hits.sort_unstable();
+        hits
     }
 }
 
@@ -195,11 +259,9 @@ impl<M: ApproximateSetMatcher<u8>> ApproximateSetFinder<u8, M> {
         reader: impl Read,
         mut found: impl FnMut(usize, u64, usize) -> ControlFlow<()>,
     ) -> io::Result<()> {
-        let longest = self.patterns.iter().map(|own| M::ERRORS.lengths(own.len(), self.k).1).max();
-        for_each_block(reader, longest.unwrap_or(0), |block| {
-            self.search(block.symbols, &mut Off, &mut |hit| {
-                let end = block.own_end(hit.end);
-                end.map_or(Continue(()), |end| found(hit.pattern, end, hit.distance))
+        for_each_block(reader, self.longest, |block| {
+            self.search(block.symbols, &mut Off, &mut |pattern, end, distance| {
+                block.own_end(end).map_or(Continue(()), |end| found(pattern, end, distance))
             })
         })
     }
@@ -214,6 +276,7 @@ impl<S: Symbol, M: ApproximateSetMatcher<S, Tables: Clone> + Clone> Clone
             patterns: self.patterns.clone(),
             sets: self.sets.clone(),
             k: self.k,
+            longest: self.longest,
             tables: self.tables.clone(),
         }
     }

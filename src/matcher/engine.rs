@@ -11,7 +11,7 @@ use crate::symbol::Symbol;
 
 /// Finds any patterns in any text. The empty pattern occurs at `0..=n`.
 ///
-/// Wrap an algorithm in [`EachPattern`], [`ThroughIndex`] or [`AllAtOnce`] to get one.
+/// [`IntoEngine`] makes one of any algorithm.
 pub trait Engine<S: Symbol> {
     /// What is computed from the patterns.
     type Prepared;
@@ -32,6 +32,36 @@ pub trait Engine<S: Symbol> {
         probe: &mut impl Probe,
         found: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()>;
+}
+
+/// An algorithm, or an engine. One that is of several kinds must be wrapped, to say which is meant.
+pub trait IntoEngine<S: Symbol, E: Engine<S>> {
+    /// Wraps it in [`EachPattern`], [`ThroughIndex`] or [`AllAtOnce`], unless it is an engine.
+    fn into_engine(self) -> E;
+}
+
+impl<S: Symbol, E: Engine<S>> IntoEngine<S, E> for E {
+    fn into_engine(self) -> E {
+        self
+    }
+}
+
+impl<S: Symbol, M: Matcher<S>> IntoEngine<S, EachPattern<M>> for M {
+    fn into_engine(self) -> EachPattern<M> {
+        EachPattern(self)
+    }
+}
+
+impl<S: Symbol, I: TextIndex<S>> IntoEngine<S, ThroughIndex<I>> for I {
+    fn into_engine(self) -> ThroughIndex<I> {
+        ThroughIndex(self)
+    }
+}
+
+impl<S: Symbol, A: SetMatcher<S>> IntoEngine<S, AllAtOnce<A>> for A {
+    fn into_engine(self) -> AllAtOnce<A> {
+        AllAtOnce(self)
+    }
 }
 
 /// The engine that runs a [`Matcher`] over the text once per pattern.

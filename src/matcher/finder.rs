@@ -1,20 +1,20 @@
 //! The plain API: prepare once, search many times.
 
-use std::collections::VecDeque;
 use std::fmt;
 use std::io::{self, Read};
-use std::iter::FusedIterator;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use smallvec::SmallVec;
 
+use super::hit::{Hit, disjoint};
+use super::lazy::{Block, Lazy};
 use super::stream::for_each_block;
 use super::{EachPattern, Matcher, Unsupported};
 use crate::probe::{Off, Probe};
 use crate::symbol::Symbol;
 
 /// A pattern, prepared by a [`Matcher`]. With [`Auto`](crate::algorithms::Auto), one of up to 16
-/// bytes allocates nothing.
+/// bytes allocates nothing. A match is named by its start, and [`hits`](Self::hits) gives ranges.
 ///
 /// ```
 /// use needlework::{Finder, algorithms::Horspool};
@@ -53,6 +53,50 @@ impl<S: Symbol, M: Matcher<S>> Finder<S, M> {
         self.engine.search_one(self.tables.as_ref(), &self.pattern, text, probe, found)
     }
 
+    /// The start of the first occurrence.
+    pub fn find(&self, text: &[S]) -> Option<usize> {
+        let mut first = None;
+        let _ = self.search(text, &mut Off, &mut |start| {
+            first = Some(start);
+            Break(())
+        });
+        first
+    }
+
+    /// The start of the last occurrence. The search begins at the text's end.
+    pub fn rfind(&self, text: &[S]) -> Option<usize> {
+        self.find_iter(text).next_back()
+    }
+
+    /// The starts of all occurrences, overlapping ones too, in ascending order. They are found as they
+    /// are asked for, from either end of the text. What memchr calls `find_iter` is
+    /// [`find_disjoint`](Self::find_disjoint).
+    ///
+    /// ```
+    /// use needlework::{Finder, algorithms::Auto};
+    ///
+    /// let finder = Finder::new(Auto::default(), b"ana")?;
+    /// assert_eq!(Vec::from_iter(finder.find_iter(b"bananas").rev()), [3, 1]);
+    /// # Ok::<(), needlework::Unsupported>(())
+    /// ```
+    pub fn find_iter(&self, text: &[S]) -> impl DoubleEndedIterator<Item = usize> {
+        let m = self.pattern.len();
+        Lazy::new(text.len(), m, move |block: &mut Block<usize>| {
+            let offset = block.starts.start;
+            self.search(block.window(text, m), &mut Off, &mut |start| block.add(offset + start))
+        })
+    }
+
+    /// The starts of occurrences that do not overlap, taken from the left as [`str::matches`] takes them.
+    pub fn find_disjoint(&self, text: &[S]) -> impl Iterator<Item = usize> {
+        disjoint(self.find_iter(text), |&start| start..start + self.pattern.len())
+    }
+
+    /// [`find_iter`](Self::find_iter), with each occurrence as a hit of pattern 0.
+    pub fn hits(&self, text: &[S]) -> impl DoubleEndedIterator<Item = Hit> {
+        self.find_iter(text).map(|start| Hit::exact(0, start, self.pattern.len()))
+    }
+
     /// The starts of all occurrences, overlapping ones too, in ascending order.
     pub fn find_all(&self, text: &[S]) -> Vec<usize> {
         let mut starts = Vec::new();
@@ -63,32 +107,9 @@ impl<S: Symbol, M: Matcher<S>> Finder<S, M> {
         starts
     }
 
-    /// The same starts, found as they are asked for.
-    ///
-    /// ```
-    /// use needlework::{Finder, algorithms::Auto};
-    ///
-    /// let finder = Finder::new(Auto::default(), b"ana")?;
-    /// assert_eq!(finder.find_iter(b"bananas").last(), Some(3));
-    /// # Ok::<(), needlework::Unsupported>(())
-    /// ```
-    pub fn find_iter<'a>(&'a self, text: &'a [S]) -> FindIter<'a, S, M> {
-        FindIter { finder: self, text, resume_at: Some(0), found: VecDeque::new(), batch: 1 }
-    }
-
     /// The number of occurrences, overlapping ones too.
     pub fn count(&self, text: &[S]) -> usize {
         self.engine.count_one(self.tables.as_ref(), &self.pattern, text, &mut Off)
-    }
-
-    /// The start of the first occurrence.
-    pub fn find(&self, text: &[S]) -> Option<usize> {
-        let mut first = None;
-        let _ = self.search(text, &mut Off, &mut |start| {
-            first = Some(start);
-            Break(())
-        });
-        first
     }
 }
 
@@ -113,8 +134,7 @@ impl<M: Matcher<u8>> Finder<u8, M> {
         for_each_block(reader, self.pattern.len(), |block| {
             let found = &mut |start| block.own_start(start).map_or(Continue(()), &mut found);
             self.search(block.symbols, &mut Off, found)
-        })?;
-        Ok(())
+        })
     }
 
     /// The number of occurrences in a stream.
@@ -147,36 +167,3 @@ impl<S: Symbol, M: Matcher<S> + fmt::Debug> fmt::Debug for Finder<S, M> {
             .finish_non_exhaustive()
     }
 }
-
-/// The iterator of [`Finder::find_iter`].
-///
-/// A search cannot be paused, and starting it again costs up to m steps. So matches are found in
-/// batches, whose size doubles up to m or 1,024, whichever is more. A restart then costs O(1) for each
-/// match in a full batch, which keeps a linear matcher linear.
-pub struct FindIter<'a, S: Symbol, M: Matcher<S>> {
-    finder: &'a Finder<S, M>,
-    text: &'a [S],
-    /// `None` once the search has reached the end.
-    resume_at: Option<usize>,
-    found: VecDeque<usize>,
-    batch: usize,
-}
-
-impl<S: Symbol, M: Matcher<S>> Iterator for FindIter<'_, S, M> {
-    type Item = usize;
-
-    fn next(&mut self) -> Option<usize> {
-        if self.found.is_empty() {
-            let from = self.resume_at.take()?;
-            let _ = self.finder.search(self.text.get(from..)?, &mut Off, &mut |start| {
-                self.found.push_back(from + start);
-                self.resume_at = (self.found.len() >= self.batch).then_some(from + start + 1);
-                if self.resume_at.is_some() { Break(()) } else { Continue(()) }
-            });
-            self.batch = (2 * self.batch).min(self.finder.pattern.len().max(1024));
-        }
-        self.found.pop_front()
-    }
-}
-
-impl<S: Symbol, M: Matcher<S>> FusedIterator for FindIter<'_, S, M> {}

@@ -1,11 +1,12 @@
 //! The plain API for text indexes.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::iter::once;
 use std::ops::ControlFlow::{self, Continue};
+use std::{fmt, vec};
 
 use super::built::{Built, batches};
+use super::hit::{Hit, disjoint};
 use super::{TextIndex, Unsupported};
 use crate::probe::Off;
 use crate::symbol::Symbol;
@@ -103,14 +104,45 @@ impl<'t, S: Symbol, I: TextIndex<S>> IndexedText<'t, S, I> {
         starts
     }
 
-    /// The start of the first occurrence.
-    pub fn find(&self, pattern: &[S]) -> Option<usize> {
-        let mut first: Option<usize> = None;
-        let _ = self.search(&[pattern], |_, start| {
-            first = Some(first.map_or(start, |first| first.min(start)));
+    /// The occurrences of all the patterns, in ascending order.
+    pub fn hits(&self, patterns: impl IntoIterator<Item: AsRef<[S]>>) -> vec::IntoIter<Hit> {
+        let (patterns, mut hits) = (Vec::from_iter(patterns), Vec::new());
+        let _ = self.search(&patterns, |number, start| {
+            hits.push(Hit::exact(number, start, patterns[number].as_ref().len()));
             Continue(())
         });
-        first
+        hits.sort_unstable();
+        hits.into_iter()
+    }
+
+    /// The start of the first occurrence. An index has them in no order, so this locates them all.
+    pub fn find(&self, pattern: &[S]) -> Option<usize> {
+        self.chosen(pattern, usize::min)
+    }
+
+    /// The start of the last occurrence.
+    pub fn rfind(&self, pattern: &[S]) -> Option<usize> {
+        self.chosen(pattern, usize::max)
+    }
+
+    fn chosen(&self, pattern: &[S], choose: impl Fn(usize, usize) -> usize) -> Option<usize> {
+        let mut chosen = None;
+        let _ = self.search(&[pattern], |_, start| {
+            chosen = Some(choose(chosen.unwrap_or(start), start));
+            Continue(())
+        });
+        chosen
+    }
+
+    /// [`find_all`](Self::find_all), as an iterator.
+    pub fn find_iter(&self, pattern: &[S]) -> vec::IntoIter<usize> {
+        self.find_all(pattern).into_iter()
+    }
+
+    /// The starts of occurrences that do not overlap, taken from the left.
+    pub fn find_disjoint(&self, pattern: &[S]) -> vec::IntoIter<usize> {
+        Vec::from_iter(disjoint(self.find_iter(pattern), |&start| start..start + pattern.len()))
+            .into_iter()
     }
 
     /// The number of occurrences, overlapping ones too.

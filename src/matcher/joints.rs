@@ -1,6 +1,6 @@
 //! Joining many texts into one, so that any index can hold them all.
 
-use crate::symbol::Symbol;
+use crate::symbol::{Symbol, is_byte};
 
 /// Where the texts meet in their joined form, which has a *separator* between each two.
 #[derive(Clone)]
@@ -61,9 +61,11 @@ impl<S: Symbol> Joints<S> {
 /// The least frequent symbol of those with a small code, which keeps an index's tables small. It is never
 /// zero, as some indexes end their text with that.
 fn rarest<'t, S: Symbol>(texts: impl Iterator<Item = &'t [S]>, len: usize) -> S {
-    let mut counts = vec![0u32; (len + 2).min(1 << (8 * size_of::<S>().min(2)))];
-    for symbol in texts.flatten().filter(|symbol| symbol.code() < 1 << 16) {
-        counts.get_mut(symbol.code() as usize).into_iter().for_each(|count| *count += 1);
+    // Of more codes than there are symbols, one is unused.
+    let codes = (len + 2).min(if is_byte::<S>() { 1 << 8 } else { 1 << 16 });
+    let mut counts = vec![0u32; codes];
+    for code in texts.flatten().map(|symbol| symbol.code()).filter(|&code| code < codes as u64) {
+        counts[code as usize] += 1;
     }
     let code = (1..counts.len()).min_by_key(|&code| counts[code]).unwrap_or(1) as u64;
     bytemuck::pod_read_unaligned(&code.to_le_bytes()[..size_of::<S>()])

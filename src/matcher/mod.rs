@@ -8,8 +8,10 @@ mod about;
 pub(crate) mod built;
 mod engine;
 mod finder;
+pub(crate) mod hit;
 mod indexed_text;
 mod joints;
+pub(crate) mod lazy;
 mod set_finder;
 pub(crate) mod sinks;
 pub(crate) mod stream;
@@ -19,10 +21,11 @@ mod verify;
 use std::ops::ControlFlow;
 
 pub use about::{About, Algorithm, BadParameter, Bound};
-pub use engine::{AllAtOnce, EachPattern, Engine, ThroughIndex};
-pub use finder::{FindIter, Finder};
+pub use engine::{AllAtOnce, EachPattern, Engine, IntoEngine, ThroughIndex};
+pub use finder::Finder;
+pub use hit::Hit;
 pub use indexed_text::IndexedText;
-pub use set_finder::{Hit, SetFinder};
+pub use set_finder::SetFinder;
 pub use verify::{common_prefix, common_suffix, verify};
 
 use crate::probe::Probe;

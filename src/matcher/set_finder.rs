@@ -4,6 +4,8 @@ use std::fmt;
 use std::io::{self, Read};
 use std::ops::ControlFlow::{self, Continue};
 
+use super::hit::{Hit, best_at_first_start, leftmost_longest};
+use super::lazy::{Block, Lazy};
 use super::stream::for_each_block;
 use super::{AllAtOnce, Engine, SetMatcher, Unsupported};
 use crate::probe::{Off, Probe};
@@ -23,17 +25,8 @@ use crate::symbol::Symbol;
 pub struct SetFinder<S: Symbol, A: SetMatcher<S>> {
     engine: AllAtOnce<A>,
     patterns: Vec<Vec<S>>,
+    longest: usize,
     prepared: (A::Tables, Vec<usize>),
-}
-
-/// An occurrence of one of several patterns. Hits sort by start, and then by pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub struct Hit {
-    /// Where it starts in the text.
-    pub start: usize,
-    /// The pattern's number.
-    pub pattern: usize,
 }
 
 impl<S: Symbol, A: SetMatcher<S>> SetFinder<S, A> {
@@ -44,8 +37,9 @@ impl<S: Symbol, A: SetMatcher<S>> SetFinder<S, A> {
     ) -> Result<Self, Unsupported> {
         let patterns =
             Vec::from_iter(patterns.into_iter().map(|pattern| pattern.as_ref().to_vec()));
+        let longest = patterns.iter().map(Vec::len).max().unwrap_or(0);
         let engine = AllAtOnce(matcher);
-        Ok(Self { prepared: engine.prepare(&patterns)?, engine, patterns })
+        Ok(Self { prepared: engine.prepare(&patterns)?, engine, patterns, longest })
     }
 
     /// Passes every occurrence to `found`, in any order, until it breaks.
@@ -57,8 +51,49 @@ impl<S: Symbol, A: SetMatcher<S>> SetFinder<S, A> {
     ) -> ControlFlow<()> {
         let patterns = (&self.patterns[..], &self.prepared);
         self.engine.search(patterns, (text, &()), probe, &mut |pattern, start| {
-            found(Hit { start, pattern })
+            found(Hit::exact(pattern, start, self.patterns[pattern].len()))
         })
+    }
+
+    /// The leftmost occurrence, and the longest of those that start there.
+    pub fn find(&self, text: &[S]) -> Option<Hit> {
+        best_at_first_start(self.lazy(text).first_block())
+    }
+
+    /// The occurrence that starts last, and the longest of those. The search begins at the text's end.
+    pub fn rfind(&self, text: &[S]) -> Option<Hit> {
+        best_at_first_start(self.lazy(text).last_block())
+    }
+
+    /// All occurrences in ascending order, found as they are asked for, from either end of the text. They
+    /// may overlap: what the aho-corasick crate calls `find_iter` is [`find_disjoint`](Self::find_disjoint).
+    pub fn find_iter(&self, text: &[S]) -> impl DoubleEndedIterator<Item = Hit> {
+        self.lazy(text)
+    }
+
+    fn lazy(&self, text: &[S]) -> Lazy<Hit, impl FnMut(&mut Block<Hit>) -> ControlFlow<()>> {
+        Lazy::new(text.len(), self.longest, move |block: &mut Block<Hit>| {
+            let (own, window) = (block.starts.clone(), block.window(text, self.longest));
+            self.search(window, &mut Off, &mut |hit| {
+                let hit = Hit { start: own.start + hit.start, end: own.start + hit.end, ..hit };
+                if hit.start < own.end { block.add(hit) } else { Continue(()) }
+            })
+        })
+    }
+
+    /// Occurrences that do not overlap: the leftmost, and the longest of those that start there, and then
+    /// the same from its end. Of equal patterns the first is named. It takes as long as finding all.
+    ///
+    /// ```
+    /// use needlework::{SetFinder, algorithms::AutoSet};
+    ///
+    /// let (finder, text) = (SetFinder::new(AutoSet::default(), ["need", "needle", "lework"])?, "need needlework");
+    /// let words = finder.find_disjoint(text.as_bytes()).map(|hit| &text[hit.range()]);
+    /// assert_eq!(Vec::from_iter(words), ["need", "needle"]);
+    /// # Ok::<(), needlework::Unsupported>(())
+    /// ```
+    pub fn find_disjoint(&self, text: &[S]) -> impl Iterator<Item = Hit> {
+        leftmost_longest(self.lazy(text).blocks(), Hit::range)
     }
 
     /// All occurrences, overlapping ones too, in ascending order.
@@ -100,7 +135,7 @@ impl<A: SetMatcher<u8>> SetFinder<u8, A> {
         reader: impl Read,
         mut found: impl FnMut(usize, u64) -> ControlFlow<()>,
     ) -> io::Result<()> {
-        for_each_block(reader, self.longest(), |block| {
+        for_each_block(reader, self.longest, |block| {
             self.search(block.symbols, &mut Off, &mut |hit| {
                 block.own_start(hit.start).map_or(Continue(()), |start| found(hit.pattern, start))
             })
@@ -110,7 +145,7 @@ impl<A: SetMatcher<u8>> SetFinder<u8, A> {
     /// The number of occurrences of each pattern in a stream.
     pub fn count_each_reader(&self, reader: impl Read) -> io::Result<Vec<u64>> {
         let mut counts = vec![0; self.patterns.len()];
-        for_each_block(reader, self.longest(), |block| {
+        for_each_block(reader, self.longest, |block| {
             self.tally(block.symbols, |pattern, count| counts[pattern] += count as u64);
             if let Some(overlap) = block.overlap() {
                 self.tally(overlap, |pattern, count| counts[pattern] -= count as u64);
@@ -119,10 +154,6 @@ impl<A: SetMatcher<u8>> SetFinder<u8, A> {
         })?;
         Ok(counts)
     }
-
-    fn longest(&self) -> usize {
-        self.patterns.iter().map(Vec::len).max().unwrap_or(0)
-    }
 }
 
 impl<S: Symbol, A: SetMatcher<S, Tables: Clone> + Clone> Clone for SetFinder<S, A> {
@@ -130,6 +161,7 @@ impl<S: Symbol, A: SetMatcher<S, Tables: Clone> + Clone> Clone for SetFinder<S, 
         Self {
             engine: self.engine.clone(),
             patterns: self.patterns.clone(),
+            longest: self.longest,
             prepared: self.prepared.clone(),
         }
     }

@@ -100,7 +100,14 @@ impl EightPasses {
             }
             for _ in 0..4 {
                 let inside = Finder::new(Kmp, &image[1..segments - 1])?;
-                let occurrence = Occurrence { pattern: 0, segment: 0, mirrored, reversed };
+                let occurrence = Occurrence {
+                    pattern: 0,
+                    segment: 0,
+                    mirrored,
+                    reversed,
+                    len: segments,
+                    is_closed: closed,
+                };
                 passes.push(Pass {
                     inside,
                     first: image[0],

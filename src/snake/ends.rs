@@ -3,6 +3,7 @@
 use std::ops::ControlFlow::{self, Continue};
 
 use super::{Shape, Turn};
+use crate::structures::vector_filter::Block;
 
 /// A pattern's first turn, and the length of its last segment.
 pub type Ends = (Turn, u32);
@@ -65,11 +66,8 @@ impl<'s> Segments<'s> {
         // Testing 64 corners at once, and then visiting those that fit, avoids a mispredicted branch for
         // each.
         for start in (0..last).step_by(64) {
-            let mut fitting = fitting_corners(&self.turns[start..=last.min(start + 64)], ends);
-            while fitting != 0 {
-                visit(start + fitting.trailing_zeros() as usize)?;
-                fitting &= fitting - 1;
-            }
+            let bits = fitting_corners(&self.turns[start..=last.min(start + 64)], ends);
+            Block { first: start, bits }.try_for_each(&mut visit)?;
         }
         if self.fits(last, 0, ends) { visit(last) } else { Continue(()) }
     }

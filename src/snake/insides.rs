@@ -8,11 +8,11 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use super::ends::{Ends, Segments};
-use super::runs::each_once;
+use super::occurrence::each_once;
 use super::{Mirror, Occurrence, Shape, Turn};
 use crate::matcher::Unsupported;
 
-/// One way to lay a pattern along a shape.
+/// An image of a pattern, without its inside.
 pub struct Variant {
     /// All but its `segment` is known in advance.
     pub occurrence: Occurrence,
@@ -44,7 +44,7 @@ impl Insides {
             for (mirrored, reversed) in mirror.images() {
                 let Shape { turns: mut inside, tail, .. } = pattern.image(mirrored, reversed);
                 let ends = tail.map(|tail| (inside.remove(0), tail));
-                let occurrence = Occurrence { pattern: number, segment: 0, mirrored, reversed };
+                let occurrence = Occurrence::of((number, pattern), mirrored, reversed);
                 let length = inside.len();
                 // Variants with equal encodings cover equal sets of points, so only the first is kept.
                 if let Some(ends) = ends.filter(|_| inside.is_empty()) {
@@ -141,6 +141,6 @@ impl EndTest<'_> {
 
     /// The occurrences of closed patterns, once all matches are taken.
     pub fn finish(self) -> impl Iterator<Item = Occurrence> {
-        each_once(self.congruent, &|_| true).into_iter()
+        each_once(self.congruent).into_iter()
     }
 }

@@ -7,13 +7,13 @@
 //!
 //! ```
 //! use needlework::algorithms::Kmp;
-//! use needlework::matcher::EachPattern;
 //! use needlework::snake::{Mirror, Shape, ShapeFinder};
 //!
 //! let stairs = Shape::from_points([(0, 0), (2, 0), (2, 2), (4, 2), (4, 4)])?;
 //! let corner = Shape::from_points([(0, 0), (0, 1), (2, 1)])?;
-//! let finder = ShapeFinder::new(EachPattern(Kmp), &[corner], Mirror::Excluded)?;
+//! let finder = ShapeFinder::new(Kmp, &[corner], Mirror::Excluded)?;
 //! assert_eq!(finder.count(&stairs)?, 3);
+//! assert_eq!(Vec::from_iter(finder.find_disjoint(&stairs)?.map(|at| at.range())), [0..2, 2..4]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -28,6 +28,7 @@ mod extent;
 mod insides;
 #[cfg(feature = "lab")]
 pub(crate) mod naive;
+mod occurrence;
 mod plane;
 mod repeats;
 mod runs;
@@ -44,12 +45,15 @@ pub(crate) use encoder::Encoder;
 pub(crate) use extent::Extent;
 #[cfg(feature = "lab")]
 pub(crate) use insides::Insides;
+pub use occurrence::Occurrence;
+#[cfg(feature = "lab")]
+pub(crate) use occurrence::each_once;
 pub use plane::Point;
 pub use repeats::{Place, Repeat, longest_repeat};
 pub use scaled::ScaledFinder;
 #[cfg(feature = "lab")]
 pub(crate) use scaled::{Proportions, Ratios};
-pub use search::{Mirror, Occurrence, ShapeFinder};
+pub use search::{Mirror, ShapeFinder};
 pub use shape::{Shape, ShapeError};
 pub use tolerant::TolerantFinder;
 pub use turn::{Side, Turn};

@@ -1,13 +1,13 @@
 //! The baseline of the scaled and the tolerant search: every run is tried, a segment at a time.
 
-use super::runs::{Image, each_once};
+use super::occurrence::each_once;
+use super::runs::Image;
 use super::{Mirror, Occurrence, Shape, Turn};
 use crate::matcher::Unsupported;
 use crate::probe::{Event, Probe};
 
 pub struct EveryRun {
     images: Vec<Image>,
-    is_closed: Vec<bool>,
     /// `None` for the scaled search, in which a copy may have any size.
     tolerance: Option<u32>,
 }
@@ -21,8 +21,7 @@ impl EveryRun {
         if tolerance.is_none() {
             super::scaled::require_two_corners(patterns)?;
         }
-        let is_closed = patterns.iter().map(Shape::is_closed).collect();
-        Ok(Self { images: Image::all(patterns, mirror), is_closed, tolerance })
+        Ok(Self { images: Image::all(patterns, mirror), tolerance })
     }
 
     pub fn find_all(&self, shape: &Shape, probe: &mut impl Probe) -> Vec<Occurrence> {
@@ -44,7 +43,7 @@ impl EveryRun {
                 }
             }
         }
-        each_once(found, &|pattern| self.is_closed[pattern])
+        each_once(found)
     }
 
     /// Whether segment `i` of the run, with the corner after it, is like the image's.

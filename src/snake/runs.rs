@@ -35,7 +35,6 @@ pub struct Image {
     /// All but its `segment` is known in advance.
     pub occurrence: Occurrence,
     pub segments: Vec<Turn>,
-    pub is_closed: bool,
 }
 
 impl Image {
@@ -47,8 +46,8 @@ impl Image {
             for (mirrored, reversed) in mirror.images() {
                 let segments = pattern.image(mirrored, reversed).unrolled(0);
                 if images[own..].iter().all(|known| known.segments != segments) {
-                    let occurrence = Occurrence { pattern: number, segment: 0, mirrored, reversed };
-                    images.push(Self { occurrence, segments, is_closed: pattern.is_closed() });
+                    let occurrence = Occurrence::of((number, pattern), mirrored, reversed);
+                    images.push(Self { occurrence, segments });
                 }
             }
         }
@@ -58,7 +57,7 @@ impl Image {
     /// A run of this image can start at the segments `0..starts` of `shape`.
     pub fn starts(&self, shape: &Shape) -> usize {
         let (n, len) = (shape.segments(), self.segments.len());
-        match (self.is_closed, shape.is_closed()) {
+        match (self.occurrence.is_closed, shape.is_closed()) {
             (true, true) if len == n => n,
             (false, true) if len <= n => n,
             (false, false) => (n + 1).saturating_sub(len),
@@ -69,14 +68,6 @@ impl Image {
     /// The segments whose lengths must match: all of an outline's, and else all but the two ends.
     pub fn inner(&self) -> std::ops::Range<usize> {
         let len = self.segments.len();
-        if self.is_closed { 0..len } else { 1..len - 1 }
+        if self.occurrence.is_closed { 0..len } else { 1..len - 1 }
     }
-}
-
-/// Keeps one occurrence for each run, and one for each closed pattern, in order of pattern and segment.
-pub fn each_once(mut found: Vec<Occurrence>, is_closed: &dyn Fn(usize) -> bool) -> Vec<Occurrence> {
-    let run = |at: &Occurrence| (at.pattern, if is_closed(at.pattern) { 0 } else { at.segment });
-    found.sort_by_key(|at| (run(at), at.preference()));
-    found.dedup_by_key(|at| run(at));
-    found
 }

@@ -4,10 +4,11 @@
 //! the corner between them, it is a symbol of 64 bits, so any matcher finds the inner segments.
 
 use std::ops::ControlFlow::Continue;
+use std::vec::IntoIter;
 
-use super::runs::{Image, each_once};
-use super::{Mirror, Occurrence, Shape, Side, Turn};
-use crate::matcher::{Engine, Unsupported};
+use super::runs::Image;
+use super::{Mirror, Occurrence, Shape, Side, Turn, occurrence};
+use crate::matcher::{Engine, IntoEngine, Unsupported};
 use crate::probe::Off;
 
 /// Patterns, prepared to be found at any scale, in time linear in the shape if the engine is linear.
@@ -15,15 +16,15 @@ use crate::probe::Off;
 /// An occurrence is a run of as many segments as the pattern has. For some factor s > 0, each inner
 /// segment is s times the pattern's, and each end is at least that. A run counts once, however many ways
 /// it fits. On an outline it may cross the starting point. A closed pattern matches only a whole
-/// outline, once.
+/// outline, once. A search fails only if the shape is too long for an index.
 ///
 /// ```
+/// use needlework::algorithms::Auto;
 /// use needlework::snake::{Mirror, ScaledFinder, Shape};
-/// use needlework::{algorithms::Auto, matcher::EachPattern};
 ///
 /// let step = Shape::from_points([(0, 0), (2, 0), (2, 2), (4, 2)])?;
 /// let larger = Shape::from_points([(0, 0), (9, 0), (9, 3), (12, 3)])?;
-/// let finder = ScaledFinder::new(EachPattern(Auto::default()), &[step], Mirror::Excluded)?;
+/// let finder = ScaledFinder::new(Auto::default(), &[step], Mirror::Excluded)?;
 /// let found = finder.find_all(&larger)?;
 /// assert_eq!(finder.scale(found[0], &larger), (3, 2));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -73,13 +74,25 @@ fn ratios(segments: &[Turn]) -> Vec<u64> {
 }
 
 impl<E: Engine<u64>> ScaledFinder<E> {
-    /// Prepares `patterns`. Fails if one has no inner segment to fix the scale, or the engine declines it.
-    pub fn new(engine: E, patterns: &[Shape], mirror: Mirror) -> Result<Self, Unsupported> {
+    /// Prepares `patterns`. Fails if one has no inner segment to fix the scale, or the algorithm declines it.
+    pub fn new(
+        algorithm: impl IntoEngine<u64, E>,
+        patterns: &[Shape],
+        mirror: Mirror,
+    ) -> Result<Self, Unsupported> {
+        let engine = algorithm.into_engine();
         let (proportions, words) = Proportions::of(patterns, mirror)?;
         Ok(Self { prepared: engine.prepare(&words)?, engine, proportions, words })
     }
 
-    /// All occurrences, in order of pattern and segment. Fails only if the shape is too long for an index.
+    occurrence::methods_from_find_all!();
+
+    /// The number of occurrences.
+    pub fn count(&self, shape: &Shape) -> Result<usize, Unsupported> {
+        Ok(self.find_all(shape)?.len())
+    }
+
+    /// All occurrences, in order of pattern and segment.
     pub fn find_all(&self, shape: &Shape) -> Result<Vec<Occurrence>, Unsupported> {
         let Self { engine, proportions, words, prepared } = self;
         let (ratios, mut found) = (proportions.ratios(shape), Vec::new());
@@ -88,7 +101,7 @@ impl<E: Engine<u64>> ScaledFinder<E> {
             found.extend(proportions.occurrence(shape, &ratios, number, at));
             Continue(())
         });
-        Ok(proportions.each_once(found))
+        Ok(occurrence::each_once(found))
     }
 
     /// How many times as large as its pattern an occurrence is, as a fraction in lowest terms.
@@ -139,10 +152,6 @@ impl Proportions {
         fits.then_some(Occurrence { segment, ..image.occurrence })
     }
 
-    pub fn each_once(&self, found: Vec<Occurrence>) -> Vec<Occurrence> {
-        each_once(found, &|pattern| self.images_of(pattern)[0].is_closed)
-    }
-
     fn images_of(&self, pattern: usize) -> &[Image] {
         let before =
             |pattern: usize| self.0.partition_point(|image| image.occurrence.pattern < pattern);
@@ -154,7 +163,7 @@ impl Proportions {
 fn rest_fits(image: &Image, run: &[Turn]) -> bool {
     let (pattern, last) = (&image.segments, image.segments.len() - 1);
     let turns_alike = |i: usize| run[i].side() == pattern[i].side();
-    if image.is_closed {
+    if image.occurrence.is_closed {
         return turns_alike(last);
     }
     let product = |a: Turn, b: Turn| u64::from(a.length()) * u64::from(b.length());

@@ -2,10 +2,11 @@
 
 use std::iter::once;
 use std::ops::ControlFlow::Continue;
+use std::vec::IntoIter;
 
 use super::insides::Insides;
-use super::{Shape, Turn};
-use crate::matcher::{Engine, Unsupported};
+use super::{Occurrence, Shape, Turn, occurrence};
+use crate::matcher::{Engine, IntoEngine, Unsupported};
 use crate::probe::Off;
 
 /// Whether mirror images of a pattern count.
@@ -25,32 +26,13 @@ impl Mirror {
     }
 }
 
-/// A set of points on a shape that is a copy of a pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub struct Occurrence {
-    /// The pattern's number, from 0.
-    pub pattern: usize,
-    /// The first segment of the shape that it lies on, from 0.
-    pub segment: usize,
-    /// Whether it is the pattern's mirror image.
-    pub mirrored: bool,
-    /// Whether the pattern runs against the shape's direction.
-    pub reversed: bool,
-}
-
-impl Occurrence {
-    /// Of the ways in which a symmetric outline matches, the least by this key is reported.
-    pub(super) fn preference(&self) -> (bool, bool, usize) {
-        (self.mirrored, self.reversed, self.segment)
-    }
-}
-
 /// Patterns, prepared once for any number of shapes.
 ///
 /// Each distinct set of points counts once. Matches on a closed outline run across its starting
 /// point, for at most one lap. A closed pattern matches only a whole congruent outline. A shape
 /// that crosses itself is matched in the order it is drawn.
+///
+/// Each search goes through the whole shape, and fails only if that is too long for an index.
 pub struct ShapeFinder<E: Engine<Turn>> {
     engine: E,
     insides: Insides,
@@ -59,20 +41,27 @@ pub struct ShapeFinder<E: Engine<Turn>> {
 }
 
 impl<E: Engine<Turn>> ShapeFinder<E> {
-    /// Prepares `patterns`. Fails if one has no corner, or the engine declines it.
-    pub fn new(engine: E, patterns: &[Shape], mirror: Mirror) -> Result<Self, Unsupported> {
+    /// Prepares `patterns`. Fails if one has no corner, or the algorithm declines it.
+    pub fn new(
+        algorithm: impl IntoEngine<Turn, E>,
+        patterns: &[Shape],
+        mirror: Mirror,
+    ) -> Result<Self, Unsupported> {
+        let engine = algorithm.into_engine();
         let (insides, words) = Insides::of(patterns, mirror)?;
         Ok(Self { prepared: engine.prepare(&words)?, engine, insides, words })
     }
 
-    /// The number of occurrences. Fails only if the shape is too long for an index.
+    occurrence::methods_from_find_all!();
+
+    /// The number of occurrences.
     pub fn count(&self, shape: &Shape) -> Result<usize, Unsupported> {
         let mut count = 0;
         self.for_each(shape, |_| count += 1)?;
         Ok(count)
     }
 
-    /// All occurrences, in order of pattern and segment. Fails only if the shape is too long for an index.
+    /// All occurrences, in order of pattern and segment.
     pub fn find_all(&self, shape: &Shape) -> Result<Vec<Occurrence>, Unsupported> {
         let mut occurrences = Vec::new();
         self.for_each(shape, |occurrence| occurrences.push(occurrence))?;

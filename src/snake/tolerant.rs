@@ -7,9 +7,10 @@
 //! leaves that set at most once.
 
 use std::ops::Range;
+use std::vec::IntoIter;
 
-use super::runs::{Image, each_once};
-use super::{Mirror, Occurrence, Shape, Side, Turn};
+use super::runs::Image;
+use super::{Mirror, Occurrence, Shape, Side, Turn, occurrence};
 use crate::algorithms::Auto;
 use crate::matcher::{Finder, Unsupported};
 
@@ -33,7 +34,6 @@ use crate::matcher::{Finder, Unsupported};
 #[derive(Clone, Debug)]
 pub struct TolerantFinder {
     searches: Vec<Search>,
-    is_closed: Vec<bool>,
     tolerance: u32,
 }
 
@@ -69,7 +69,32 @@ impl TolerantFinder {
             .into_iter()
             .map(prepare)
             .collect::<Result<_, Unsupported>>()?;
-        Ok(Self { searches, is_closed: patterns.iter().map(Shape::is_closed).collect(), tolerance })
+        Ok(Self { searches, tolerance })
+    }
+
+    /// The first occurrence along the shape, and the longest of those that start there.
+    pub fn find(&self, shape: &Shape) -> Option<Occurrence> {
+        occurrence::first(&self.find_all(shape))
+    }
+
+    /// The occurrence that starts last, and the longest of those.
+    pub fn rfind(&self, shape: &Shape) -> Option<Occurrence> {
+        occurrence::last(&self.find_all(shape))
+    }
+
+    /// All occurrences, in order of segment and pattern.
+    pub fn find_iter(&self, shape: &Shape) -> IntoIter<Occurrence> {
+        occurrence::along(self.find_all(shape))
+    }
+
+    /// From the first occurrence on, the leftmost and longest that share no segment.
+    pub fn find_disjoint(&self, shape: &Shape) -> IntoIter<Occurrence> {
+        occurrence::disjoint(self.find_all(shape), shape)
+    }
+
+    /// The number of occurrences.
+    pub fn count(&self, shape: &Shape) -> usize {
+        self.find_all(shape).len()
     }
 
     /// All occurrences, in order of pattern and segment.
@@ -83,7 +108,7 @@ impl TolerantFinder {
                     >= image.segments[end].length()
             };
             let ends_fit = |&start: &usize| {
-                image.is_closed
+                image.occurrence.is_closed
                     || is_long_enough(start, 0) && is_long_enough(start, image.segments.len() - 1)
             };
             let mut runs = turns
@@ -102,7 +127,7 @@ impl TolerantFinder {
                 );
             }
         }
-        each_once(found, &|pattern| self.is_closed[pattern])
+        occurrence::each_once(found)
     }
 
     /// Removes the runs with an inner segment that is not within the tolerance. `runs` has the first

@@ -1,6 +1,7 @@
 //! Tables and automata that the algorithms are built from. The public ones are useful alone.
 
 pub(crate) mod buckets;
+pub(crate) mod edges;
 pub(crate) mod extensions;
 pub(crate) mod gram_set;
 pub(crate) mod grams;

@@ -61,8 +61,12 @@ fn hits<S: Symbol, M: ApproximateMatcher<S>>(
     k: usize,
     text: &[S],
 ) -> Hits {
-    let found = ApproximateFinder::new(matcher, pattern, k).unwrap().find_all(text);
-    found.iter().map(|hit| (hit.end, hit.distance)).collect()
+    let (finder, mut found) = (ApproximateFinder::new(matcher, pattern, k).unwrap(), Vec::new());
+    let _ = finder.search(text, &mut needlework::probe::Off, &mut |end, distance| {
+        found.push((end, distance));
+        Continue(())
+    });
+    found
 }
 
 /// The conformance suite has every algorithm on every alphabet, but only in the widest vectors.
@@ -113,6 +117,7 @@ fn aligns<M: ApproximateMatcher<u8>>(matcher: M, pattern: &[u8], k: usize, text:
     let finder = ApproximateFinder::new(matcher, pattern, k).unwrap();
     for hit in finder.find_all(text) {
         let alignment = finder.align(text, hit);
+        assert_eq!(hit.start, alignment.start);
         let (mut own, mut other) = (pattern.iter(), text[alignment.start..hit.end].iter());
         for &step in &alignment.steps {
             let a = (step != Step::Insertion).then(|| own.next().unwrap());

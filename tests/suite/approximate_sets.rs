@@ -6,8 +6,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use needlework::Symbol;
 use needlework::algorithms::{AutoEdits, AutoMismatches, Myers, ShiftAdd};
 use needlework::approximate::{
-    ApproximateFinder, ApproximateSetFinder, ApproximateSetHit, ApproximateSetMatcher, Errors,
-    Step, SymbolSets,
+    ApproximateFinder, ApproximateSetFinder, ApproximateSetMatcher, Errors, Step, SymbolSets,
 };
 use needlework::matcher::Algorithm;
 use needlework::snake::{Side, Turn};
@@ -70,7 +69,10 @@ impl Reads<u8> {
     }
 }
 
-fn triples(hits: Vec<ApproximateSetHit>) -> Vec<(usize, usize, usize)> {
+/// The end, pattern and distance of each hit, sorted.
+fn triples(mut hits: Vec<needlework::Hit>) -> Vec<(usize, usize, usize)> {
+    assert!(hits.is_sorted());
+    hits.sort_by_key(|hit| (hit.end, hit.pattern));
     hits.iter().map(|hit| (hit.end, hit.pattern, hit.distance)).collect()
 }
 
@@ -180,6 +182,12 @@ proptest! {
         prop_assert_eq!(&triples(finder.find_all(&text)), &all);
         prop_assert_eq!(triples(finder.find_best(&text)), best);
         prop_assert_eq!((finder.count(&text), finder.count_each(&text)), (all.len(), counts));
+        let mut second = Vec::new();
+        let _ = finder.search_texts([&[][..], &text[..text.len() / 2], &text], |number, hit| {
+            second.extend((number == 2).then_some(hit));
+            Continue(())
+        });
+        prop_assert_eq!(second, finder.find_all(&text));
         prop_assert_eq!(finder.search_texts([&text], |_, _| Break(())).is_break(), !all.is_empty());
 
         let ((before, after), mut streamed) = (text.split_at(split.index(text.len() + 1)), Vec::new());

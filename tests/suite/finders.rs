@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::ops::ControlFlow::{Break, Continue};
 
-use needlework::algorithms::{AhoCorasick, Horspool, Kmp, SuffixArrayIndex, WuManber};
+use needlework::algorithms::{AhoCorasick, Kmp, SuffixArrayIndex, WuManber};
 use needlework::{Finder, IndexedText, SetFinder};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -16,14 +16,6 @@ fn starts(pattern: &[i8], text: &[i8]) -> Vec<usize> {
 
 proptest! {
     #![proptest_config(seeded(200))]
-
-    #[test]
-    fn an_iterator_gives_every_start(pattern in vec(-1i8..1, 0..4), text in vec(-1i8..1, 0..60)) {
-        let finder = Finder::new(Horspool, &pattern).unwrap().clone();
-        let mut iterator = finder.find_iter(&text);
-        prop_assert_eq!(Vec::from_iter(&mut iterator), starts(&pattern, &text));
-        prop_assert_eq!(iterator.next(), None);
-    }
 
     #[test]
     fn a_set_gives_every_hit(patterns in vec(vec(-1i8..1, 0..5), 0..6), text in vec(-1i8..1, 0..30)) {

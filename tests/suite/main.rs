@@ -14,6 +14,7 @@ mod find_bases;
 mod find_characters;
 mod find_files;
 mod find_patterns;
+mod finder_methods;
 mod finders;
 mod index_reports;
 mod indexes;

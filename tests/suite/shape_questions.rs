@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use needlework::algorithms::{Auto, AutoSet, SuffixArrayIndex};
-use needlework::matcher::{AllAtOnce, EachPattern, ThroughIndex};
 use needlework::snake::*;
 use proptest::prelude::*;
 
@@ -127,7 +126,7 @@ proptest! {
     #[test]
     fn scaled_copies_are_those_of_geometry((on, pattern) in shape_and_pattern(), mirror: bool) {
         let patterns = [pattern.clone()];
-        let finder = ScaledFinder::new(EachPattern(Auto::default()), &patterns, as_mirror(mirror));
+        let finder = ScaledFinder::new(Auto::default(), &patterns, as_mirror(mirror));
         prop_assert_eq!(finder.is_err(), pattern.segments() < 3);
         let Ok(finder) = finder else { return Ok(()) };
         let expected = by_geometry(&on, &pattern, mirror, |lengths| {
@@ -145,8 +144,8 @@ proptest! {
             let (run, own) = (&runs(&on, pattern.segments())[at.segment], Vec::from_iter(pattern.points()));
             prop_assert_eq!(inner(run) * i64::from(below), inner(&own) * i64::from(above));
         }
-        let by_set = ScaledFinder::new(AllAtOnce(AutoSet::default()), &patterns, as_mirror(mirror)).unwrap();
-        let by_index = ScaledFinder::new(ThroughIndex(SuffixArrayIndex), &patterns, as_mirror(mirror)).unwrap();
+        let by_set = ScaledFinder::new(AutoSet::default(), &patterns, as_mirror(mirror)).unwrap();
+        let by_index = ScaledFinder::new(SuffixArrayIndex, &patterns, as_mirror(mirror)).unwrap();
         prop_assert_eq!([by_set.find_all(&on).unwrap(), by_index.find_all(&on).unwrap()], [found.clone(), found]);
     }
 

@@ -169,7 +169,7 @@ fn a_shape_is_its_turns_and_its_tail() {
 #[test]
 fn one_corner_is_found_on_every_side_of_a_batch() {
     let corner = [Shape::from_points([(0, 0), (2, 0), (2, 2)]).unwrap()];
-    let finder = ShapeFinder::new(EachPattern(Kmp), &corner, Mirror::Excluded).unwrap();
+    let finder = ShapeFinder::new(Kmp, &corner, Mirror::Excluded).unwrap();
     for long in 0..200 {
         let mut point = (0, 0);
         let steps = (0..201).map(|i| {

@@ -10,7 +10,7 @@ mod sellers;
 mod shift_add;
 mod ukkonen;
 
-pub use self::auto::{AutoEdits, AutoMismatches};
+pub use self::auto::{AutoEdits, AutoMismatches, Method as FilterMethod};
 pub use self::bitap::Bitap;
 pub use self::kangaroo::Kangaroo;
 pub use self::myers::Myers;

@@ -5,6 +5,7 @@ use super::prelude::*;
 use crate::algorithms::AutoSet;
 use crate::matcher::SetMatcher;
 use crate::structures::masks::{Masks, WORD_BITS};
+use crate::structures::vector_filter::Block;
 
 /// The pigeonhole filter: if the pattern is cut into k + 1 pieces, k edits leave at least one unchanged.
 ///
@@ -77,10 +78,7 @@ impl<S: Symbol> ApproximateMatcher<S> for Pigeonhole {
         let mut verify = |part: Range<usize>| myers::scan(masks, (m, k), text, part, probe, found);
         let mut part = 0..0;
         for (word, &bits) in ends.iter().enumerate() {
-            let mut rest = bits;
-            while rest != 0 {
-                let end = word * WORD_BITS + rest.trailing_zeros() as usize;
-                rest &= rest - 1;
+            for end in (Block { first: word * WORD_BITS, bits }) {
                 // The match starts and ends within k of where it would with no edits.
                 let start = end.saturating_sub(m + k);
                 if start > part.end {

@@ -1,5 +1,6 @@
 //! The patterns: whole for verifying, and as their last few bytes for building the tables.
 
+use crate::structures::buckets::starts;
 use crate::symbol::{Symbol, narrow};
 
 /// How many of a pattern's last symbols its [`Tail`] keeps.
@@ -14,8 +15,7 @@ pub struct Patterns<S> {
 
 impl<S: Symbol> Patterns<S> {
     pub fn new(patterns: &[&[S]]) -> Self {
-        let mut bounds = vec![0];
-        patterns.iter().for_each(|one| bounds.push(bounds[bounds.len() - 1] + one.len() as u32));
+        let bounds = starts(patterns.iter().map(|one| one.len() as u32));
         Self { symbols: patterns.concat(), bounds }
     }
 

@@ -18,7 +18,8 @@ use crate::structures::vectors::with_bit_instructions;
 /// for each pattern symbol that it takes.
 ///
 /// **Departures.** The transform is in a Huffman-shaped wavelet tree with four children to a node, so DNA
-/// needs one cache line for a rank. A table gives the rows of the pattern's last few symbols.
+/// needs one cache line for a rank. It takes 2.29 bits for each node on a symbol's path. A table of up to
+/// half a bit a symbol gives the rows of the pattern's last few symbols, and a bit a symbol marks the samples.
 ///
 /// **Source.** P. Ferragina and G. Manzini, "Indexing compressed text", *Journal of the ACM* 52(4), 2005,
 /// 552–581. <https://doi.org/10.1145/1082036.1082039>

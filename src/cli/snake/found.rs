@@ -34,7 +34,7 @@ impl Findings<'_> {
         let before = |end: usize| self.matches.partition_point(|found| found.position < end);
         let points = Vec::from_iter(shape.points());
         let locate = |&found: &Match| {
-            let at = to_occurrence(offset, found);
+            let at = to_occurrence(offset, found, &self.snakes.patterns);
             let pattern = &self.snakes.patterns[at.pattern];
             match self.is_exact {
                 true => (at, Extent::of_copy(at, &points, pattern, self.first_point)),

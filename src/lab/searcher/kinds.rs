@@ -71,6 +71,7 @@ impl<S: Symbol, A: SetMatcher<S> + Send + Sync + 'static> Searcher<S> for AllAtO
         found: &mut MatchBuffer,
     ) -> ControlFlow<()> {
         let patterns = (lookup.patterns, own(lookup.tables));
+        // Not `announce`, as the engine records `Event::Begin` itself.
         (watch.begin)(lookup.memory);
         for (offset, piece) in lookup.text.pieces() {
             let found = &mut |number, start| found.push(Match::new(number, offset + start, 0));
@@ -105,7 +106,8 @@ impl<S: Symbol, M: ApproximateMatcher<S> + Send + Sync + 'static> Searcher<S> fo
     fn prepare(&self, patterns: &[Vec<S>], errors: usize) -> Result<Tables, Unsupported> {
         let mut tables = Vec::with_capacity(patterns.len());
         for pattern in patterns {
-            tables.push(approximate::prepare(&self.0, pattern, errors)?);
+            approximate::refuse_too_many_errors(pattern.len(), errors)?;
+            tables.push(self.0.prepare(pattern, errors)?);
         }
         Ok(Box::new(tables))
     }

@@ -1,6 +1,6 @@
 //! Algorithms on words, with their types erased.
 //!
-//! This is the only place where the laboratory compiles an algorithm: for each width of symbol, once to
+//! This is the only place where the laboratory compiles an algorithm on words: for each width of symbol, once to
 //! list matches, once to count them, and once under the [`Recorder`]. Every task and every command
 //! reaches it through a [`Searcher`], so the copy that is timed is also the one that is checked.
 
@@ -158,6 +158,10 @@ impl Searchers {
     fn and<S: 'static>(mut self, searcher: Box<dyn Searcher<S>>) -> Self {
         self.by_width[size_of::<S>().ilog2() as usize] = Some(Arc::new(searcher));
         self
+    }
+
+    pub fn is_index(&self) -> bool {
+        self.kind.prepares == Prepares::Text
     }
 
     pub fn has_width(&self, bytes: usize) -> bool {

@@ -40,6 +40,12 @@ impl Reduction {
     }
 }
 
+/// Declines an index that only counts, for a task that tests each match further.
+pub fn require_positions(searchers: &Searchers) -> Result<(), Unsupported> {
+    let cause = "it only counts, and a match's ends are tested at its position";
+    if searchers.locates { Ok(()) } else { Err(Unsupported::new(cause)) }
+}
+
 /// An algorithm for one task alone.
 pub struct Specialist {
     pub about: About,

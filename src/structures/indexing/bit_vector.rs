@@ -1,8 +1,7 @@
 //! Bits with rank in constant time.
 
-use std::iter::successors;
-
 use crate::structures::prefetch::prefetch;
+use crate::structures::vector_filter::Block;
 
 /// The words from one stored rank to the next.
 const BLOCK: usize = 8;
@@ -48,11 +47,7 @@ impl BitVector {
 
     /// The positions of the ones, in ascending order.
     pub fn ones(&self) -> impl Iterator<Item = usize> {
-        self.words.iter().enumerate().flat_map(|(index, &word)| {
-            let without_lowest = |rest: &u64| Some(rest & rest.wrapping_sub(1));
-            let rests = successors(Some(word), without_lowest).take_while(|&rest| rest != 0);
-            rests.map(move |rest| 64 * index + rest.trailing_zeros() as usize)
-        })
+        self.words.iter().enumerate().flat_map(|(index, &bits)| Block { first: 64 * index, bits })
     }
 
     #[inline(always)]

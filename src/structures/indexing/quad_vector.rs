@@ -131,6 +131,7 @@ impl Spot<'_> {
 /// How many of a half's digits under the mask equal `digit`.
 #[inline(always)]
 fn count(digit: usize, [low, high]: [u128; 2], mask: u128) -> u32 {
+    // It inverts the bits if `bit` is 0, without a branch.
     let equal_to = |bits: u128, bit: usize| bits ^ (bit as i64 - 1) as u128;
     (equal_to(low, digit & 1) & equal_to(high, digit >> 1) & mask).count_ones()
 }

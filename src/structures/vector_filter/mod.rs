@@ -171,7 +171,7 @@ pub fn fixed_anchors(m: usize) -> [usize; 4] {
     [m - 1, 0, m / 2, m / 4]
 }
 
-/// The first block with a candidate for the [`spread`] anchors, from the window `from` on, or else
+/// The first block with a candidate for the [`fixed_anchors`], from the window `from` on, or else
 /// the last block. It needs no setting up, and so suits a short text.
 #[inline(always)]
 pub fn next_block<S: Symbol>(

@@ -2,7 +2,8 @@
 //!
 //! A [`scan`] finds one pattern's matches, with a stretch of the text in each vector lane. A [`filter`]
 //! looks for many patterns at once, and leaves *candidates*, the stretches in which a pattern may match.
-//! Those are then checked by [`verify`], or scanned if they are long; [`chunk`] chooses.
+//! Those are then checked by [`verify`], or scanned if they are long; [`chunk`] chooses. For a long pattern
+//! only a band of the table is filled, so a match costs O(m ⌈k / w⌉).
 //!
 //! [`plan`] puts patterns of like length in groups, and gives each the filters that are expected to beat
 //! a scan, by the [`costs`]. [`search`] goes through the text in chunks, and drops a filter for a while
@@ -22,7 +23,7 @@ mod verify;
 
 use fearless_simd::Level;
 
-use self::filter::Method;
+pub use self::filter::Method;
 use self::pattern::Pattern;
 use self::plan::{Group, Planner};
 use super::prelude::*;
@@ -69,7 +70,7 @@ pub struct AutoMismatches(Settings);
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Settings {
     instructions: Instructions,
-    /// The only method to use, whatever it costs.
+    /// The method to use even where another is cheaper.
     method: Option<Method>,
 }
 
@@ -138,6 +139,14 @@ impl<S: Symbol> Tables<S> {
 
 macro_rules! default_matcher {
     ($name:ident, $errors:expr, $about:expr) => {
+        impl $name {
+            /// Uses this method even where another is cheaper, and declines patterns that it cannot take. A
+            /// stretch with too many candidates is still scanned.
+            pub fn with_filter(method: Method) -> Self {
+                Self(Settings { method: Some(method), ..Settings::default() })
+            }
+        }
+
         impl Algorithm for $name {
             const ABOUT: About =
                 $about.source("needlework").parameters(Settings::PARAMETERS).prepares_lazily();

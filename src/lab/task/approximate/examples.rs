@@ -44,16 +44,17 @@ fn suite(task: &'static Task, audience: Audience) -> Vec<Example> {
         examples.extend(sets.into_iter().chain(in_pieces));
     }
     if audience.is_program {
-        examples = share_for_a_program(examples);
+        examples = one_pattern_of_some(examples);
     }
     examples
 }
 
 /// A program starts anew for each pattern. So it gets one pattern of each long example, and of some of
 /// the many short ones.
-fn share_for_a_program(mut examples: Vec<Example>) -> Vec<Example> {
+fn one_pattern_of_some(mut examples: Vec<Example>) -> Vec<Example> {
+    const LONGEST_SHORT: usize = 41;
     let random = &mut Random::new(0, "share");
-    examples.retain(|example| example.m() > 41 || random.below(8) == 0);
+    examples.retain(|example| example.m() > LONGEST_SHORT || random.below(8) == 0);
     for example in &mut examples {
         example.patterns = vec![random.choose(&example.patterns).clone()];
     }

@@ -92,8 +92,9 @@ fn reference(snakes: &Snakes, tolerance: Option<u32>, visit: Visit) -> ControlFl
             for (segment, run) in runs.enumerate() {
                 let fits = |image: &&Vec<Point>| is_similar(run, image, tolerance);
                 if let Some(way) = [&forward, &backward].iter().position(fits) {
-                    let at = Occurrence { pattern, segment, mirrored: false, reversed: way == 1 };
-                    visit(to_match(offset, at))?;
+                    let image =
+                        Occurrence::of((pattern, &snakes.patterns[pattern]), false, way == 1);
+                    visit(to_match(offset, Occurrence { segment, ..image }))?;
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! The ways to find scaled and near copies.
 
+use std::any::Any;
 use std::ops::ControlFlow::{self, Continue};
 
 use bytemuck::cast_slice;
@@ -8,10 +9,13 @@ use crate::lab::searcher::{
     Delivery, Lookup, MatchBuffer, Recorder, Searcher, Searchers, Tables, Texts, Watch, with_probe,
 };
 use crate::lab::task::snake::{Snakes, to_match};
+use crate::lab::task::solving::require_positions;
 use crate::lab::task::{Input, Lengths, Preparation, Prepared, Reduction, Specialist};
+use crate::matcher::texts::Batch;
 use crate::matcher::{About, Unsupported};
 use crate::snake::naive::EveryRun;
-use crate::snake::{Occurrence, Proportions, Ratios, Shape, TolerantFinder};
+use crate::snake::{Occurrence, Proportions, Ratios, Shape, TolerantFinder, each_once};
+use crate::structures::TooLong;
 
 /// Any searcher finds the ratios of neighbouring lengths, which scaling does not change. Computing the
 /// ratios is timed as preparation.
@@ -46,56 +50,88 @@ struct OnRatios<'a> {
     proportions: Proportions,
     words: Vec<Vec<u64>>,
     tables: Tables,
-    /// For each shape, its ratios and their index.
-    texts: Vec<(Ratios, Tables)>,
+    /// Of each shape.
+    ratios: Vec<Ratios>,
+    /// Of all the ratios, if the searcher is an index.
+    index: Option<(Batch<u64>, Tables)>,
 }
 
 fn prepare<'a>(
     searchers: &'a Searchers,
     input: &'a dyn Input,
-    mut recorder: Option<&mut Recorder>,
+    recorder: Option<&mut Recorder>,
 ) -> Preparation<'a> {
+    require_positions(searchers)?;
     let (searcher, snakes) = (searchers.on(), input.of_type::<Snakes>());
     let (proportions, words) = Proportions::of(&snakes.patterns, snakes.mirror)?;
     let tables = searcher.prepare(&words, 0)?;
-    let mut texts = Vec::with_capacity(snakes.shapes.len());
-    for shape in &snakes.shapes {
-        let ratios = proportions.ratios(shape);
-        let index = searcher.index(Texts::one(&ratios.text), recorder.as_deref_mut())?;
-        texts.push((ratios, index));
+    let ratios = Vec::from_iter(snakes.shapes.iter().map(|shape| proportions.ratios(shape)));
+    let mut index = None;
+    if searchers.is_index() {
+        TooLong::check(ratios.iter().map(|own| own.text.len()).sum())?;
+        let mut all = Batch::new();
+        ratios.iter().for_each(|own| all.add(&own.text));
+        let tables = searcher.index(all.texts(), recorder)?;
+        index = Some((all, tables));
     }
-    Ok(Box::new(OnRatios { searcher, snakes, proportions, words, tables, texts }))
+    Ok(Box::new(OnRatios { searcher, snakes, proportions, words, tables, ratios, index }))
+}
+
+impl OnRatios<'_> {
+    /// The runs on each of `text`'s shapes, the first of which has the number `first`.
+    fn runs(
+        &self,
+        first: usize,
+        text: Texts<u64>,
+        index: &dyn Any,
+        watch: &mut Watch,
+    ) -> Vec<Vec<Occurrence>> {
+        let (shapes, ratios) = (&self.snakes.shapes[first..], &self.ratios[first..]);
+        let memory = &[cast_slice(&ratios[0].segments), cast_slice(text.symbols())];
+        let lookup = &Lookup {
+            patterns: &self.words,
+            errors: 0,
+            tables: &*self.tables,
+            text,
+            index,
+            memory,
+        };
+        let mut runs = vec![Vec::new(); text.pieces().len()];
+        let search = |words: &mut MatchBuffer| self.searcher.search(lookup, watch, words);
+        let _ = MatchBuffer::run(Delivery::InBulk, search, &mut |words| {
+            for word in words {
+                let own = text.number_at(word.position);
+                let (number, at) = (word.pattern as usize, word.position - text.range(own).start);
+                runs[own].extend(self.proportions.occurrence(
+                    &shapes[own],
+                    &ratios[own],
+                    number,
+                    at,
+                ));
+            }
+            Continue(())
+        });
+        runs
+    }
 }
 
 impl Prepared for OnRatios<'_> {
     fn search(&self, watch: &mut Watch, found: &mut MatchBuffer) -> ControlFlow<()> {
-        for ((offset, shape), (ratios, index)) in self.snakes.shapes_with_offsets().zip(&self.texts)
-        {
-            let lookup = &Lookup {
-                patterns: &self.words,
-                errors: 0,
-                tables: &*self.tables,
-                text: Texts::one(&ratios.text),
-                index: &**index,
-                memory: &[cast_slice(&ratios.segments), cast_slice(&ratios.text)],
-            };
-            let mut runs = Vec::new();
-            let search = |words: &mut MatchBuffer| self.searcher.search(lookup, watch, words);
-            MatchBuffer::run(Delivery::InBulk, search, &mut |words| {
-                runs.extend(words.iter().filter_map(|word| {
-                    self.proportions.occurrence(shape, ratios, word.pattern as usize, word.position)
-                }));
-                Continue(())
-            })?;
-            let mut runs = self.proportions.each_once(runs).into_iter();
-            runs.try_for_each(|at| found.push(to_match(offset, at)))?;
+        let indexed =
+            self.index.as_ref().map(|(all, index)| self.runs(0, all.texts(), &**index, watch));
+        let mut indexed = indexed.into_iter().flatten();
+        for (number, (offset, _)) in self.snakes.shapes_with_offsets().enumerate() {
+            let scan =
+                || self.runs(number, Texts::one(&self.ratios[number].text), &(), watch).remove(0);
+            let runs = each_once(indexed.next().unwrap_or_else(scan));
+            runs.into_iter().try_for_each(|at| found.push(to_match(offset, at)))?;
         }
         Continue(())
     }
 
     fn searched(&self) -> Option<Lengths> {
         Some(Lengths {
-            texts: self.texts.iter().map(|(ratios, _)| ratios.text.len()).collect(),
+            texts: self.ratios.iter().map(|own| own.text.len()).collect(),
             patterns: self.words.iter().map(Vec::len).collect(),
         })
     }

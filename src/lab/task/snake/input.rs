@@ -36,7 +36,7 @@ impl Snakes {
 
     /// Whether the text is a single open shape with a corner, which is all that the judge format can
     /// hold.
-    pub fn is_one_snake(&self) -> bool {
+    fn is_one_snake(&self) -> bool {
         matches!(&self.shapes[..], [snake] if !snake.is_closed() && snake.segments() > 1)
     }
 
@@ -46,17 +46,21 @@ impl Snakes {
     }
 }
 
+/// The bits of a match's `detail`.
+const REVERSED: u32 = 1;
+const MIRRORED: u32 = 2;
+
 #[inline(always)]
 pub fn to_match(offset: usize, at: Occurrence) -> Match {
-    let detail = u32::from(at.reversed) | u32::from(at.mirrored) << 1;
+    let detail = u32::from(at.reversed) * REVERSED + u32::from(at.mirrored) * MIRRORED;
     Match { pattern: at.pattern as u32, position: offset + at.segment, detail }
 }
 
 /// `offset` is that of the shape that the match is on.
-pub fn to_occurrence(offset: usize, found: Match) -> Occurrence {
-    let (reversed, mirrored) = (found.detail & 1 != 0, found.detail & 2 != 0);
+pub fn to_occurrence(offset: usize, found: Match, patterns: &[Shape]) -> Occurrence {
+    let (reversed, mirrored) = (found.detail & REVERSED != 0, found.detail & MIRRORED != 0);
     let (pattern, segment) = (found.pattern as usize, found.position - offset);
-    Occurrence { pattern, segment, mirrored, reversed }
+    Occurrence { segment, ..Occurrence::of((pattern, &patterns[pattern]), mirrored, reversed) }
 }
 
 pub fn vectors(shape: &Shape) -> Vec<Point> {
@@ -100,7 +104,7 @@ impl Input for Snakes {
                     rotate(&mut image);
                     if !images[first..].contains(&image) {
                         images.push(image.clone());
-                        ways.push(Occurrence { pattern, segment: 0, mirrored: false, reversed });
+                        ways.push(Occurrence::of((pattern, shape), false, reversed));
                     }
                 }
                 // Walking a path backwards also negates its vectors. That is a half turn, which the
@@ -134,8 +138,8 @@ impl Input for Snakes {
     }
 
     fn describe(&self, found: Match) -> String {
-        let Occurrence { pattern, segment, reversed, .. } = to_occurrence(0, found);
-        format!("pattern {pattern} {}at segment {segment}", if reversed { "reversed " } else { "" })
+        let way = if found.detail & REVERSED != 0 { "reversed " } else { "" };
+        format!("pattern {} {way}at segment {}", found.pattern, found.position)
     }
 
     fn memory(&self) -> Vec<&[u8]> {

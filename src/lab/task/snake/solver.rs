@@ -7,12 +7,11 @@ use std::ops::ControlFlow::{self, Continue};
 use bytemuck::{cast_slice, cast_vec};
 
 use super::{Snakes, to_match};
-use crate::lab::results::Prepares;
 use crate::lab::searcher::{
     Lookup, MatchBuffer, Recorder, Searcher, Searchers, Tables, Texts, Watch, with_probe,
 };
+use crate::lab::task::solving::require_positions;
 use crate::lab::task::{Input, Lengths, Preparation, Prepared, Reduction, Specialist};
-use crate::matcher::Unsupported;
 use crate::matcher::texts::Batch;
 use crate::snake::eight_pass::{self, EightPasses};
 use crate::snake::{Insides, Occurrence, Turn};
@@ -50,6 +49,7 @@ fn prepare<'a>(
     input: &'a dyn Input,
     recorder: Option<&mut Recorder>,
 ) -> Preparation<'a> {
+    require_positions(searchers)?;
     let (searcher, snakes) = (searchers.on(), input.of_type::<Snakes>());
     let (insides, words) = Insides::of(&snakes.patterns, snakes.mirror)?;
     let words = Vec::from_iter(words.into_iter().map(cast_vec));
@@ -57,12 +57,8 @@ fn prepare<'a>(
     let texts = Vec::from_iter(snakes.shapes.iter().map(|shape| insides.text(shape)));
     let mut reduced =
         OnTurns { searcher, snakes, insides, words, tables, texts, index: Box::new(()) };
-    if searchers.kind.prepares != Prepares::Text {
+    if !searchers.is_index() {
         return Ok(Box::new(reduced));
-    } else if !searchers.locates {
-        return Err(Unsupported::new(
-            "it only counts, and a match's ends are tested at its position",
-        ));
     } else if let [only] = &reduced.texts[..] {
         reduced.index = searcher.index(Texts::one(cast_slice(only)), recorder)?;
         return Ok(Box::new(reduced));

@@ -11,6 +11,7 @@ use fearless_simd::prelude::*;
 use super::super::{Pattern, Problem};
 use super::Candidates;
 use crate::approximate::SymbolSets;
+use crate::structures::vector_filter::Block;
 use crate::structures::vectors::{BLOCK_BYTES, Kernel, Lanes, load, run};
 use crate::symbol::{Symbol, narrow};
 
@@ -146,11 +147,9 @@ fn add(
     matching: [u64; STRETCHES],
     (starts, steps): (&[usize; STRETCHES], usize),
 ) -> ControlFlow<()> {
-    for (mut lanes, start) in matching.into_iter().zip(starts) {
-        while lanes != 0 {
-            let pattern = first + lanes.trailing_zeros() as usize;
+    for (bits, start) in matching.into_iter().zip(starts) {
+        for pattern in (Block { first, bits }) {
             candidates.add(pattern, start + steps, longest[pattern])?;
-            lanes &= lanes - 1;
         }
     }
     Continue(())

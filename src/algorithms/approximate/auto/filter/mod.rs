@@ -18,18 +18,25 @@ pub use self::samples::{Samples, Sampling};
 use super::super::prelude::*;
 use crate::symbol::{is_byte, narrow};
 
-/// What the parameter `filter` chooses.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How [`AutoEdits`](crate::algorithms::AutoEdits) and its twin for mismatches find the stretches that may match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Method {
+    /// No filter: the text is scanned for each pattern.
     Scan,
+    /// Of k + 1 pieces of a pattern, one occurs exactly.
     Pieces,
+    /// Each position is looked up among the words that are near to a piece.
     Neighbours,
+    /// The patterns' last symbols are searched for together, with a pattern in each vector lane.
     Lanes,
+    /// Samples of the text are looked up among a pattern's substrings.
     Samples,
 }
 
 impl Method {
-    pub const ALL: [Self; 5] =
+    /// As the parameter `filter` numbers them.
+    pub(super) const ALL: [Self; 5] =
         [Self::Scan, Self::Pieces, Self::Neighbours, Self::Lanes, Self::Samples];
 }
 

@@ -83,6 +83,7 @@ impl<S: Symbol> ExactPieces<S> {
             let m = symbols.len();
             for number in 0..count {
                 let own = piece(m, count, number);
+                // A last piece with no partner gets an empty one, which passes everywhere.
                 let partner = symbols.get(piece(m, count, number ^ 1)).unwrap_or_default().iter();
                 let (beside, partner) = match number % 2 {
                     0 => (own.len() as isize, Partner::new(partner)),

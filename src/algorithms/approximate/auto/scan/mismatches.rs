@@ -80,7 +80,8 @@ impl Kernel for UpToMatch<'_> {
             // The last vectors overlap those before them.
             let first = (own.start - m).min(windows.saturating_sub(together));
             let (text, distances) = (&text[first * V::WIDTH..], &mut distances[..together]);
-            let (positions, has_match) = match words.letters.numbers.is_empty() {
+            let is_plain = words.letters.numbers.is_empty();
+            let (positions, has_match) = match is_plain {
                 true => count::<I, V, true>(simd, words, text, distances),
                 false => count::<I, V, false>(simd, words, text, distances),
             };
