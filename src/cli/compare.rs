@@ -30,7 +30,7 @@ pub struct Args {
     /// Keep the cases with this value, glob, list or range
     #[arg(long = "where", value_name = "COLUMN=VALUE", value_parser = pair)]
     conditions: Vec<(String, String)>,
-    /// Let A or B be this name, for the fastest of the matching algorithms on each case
+    /// Let A or B be this name, for the fastest of the other matching algorithms on each case
     #[arg(long, value_name = "NAME=GLOB", value_parser = pair)]
     best: Vec<(String, String)>,
     /// The time to compare
@@ -47,7 +47,8 @@ pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
     let records = query.select(&Data::new(&[("", &run)]))?;
     let time = |row: &Row| if args.value == "total" { row.total() } else { row.phase(&args.value) };
     let time = |row: &Row| time(row).filter(|_| row.status == Status::Ok);
-    let (of_a, of_b) = (query.one(&records, &args.a, &time)?, query.one(&records, &args.b, &time)?);
+    let of_a = query.one(&records, (&args.a, &args.b), &time)?;
+    let of_b = query.one(&records, (&args.b, &args.a), &time)?;
     let by_case: HashMap<&str, &Record> = of_b.iter().map(|b| (&*b.row.case, b)).collect();
 
     let mut lines = Table::new("", "", "", &["case", "ratio", "interval", "verdict", "members"]);

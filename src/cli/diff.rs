@@ -1,4 +1,3 @@
-use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -6,10 +5,11 @@ use anyhow::ensure;
 
 use super::Exit;
 use super::io::say;
+use super::runs::warn_if_unlike;
 use crate::lab::report::table::diff::Comparison;
 use crate::lab::report::units::{plural, ratio_lines, whole};
 use crate::lab::results::ratio::Margin;
-use crate::lab::results::{Machine, Row, Run};
+use crate::lab::results::{Row, Run};
 
 /// Show the cells that changed beyond noise between two runs; exit 1 on a regression
 #[derive(clap::Args)]
@@ -31,9 +31,23 @@ pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<Exit> {
     let Comparison { table, changes, has_regressed, shared, undecided, overall } =
         Comparison::new(&old, &new, args.margin);
     let both = format!("{} and {}", args.old.display(), args.new.display());
-    ensure!(shared > 0, "{both} have no case and algorithm in common");
+    let is_named_alike = old.manifest.has_both_answers() == new.manifest.has_both_answers();
+    let cause = if is_named_alike {
+        ""
+    } else {
+        "; one has both answers, which are then part of its cases' names"
+    };
+    ensure!(shared > 0, "{both} have no case and algorithm in common{cause}");
 
     warn_if_unlike(&old, &new);
+    if old.rows.iter().chain(&new.rows).any(Row::is_from_one_process) {
+        say(
+            "warning: some cells have all their samples from one process, so their intervals are too narrow",
+        );
+    }
+    if old.manifest.inputs() != new.manifest.inputs() {
+        say("note: counts are not compared");
+    }
     let (gone, added) = (old.rows.len() - shared, new.rows.len() - shared);
     if gone + added > 0 {
         let gone = plural(gone, "cell");
@@ -64,34 +78,4 @@ pub fn run(args: Args, out: &mut impl Write) -> anyhow::Result<Exit> {
         );
     }
     Ok(Exit::faulty_if(has_regressed || lacks_cells))
-}
-
-fn warn_if_unlike(old: &Run, new: &Run) {
-    let warn = |what: &str, describe: fn(&Machine) -> String| {
-        let all = |run: &Run| BTreeSet::from_iter(run.manifest.machines().map(describe));
-        let [before, after] = [old, new].map(|run| Vec::from_iter(all(run)).join("; "));
-        if before != after {
-            say(format!("warning: the {what} differ, so times may too: {before} against {after}"));
-        }
-    };
-    warn("machines", |m| format!("{} ({}, {}, {})", m.host, m.cpu, m.os, m.cpu_features.join(" ")));
-    warn("builds", |m| {
-        format!("{} {} {}", m.compiler, if m.optimised { "release" } else { "debug" }, m.flags)
-    });
-    if old.rows.iter().chain(&new.rows).any(Row::is_from_one_process) {
-        say(
-            "warning: some cells have all their samples from one process, so their intervals are too narrow",
-        );
-    }
-    let [before, after] = [old, new].map(|run| run.manifest.conditions().join(", "));
-    if before != after {
-        say(format!(
-            "warning: `answer` or `cache` differs, so the times are of different work: ({before}) against ({after})"
-        ));
-    }
-    if old.manifest.inputs() != new.manifest.inputs() {
-        say(
-            "warning: the seeds or the data files differ, so the inputs do, and counts are not compared",
-        );
-    }
 }

@@ -19,9 +19,8 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> anyhow::Res
         })?;
         return Ok(write!(out, "{text}")?);
     }
-    for (name, text) in bundled::ALL {
-        let needs =
-            if text.contains("--data") { " (needs --data and the feature `peers`)" } else { "" };
+    for (name, text) in bundled::all() {
+        let needs = if bundled::needs_data(name) { " (needs --data)" } else { "" };
         writeln!(out, "{name:<18} {}{needs}", Experiment::parse(text, name, registry)?.title)?;
     }
     Ok(())

@@ -27,6 +27,7 @@ mod table;
 mod trace;
 mod worker;
 
+use std::collections::HashSet;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -119,7 +120,8 @@ fn names(lists: &[String]) -> Vec<String> {
 fn entries(lists: &[String], registry: &Registry) -> anyhow::Result<Vec<Entry>> {
     let each: anyhow::Result<Vec<_>> =
         names(lists).iter().map(|name| registry.get_all(name)).collect();
-    Ok(each?.concat())
+    let mut seen = HashSet::new();
+    Ok(each?.into_iter().flatten().filter(|entry| seen.insert(entry.name.clone())).collect())
 }
 
 /// Where one algorithm's files go: in a folder of its own if there are several.

@@ -34,13 +34,12 @@ impl Progress {
     }
 
     /// For work whose length is not known.
-    pub fn of_stages(first: &'static str) -> Self {
-        Self::start(ProgressBar::hidden().with_message(first))
+    pub fn of_stages(first: &str) -> Self {
+        Self::start(ProgressBar::hidden().with_message(first.to_owned()))
     }
 
     pub fn of_indexing(algorithm: &str, symbols: usize) -> Self {
-        let message = format!("{algorithm} is indexing {} symbols", whole(symbols as u64));
-        Self::start(ProgressBar::hidden().with_message(message))
+        Self::of_stages(&format!("{algorithm} is indexing {} symbols", whole(symbols as u64)))
     }
 
     fn start(bar: ProgressBar) -> Self {

@@ -56,11 +56,10 @@ pub fn say_where(earlier: Option<PathBuf>) {
 
 /// Writes the report, and prints its rankings and faults.
 pub fn publish(run: &Run, folder: &Folder, out: &mut impl Write) -> anyhow::Result<()> {
-    report::write(run, folder.path())?;
-    let mut faults = report::faults(run);
+    let report::Brief { rankings, mut faults, cautions } = report::write(run, folder.path())?;
     let unprinted = faults.lines.len().saturating_sub(FAULTS_PRINTED);
     faults.lines.truncate(FAULTS_PRINTED);
-    let tables = report::rankings(run).into_iter().chain([faults]);
+    let tables = rankings.into_iter().chain([faults]);
     for table in tables.filter(|table| !table.lines.is_empty()) {
         writeln!(out, "{}\n{}\n\n{}", table.title, table.caption, table.to_text())?;
     }
@@ -69,7 +68,7 @@ pub fn publish(run: &Run, folder: &Folder, out: &mut impl Write) -> anyhow::Resu
     }
     // This only keeps the output before the messages. A failure to write is reported by the last flush.
     let _ = out.flush();
-    report::cautions(run).iter().for_each(say);
+    cautions.iter().for_each(say);
     say(format_args!("report: {}", folder.path().join("index.html").display()));
     Ok(())
 }

@@ -1,6 +1,6 @@
-//! The run folders that `plot` and `table` read.
+//! The run folders that `plot`, `table` and `diff` read.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::io::say;
 use crate::lab::report::cautions::Shown;
 use crate::lab::report::query::{Data, Grid, Record};
-use crate::lab::results::Run;
+use crate::lab::results::{Machine, Run};
 
 #[derive(clap::Args)]
 pub struct Runs {
@@ -35,16 +35,11 @@ impl Runs {
         let grids = show(&data)?;
         grids[0].notes.iter().for_each(|note| say(format_args!("note: {note}")));
 
-        let first = &runs[0].1.manifest;
-        let setting = (first.inputs(), first.conditions());
-        if runs.iter().any(|(_, run)| (run.manifest.inputs(), run.manifest.conditions()) != setting)
-        {
-            say("warning: the runs differ in their seeds, data files, `answer` or `cache`");
-        }
+        runs[1..].iter().for_each(|(_, run)| warn_if_unlike(&runs[0].1, run));
         let has_times = grids.iter().any(|grid| grid.measure.is_noisy);
-        let has_hardware_counters = grids.iter().any(|grid| grid.measure.is_hardware_counter());
-        let used = data.records.iter().copied().filter(|own| grids[0].sources.contains(&own.key()));
-        for part in data.with_only(used.collect()).split(&|record| record.run_label.into()) {
+        let has_hardware_counters = grids.iter().any(|grid| grid.measure.is_hardware_counter);
+        let used = data.subset(&|own| grids[0].sources.contains(&own.key()));
+        for part in used.split(&|record| record.run_label.into()) {
             let Record { run, run_label, .. } = part.records[0];
             let rows = part.records.iter().map(|record| record.row).collect();
             for caution in (Shown { run, rows, has_times, has_hardware_counters }).cautions() {
@@ -52,5 +47,28 @@ impl Runs {
             }
         }
         Ok(())
+    }
+}
+
+pub fn warn_if_unlike(old: &Run, new: &Run) {
+    let warn = |what: &str, describe: fn(&Machine) -> String| {
+        let all = |run: &Run| BTreeSet::from_iter(run.manifest.machines().map(describe));
+        let [before, after] = [old, new].map(|run| Vec::from_iter(all(run)).join("; "));
+        if before != after {
+            say(format!("warning: the {what} differ, so times may too: {before} against {after}"));
+        }
+    };
+    warn("machines", |m| format!("{} ({}, {}, {})", m.host, m.cpu, m.os, m.cpu_features.join(" ")));
+    warn("builds", |m| {
+        format!("{} {} {}", m.compiler, if m.optimised { "release" } else { "debug" }, m.flags)
+    });
+    let [before, after] = [old, new].map(|run| run.manifest.conditions().join(", "));
+    if before != after {
+        say(format!(
+            "warning: `answer` or `cache` differs, so the times are of different work: ({before}) against ({after})"
+        ));
+    }
+    if old.manifest.inputs() != new.manifest.inputs() {
+        say("warning: the seeds or the data files differ, so the inputs do");
     }
 }

@@ -46,6 +46,14 @@ pub fn start() {
     USED.set(Some((0, 0)));
 }
 
+/// Runs the runner's own `work` without counting what it allocates.
+pub fn unmetered<T>(work: impl FnOnce() -> T) -> T {
+    let used = USED.take();
+    let result = work();
+    USED.set(used);
+    result
+}
+
 /// `None` without a [`start`], or without the feature `heap-meter`.
 pub fn stop() -> Option<Usage> {
     let (held, peak) = USED.take().filter(|_| cfg!(feature = "heap-meter"))?;

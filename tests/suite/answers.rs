@@ -138,3 +138,15 @@ fn a_failure_in_locating_leaves_counting_alone() {
     assert!(sandbox.read("run/wrong/case-3/replay.ron").contains("answer: Count,"));
     sandbox.run("run run/wrong/case-3/replay.ron --plugin wrong.c --out again").exits(1);
 }
+
+#[test]
+fn shared_passes_and_counts_of_zero_are_named_as_such() {
+    let sandbox = Sandbox::new();
+    sandbox.experiment("workloads: [(family: Random(sigma: 4), n: 500, m: [4, 8], patterns: 3)]");
+    sandbox.run("run e.ron --out run --only shift-o*,shift-or,kmp,auto-set").ok();
+    let table = "table run --columns m --value throughput";
+    sandbox.run(table).exits(0).says(&["GB/s × patterns"]);
+    assert!(!sandbox.run(&format!("{table} --only kmp")).ok().contains("× patterns"));
+    sandbox.run("plot run --kind winners --x m --rows n --y comparisons --only shift-or,kmp --out w.svg").ok();
+    assert!(sandbox.read("w.svg").contains("\nzero\n"));
+}

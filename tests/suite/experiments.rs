@@ -114,13 +114,13 @@ fn bad_experiments_are_refused_before_anything_is_written() {
 #[test]
 fn every_bundled_experiment_is_valid() {
     let sandbox = Sandbox::new();
-    for name in ["bible.txt", "ecoli.txt", "hs.txt"] {
-        sandbox.write(name, vec![b'a'; 1_000_000]);
+    for name in "bible ecoli hs prose code logs table cholera yeast".split(' ') {
+        sandbox.write(&format!("{name}.txt"), vec![b'a'; 2_000_000]);
     }
     sandbox.write("gf180-outlines.wkt", "POLYGON((0 0, 1 0, 1 1, 0 1, 0 0))\n".repeat(2));
     for line in sandbox.run("experiments").ok().lines() {
         // Planning comes to the shards only when all else is sound.
-        let only = if line.contains("peers") { "--only kmp,myers" } else { "" };
+        let only = if line.contains("needs --data") { "--only kmp,myers" } else { "" };
         sandbox
             .run(&format!("run {} --shard 1/99999 {only}", line.split(' ').next().unwrap()))
             .refuses(&["cannot be split"]);

@@ -63,6 +63,7 @@ fn indexes_are_ranked_by_search_time_and_drawn_against_space() {
     }
     let page = sandbox.read("run/index.html");
     assert!(page.contains("suffix-array is fastest in search time"));
+    assert!(page.contains("is built in 0.0100× the leader"));
     assert!(page.contains(" own(F=1,S=300): 11, 2 µs"));
     assert!(!page.contains("--x n "));
 

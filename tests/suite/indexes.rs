@@ -153,6 +153,32 @@ fn the_shapes_of_a_file_share_one_index() {
     let listing = find("kmp");
     assert!(listing.lines().count() > 100, "{listing}");
     INDEXES.iter().for_each(|index| assert_eq!(find(index), listing, "{index}"));
+
+    // At any scale too: the bounds are for one index, and its size is that of all the shapes.
+    let size_of = |model: &str| {
+        let algorithms = r#"["r-index", "suffix-array", "fm-index(sample=0)"]"#;
+        let family = r#"family: Shapes("s.wkt"), m: [4, 6], patterns: 5"#;
+        let fields = format!(
+            "answer: Count, algorithms: {algorithms}, workloads: [({family}, model: {model})]"
+        );
+        sandbox.experiment(&fields).run("run e.ron --out run").ok();
+        assert_eq!(sandbox.column("run", "status"), ["ok", "ok", "unsupported"].repeat(2));
+        sandbox.column("run", "index_bytes")[4].parse::<u64>().unwrap_or(u64::MAX)
+    };
+    assert!(size_of("Scaled") >= size_of("Exact"));
+}
+
+#[cfg(feature = "heap-meter")]
+#[test]
+fn the_peak_leaves_out_the_runners_counts() {
+    let sandbox = Sandbox::new();
+    sandbox.experiment(
+        r#"answer: [Count, Positions], algorithms: ["suffix-array"],
+        workloads: [(family: Random(sigma: 20), n: 300, m: 8, patterns: 2000)]"#,
+    );
+    sandbox.run("run e.ron --out run").ok();
+    let peaks = sandbox.column("run", "peak_bytes");
+    assert_eq!(peaks[0], peaks[1]);
 }
 
 #[cfg(feature = "heap-meter")]

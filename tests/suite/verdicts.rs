@@ -74,6 +74,10 @@ fn compare_takes_the_best_of_a_group_and_one_phase() {
     assert_eq!(against_best.matches("  best is kmp\n").count(), 5);
     assert_eq!(against_best.replace("   best is kmp", ""), against_kmp);
     assert_eq!(sandbox.run("compare run naive kmp --value search").ok(), against_kmp);
+    // A group leaves out the algorithm that it is compared with, and needs a name of its own.
+    let against_rest = sandbox.run("compare run kmp rest --best rest=*").ok();
+    assert_eq!(against_rest.matches("  rest is naive\n").count(), 5);
+    sandbox.run("compare run naive kmp --best kmp=roll*").refuses(&["a name of its own"]);
 
     copy(&sandbox, "phases", |row| {
         let is_naive = row["algorithm"] == "naive";
@@ -98,6 +102,16 @@ fn compare_warns_of_a_failed_member_on_whichever_case_it_stands_for_its_group() 
         "B is rolling-hash-unchecked",
         "rolling-hash-unchecked was wrong or crashed",
     ]);
+}
+
+#[test]
+fn a_table_of_two_runs_says_that_their_machines_differ() {
+    let sandbox = stored(SLOWER);
+    copy(&sandbox, "other", |row| set_samples(row, DRIFT));
+    let table = "table run other --columns n --where family=Staircase";
+    assert!(!sandbox.run(table).exits(0).stderr.contains("differ"));
+    sandbox.write("other/run.json", sandbox.read("other/run.json").replace("linux", "other"));
+    sandbox.run(table).exits(0).says(&["the machines differ"]);
 }
 
 #[test]

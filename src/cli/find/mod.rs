@@ -17,7 +17,7 @@ use self::bases::BaseDoubts;
 use self::listing::{Columns, Listing};
 use self::patterns::Patterns;
 use self::search::{Goal, Search, Stats};
-use self::spelling::{Bases, Bytes, Characters, Spelling};
+use self::spelling::{Bytes, Characters, Spelling};
 use super::io::{Reader, is_stdin};
 use crate::approximate::{Errors, SymbolSets};
 use crate::lab::competitor::Entry;
@@ -144,15 +144,23 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
         (false, _) => Goal::List(Listing::new(Some((out, columns)), all.len(), args.best)),
         // With errors, only a match's place tells which block it belongs to.
         (true, Some(_)) => Goal::List(Listing::new(None, all.len(), args.best)),
-        (true, None) => Goal::Count([vec![0; all.len()], vec![0; all.len()]]),
+        (true, None) => {
+            Goal::Count { in_blocks: vec![0; all.len()], in_overlaps: vec![0; all.len()] }
+        }
     };
     let query = Query { entry: &entry, patterns: &patterns, errors, k };
     if has_records {
         let normalise = if args.iupac { iupac::normalise } else { <[u8]>::make_ascii_uppercase };
         let doubts = BaseDoubts::about(&patterns, &args);
-        records::search(query.search(Bytes, all, sets)?, input, normalise, doubts, &mut goal)?;
+        records::search(
+            query.search(Bytes::AS_THEY_ARE, all, sets)?,
+            input,
+            normalise,
+            doubts,
+            &mut goal,
+        )?;
     } else if args.iupac {
-        query.search(Bases, all, sets)?.text(input, &mut goal)?;
+        query.search(Bytes(iupac::normalise), all, sets)?.text(input, &mut goal)?;
     } else if errors.is_some()
         && !args.raw
         && let Some(texts) = patterns.as_characters()?
@@ -166,13 +174,13 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
             }
         }
     } else {
-        query.search(Bytes, all, sets)?.text(input, &mut goal)?;
+        query.search(Bytes::AS_THEY_ARE, all, sets)?.text(input, &mut goal)?;
     }
 
     let counts = match goal {
         Goal::Stats(stats) => return print_stats(&stats, &entry, out),
-        Goal::Count([all, twice]) => {
-            all.iter().zip(twice).map(|(all, twice)| all - twice).collect()
+        Goal::Count { in_blocks, in_overlaps } => {
+            in_blocks.iter().zip(in_overlaps).map(|(all, twice)| all - twice).collect()
         }
         Goal::List(listing) => listing.counts(),
     };

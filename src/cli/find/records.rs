@@ -87,7 +87,7 @@ impl Records {
             return Ok(());
         } else if self.letters.len() == 1 {
             search_one(search, names.symbols(), texts.symbols(), goal)?;
-        } else if let Goal::Count([counts, _]) = goal {
+        } else if let Goal::Count { in_blocks: counts, .. } = goal {
             search.count(texts, counts)?;
         } else if let Goal::Stats(stats) = goal {
             search.add_stats(texts, stats)?;

@@ -27,7 +27,10 @@ const MAX_HELD: usize = 1 << 19;
 /// What becomes of the matches.
 pub enum Goal<'a> {
     /// Each pattern's matches in all the blocks, and those in the overlaps, which were counted twice.
-    Count([Vec<u64>; 2]),
+    Count {
+        in_blocks: Vec<u64>,
+        in_overlaps: Vec<u64>,
+    },
     List(Listing<'a>),
     Stats(Stats),
 }
@@ -116,7 +119,7 @@ impl<'a, T: Spelling> Search<'a, T> {
             return Ok(());
         }
         match goal {
-            Goal::Count([in_blocks, in_overlaps]) => {
+            Goal::Count { in_blocks, in_overlaps } => {
                 for (text, counts) in
                     [(Some(block.symbols), in_blocks), (block.overlap(), in_overlaps)]
                 {

@@ -6,7 +6,6 @@ use std::io::{self, Read};
 use bytemuck::cast_slice_mut;
 use fearless_simd::{Level, dispatch};
 
-use super::iupac;
 use crate::symbol::{Symbol, is_byte};
 
 pub trait Spelling {
@@ -22,36 +21,22 @@ pub trait Spelling {
     fn offset(&mut self, symbols: u64) -> u64;
 }
 
-pub struct Bytes;
+/// Bytes, which the function may respell in place.
+pub struct Bytes(pub fn(&mut [u8]));
+
+impl Bytes {
+    pub const AS_THEY_ARE: Self = Self(|_| ());
+}
 
 impl Spelling for Bytes {
     type Symbol = u8;
 
     fn read(&mut self, source: &mut dyn Read, room: &mut [u8]) -> io::Result<usize> {
-        source.read(room)
-    }
-
-    fn whole(&self, bytes: Vec<u8>) -> Vec<u8> {
-        bytes
-    }
-
-    fn offset(&mut self, symbols: u64) -> u64 {
-        symbols
-    }
-}
-
-/// Bytes in upper case, with T for U.
-pub struct Bases;
-
-impl Spelling for Bases {
-    type Symbol = u8;
-
-    fn read(&mut self, source: &mut dyn Read, room: &mut [u8]) -> io::Result<usize> {
-        source.read(room).inspect(|&len| iupac::normalise(&mut room[..len]))
+        source.read(room).inspect(|&len| self.0(&mut room[..len]))
     }
 
     fn whole(&self, mut bytes: Vec<u8>) -> Vec<u8> {
-        iupac::normalise(&mut bytes);
+        self.0(&mut bytes);
         bytes
     }
 

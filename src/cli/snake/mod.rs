@@ -15,7 +15,6 @@ use crate::lab::formats::contents::peek;
 use crate::lab::formats::judge;
 use crate::lab::formats::shapes::{self, Decimal, Hints, Layer, Placement, Rules};
 use crate::lab::registry::Registry;
-use crate::lab::results::Prepares;
 use crate::lab::task::similar::{SCALED, TOLERANT};
 use crate::lab::task::snake::{self, Snakes};
 use crate::snake::{Mirror, Point, Shape};
@@ -97,8 +96,7 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
     let job = if args.list || args.plot.is_some() { Job::Positions } else { Job::Count };
     let (mut counts, mut matches) = (Vec::new(), Vec::new());
     let points = || input.lengths().texts.iter().sum();
-    let mut building =
-        (entry.prepares == Prepares::Text).then(|| Progress::of_indexing(&entry.name, points()));
+    let mut building = (entry.is_index()).then(|| Progress::of_indexing(&entry.name, points()));
     let searched = competitor.answer(&*input, job, &mut || building = None, &mut |finding| {
         match finding {
             Finding::Match(found) => matches.push(found),
@@ -106,7 +104,7 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
         }
         Continue(())
     });
-    let what = if entry.prepares == Prepares::Text { "search" } else { "pattern" };
+    let what = if entry.is_index() { "search" } else { "pattern" };
     searched.with_context(|| format!("{} declines this {what}", entry.name))?;
     counts.resize(input.pattern_count(), 0);
     matches.iter().for_each(|found| counts[found.pattern as usize] += 1);

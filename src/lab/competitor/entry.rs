@@ -80,12 +80,16 @@ pub struct Entry {
     /// What a reader of its times must know.
     pub caution: Option<&'static str>,
     pub competitors: Competitors,
-    /// Only an algorithm on words in Rust has them.
+    /// Only an algorithm on words has them, and a plugin only in its worker.
     pub searchers: Option<Searchers>,
     pub tune: Arc<Tuner>,
 }
 
 impl Entry {
+    pub fn is_index(&self) -> bool {
+        self.prepares == Prepares::Text
+    }
+
     /// An algorithm in Rust that takes no parameters.
     pub fn new(about: About, kind: &'static str, competitors: Competitors) -> Self {
         Self {
@@ -164,7 +168,7 @@ impl Entry {
 
     /// Locating can take an index far longer than counting, so its count cannot stand in for its positions.
     pub fn is_index_that_only_counts(&self) -> bool {
-        self.prepares == Prepares::Text && !self.abilities.positions
+        self.is_index() && !self.abilities.positions
     }
 
     pub fn is_peer(&self) -> bool {

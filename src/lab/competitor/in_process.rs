@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::{
     Checksum, Competitor, Competitors, Finding, Job, Meter, Phase, Repeats, Sink, agreed_checksum,
 };
+use crate::lab::heap;
 use crate::lab::searcher::{Delivery, MatchBuffer, Recorder, Searchers, Watch};
 use crate::lab::task::{self, Input, Lengths, Preparation, Prepared, Reduction, Specialist, Task};
 
@@ -106,7 +107,8 @@ impl Competitor for InProcess {
         repeats: Repeats,
         meter: &mut dyn Meter,
     ) -> Result<Option<Checksum>> {
-        let mut counts = vec![0; if job == Job::Count { input.pattern_count() } else { 0 }];
+        let counted = if job == Job::Count { input.pattern_count() } else { 0 };
+        let mut counts = heap::unmetered(|| vec![0; counted]);
         meter.enter(Phase::Prepare);
         for _ in 1..repeats.prepare {
             self.prepare(input, None)?;

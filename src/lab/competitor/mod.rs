@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 pub use self::entry::{Abilities, Competitors, Entry, Foreign, Origin};
+pub use crate::lab::results::Job;
 use crate::lab::searcher::{Match, Recorder};
 use crate::lab::task::{Input, Lengths, Task};
 use crate::matcher::Unsupported;
@@ -83,14 +84,6 @@ pub fn temporary_folder() -> Result<TempDir> {
 
 pub fn read_into_cache(memory: &[u8]) {
     black_box(memory.iter().step_by(64).fold(0, |sum, byte| sum ^ byte));
-}
-
-/// The form of the answer. A competitor that cannot give positions always counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Job {
-    #[default]
-    Positions,
-    Count,
 }
 
 /// Measures a competitor's phases. The defaults measure nothing.

@@ -1,13 +1,12 @@
 //! The experiments inside the binary.
 
 macro_rules! bundle {
-    ($($name:literal $(in $folder:literal)?),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../../../experiments/", $($folder, "/",)? $name, ".ron")))),*]
+    ($folder:literal: $($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../../experiments/", $folder, $name, ".ron")))),*]
     };
 }
 
-/// Each one's name and text.
-pub const ALL: &[(&str, &str)] = bundle![
+const GENERATED: &[(&str, &str)] = bundle!["":
     "quick",
     "worst-case-snakes",
     "turn-encoding",
@@ -27,27 +26,45 @@ pub const ALL: &[(&str, &str)] = bundle![
     "sweeps",
     "short-texts",
     "cold-cache",
-    "grid" in "with-data",
-    "real-texts" in "with-data",
-    "real-proteins" in "with-data",
-    "short-real-texts" in "with-data",
-    "sets" in "with-data",
-    "word-lists" in "with-data",
-    "indexes" in "with-data",
-    "index-queries" in "with-data",
-    "pizza-chili" in "with-data",
-    "authors-code" in "with-data",
-    "approximate" in "with-data",
-    "long-edits" in "with-data",
-    "error-sweep" in "with-data",
-    "barcodes" in "with-data",
-    "rust-bio" in "with-data",
 ];
 
+const WITH_DATA: &[(&str, &str)] = bundle!["with-data/":
+    "grid",
+    "real-texts",
+    "real-proteins",
+    "short-real-texts",
+    "sets",
+    "word-lists",
+    "indexes",
+    "index-queries",
+    "pizza-chili",
+    "authors-code",
+    "approximate",
+    "long-edits",
+    "error-sweep",
+    "barcodes",
+    "rust-bio",
+    "untuned-one",
+    "untuned-words",
+    "untuned-sets",
+    "untuned-edits",
+    "untuned-barcodes",
+    "untuned-indexes",
+];
+
+/// Each one's name and text.
+pub fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+    GENERATED.iter().chain(WITH_DATA).copied()
+}
+
 pub fn get(name: &str) -> Option<&'static str> {
-    ALL.iter().find(|(known, _)| *known == name).map(|&(_, text)| text)
+    all().find(|&(known, _)| known == name).map(|(_, text)| text)
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    ALL.iter().map(|&(name, _)| name)
+    all().map(|(name, _)| name)
+}
+
+pub fn needs_data(name: &str) -> bool {
+    WITH_DATA.iter().any(|&(known, _)| known == name)
 }

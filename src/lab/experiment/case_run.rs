@@ -102,8 +102,8 @@ impl<'a> CaseRun<'a> {
         Ok(())
     }
 
-    /// Sets the number of samples, given each one's share of the time that starting processes takes. That
-    /// and warming up may take as long again as `sample_ms`.
+    /// Sets each cell's number of samples. `starting_share` is what starting processes costs one sample. With
+    /// that and the warm-up, the samples may take twice `sample_ms`.
     fn plan_rounds(&mut self, starting_share: Duration) {
         let experiment = &self.plan.experiment;
         for cell in &mut self.cells {

@@ -15,7 +15,7 @@ use crate::lab::measure::worker::FirstFailure;
 use crate::lab::results::statistics::{CLOCK_FACTOR, MIN_SAMPLES, at_least, median, time_interval};
 use crate::lab::results::{
     ANSWER, CARRIES_WORK_OVER, INDEX_BYTES, MISSES_PRECISION, PATTERNS_MEASURED, Row, SAMPLED_OVER,
-    Status, TIMING, Timing, precision,
+    SEEDS, Status, TIMING, Timing, precision,
 };
 
 /// Which of an algorithm's calls may be timed.
@@ -121,12 +121,12 @@ impl<'a> Cell<'a> {
             cpu: machine.cpu.clone(),
             cells: numbers.map(|(column, value)| (column, value.to_string())).collect(),
         };
-        row.cells.extend(case.answer.clone().map(|answer| (ANSWER.into(), answer)));
+        row.cells.extend(case.answer.map(|job| (ANSWER.into(), format!("{job:?}"))));
         if self.calibration.is_some() {
             // No number of samples would reach a `precision` that had to hold at other clock speeds.
             let clock_factor = if plan.experiment.precision.is_some() { 1.0 } else { CLOCK_FACTOR };
             self.add_times(&mut row, case, clock_factor);
-            let level = if plan.experiment.seeds.is_some() { "seeds" } else { "processes" };
+            let level = if plan.experiment.seeds.is_some() { SEEDS } else { "processes" };
             row.cells.insert(SAMPLED_OVER.into(), level.into());
             let measured = self.patterns.unwrap_or(case.patterns()).to_string();
             row.cells.extend(plan.experiment.cell_ms.map(|_| (PATTERNS_MEASURED.into(), measured)));

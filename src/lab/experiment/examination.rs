@@ -15,6 +15,8 @@ use crate::lab::results::{Prepares, Row, Status, skip_after_timeout};
 
 /// A pass that takes longer than this has more branches than a branch predictor can learn.
 const LEARNABLE: Duration = Duration::from_millis(1);
+/// About what timing with a scrambled predictor costs.
+const PASSES_TO_SCRAMBLE: u32 = 80;
 /// The check, the metrics and the minimum number of samples together take about as long as this many
 /// passes.
 const PASSES_IN_FULL: u32 = 12;
@@ -65,11 +67,13 @@ fn examine_on_affordable_patterns<'a>(
         examine_on(workers, cell, tried)?;
         let Some(calibration) = cell.calibration.filter(|_| tried < all) else { return Ok(()) };
         let pass = calibration.pass_time();
+        // While a try is cheap and far from all the patterns, a larger one gives a better estimate.
         if pass < cell.time_left / 200 && 8 * tried < all / 4 {
             tried *= 8;
             continue;
         }
         let searches = (cell.time_left.div_duration_f64(pass) * tried as f64) as usize;
+        // A third each for the check, the calibrating pass and a sample.
         let patterns = if searches >= 2 * all { all } else { searches / 3 };
         return if patterns > tried { examine_on(workers, cell, patterns) } else { Ok(()) };
     }
@@ -116,7 +120,7 @@ fn time_scrambled<'a>(workers: &mut Workers<'a>, cell: &mut Cell<'a>) -> Result<
     if cell.entry.abilities.in_process
         && is_repeated
         && pass < LEARNABLE
-        && 80 * pass < cell.time_left
+        && PASSES_TO_SCRAMBLE * pass < cell.time_left
     {
         cell.unlearned_ns = workers.ask(cell, Step::TimeScrambled(calibration.repeats))?;
     }

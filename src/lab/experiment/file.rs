@@ -156,7 +156,7 @@ impl Experiment {
 
     /// The job that the algorithms are timed on.
     pub fn answer(&self, case: &Case) -> Job {
-        if case.answer.as_deref() == Some("Count") { Job::Count } else { self.answer }
+        case.answer.unwrap_or(self.answer)
     }
 
     /// How long one algorithm is sampled on one case.

@@ -13,6 +13,7 @@ mod file;
 mod machine;
 mod pipeline;
 mod plan;
+mod plugins;
 pub mod repeat;
 pub mod replay;
 pub mod service;
@@ -27,8 +28,8 @@ use anyhow::{bail, ensure};
 
 pub use self::file::Experiment;
 pub use self::plan::Plan;
+pub use self::plugins::entry_of_plugin;
 pub use self::shards::Shard;
-pub use self::workers::entry_of_plugin;
 pub use self::workload::Workload;
 use crate::lab::measure::calm::Calm;
 use crate::lab::measure::other_work::Ticks;

@@ -11,17 +11,13 @@ use anyhow::{Context, Result};
 
 use super::Plan;
 use super::case_run::CaseRun;
+use super::plan::Work;
 use super::shards::guess_cost;
-use crate::lab::competitor::Entry;
-use crate::lab::family::Case;
 use crate::lab::measure::calm::Calm;
 use crate::lab::results::{Row, Status};
 
 /// No case starts while the open ones have had this much time, as an interruption loses their samples.
 const MOST_UNSAVED: Duration = Duration::from_secs(20);
-
-/// A case, with its number in the whole experiment and the algorithms to measure on it.
-pub type Work<'a> = (usize, &'a Case, Vec<&'a Entry>);
 
 struct Open<'a> {
     number: usize,

@@ -9,7 +9,6 @@ use anyhow::{Context, Result, ensure};
 use xxhash_rust::xxh64::Xxh64;
 
 use super::machine::this_machine;
-use super::pipeline::Work;
 use super::{Experiment, Shard, shards};
 use crate::lab::competitor::plugin::compiler::ALIGNMENT_FLAGS;
 use crate::lab::competitor::{Entry, Foreign, Origin};
@@ -26,6 +25,9 @@ use crate::lab::task::{self, Task};
 
 const UNALIGNED: &str = "This build's linker did not align the functions, so another build can move \
     an algorithm's time by tens of percent.";
+
+/// A case, with its number in the whole experiment and the algorithms to measure on it.
+pub type Work<'a> = (usize, &'a Case, Vec<&'a Entry>);
 
 pub struct Plan<'r> {
     pub experiment: Experiment,
@@ -187,8 +189,6 @@ fn choose_algorithms(
         let place = if only.is_empty() { &experiment.algorithm_places[index] } else { "--only" };
         for entry in registry.get_all(name).context(place.to_owned())? {
             let is_new = entries.iter().all(|known| known.name != entry.name);
-            let is_glob = name.contains(['*', '?']);
-            ensure!(is_new || is_glob, "{place}: `{}` is listed twice", entry.name);
             entries.extend(is_new.then_some(entry));
         }
     }

@@ -3,19 +3,16 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::Result;
 use serde::de::DeserializeOwned;
 
 use super::Experiment;
 use super::cell::Cell;
 use super::service::{self, Purpose, Request, Setup, Step};
-use crate::lab::competitor::plugin::Description;
-use crate::lab::competitor::plugin::compiler::Built;
-use crate::lab::competitor::{Entry, Foreign, Job};
+use crate::lab::competitor::{Entry, Job};
 use crate::lab::family::Case;
 use crate::lab::measure::Outcome;
 use crate::lab::measure::worker::Worker;
-use crate::lab::results::Prepares;
 use crate::lab::results::statistics::MIN_SAMPLES;
 
 /// What a request may take beyond the time of its passes.
@@ -109,20 +106,4 @@ impl<'a> Workers<'a> {
         cell.time_left = cell.time_left.saturating_sub(charged_from.elapsed());
         Ok(reply)
     }
-}
-
-/// Has a worker load the library, and makes its entry of what that finds.
-pub fn entry_of_plugin(name: &str, built: Built) -> Result<Entry> {
-    let is_library_with_settings = built.folder.is_none() && built.options.is_some();
-    let request = Request::Describe(built.library.into(), built.options);
-    let unknown = Description::unknown().entry(name, Foreign::default(), None);
-    let reply = Worker::new(service::NAME, &unknown, None).ask(&request, &mut None)?;
-    let description: Description =
-        reply.map_err(|outcome| anyhow!("while being loaded, it {outcome}"))?;
-    let entry = description.entry(name, built.foreign, built.folder);
-    ensure!(
-        entry.prepares == Prepares::Text || !is_library_with_settings,
-        "a library takes settings only if it is an index; give its source, to have them as macros"
-    );
-    Ok(entry)
 }

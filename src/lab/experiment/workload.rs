@@ -113,11 +113,9 @@ impl Workload {
         if self.answers.is_empty() {
             return Ok(cases);
         }
-        let answers = self.answers.iter().map(|job| Some(format!("{job:?}")));
-        let with = |answer: Option<String>| {
-            cases.iter().map(move |case| Case { answer: answer.clone(), ..case.clone() })
-        };
-        Ok(answers.flat_map(with).collect())
+        let with =
+            |&job: &Job| cases.iter().map(move |case| Case { answer: Some(job), ..case.clone() });
+        Ok(self.answers.iter().flat_map(with).collect())
     }
 }
 

@@ -7,8 +7,10 @@ use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::tasks::{models, task_of};
 use super::{Family, Generated, Material, PatternsFrom, Random};
 use crate::lab::formats::MAX_SIZE;
+use crate::lab::results::Job;
 use crate::lab::task::find::Letters;
 use crate::lab::task::{self, Input, Sizes, Task};
 
@@ -49,7 +51,7 @@ pub struct Case {
     pub(crate) sizes: Sizes,
     pub(crate) patterns_from: PatternsFrom,
     /// The value of the column `answer`, if the experiment has both. The input does not depend on it.
-    pub(crate) answer: Option<String>,
+    pub(crate) answer: Option<Job>,
     /// How much n and m exceed what the family generates, as when its words become snakes.
     pub(crate) padding: usize,
     pub(crate) seed: u64,
@@ -181,8 +183,7 @@ impl Case {
 
     /// The name that stored results know the case by.
     pub(crate) fn id(&self) -> String {
-        self.input_id()
-            + &self.answer.as_ref().map_or(String::new(), |own| format!("/answer={own}"))
+        self.input_id() + &self.answer.map_or(String::new(), |job| format!("/answer={job:?}"))
     }
 
     fn input_id(&self) -> String {
@@ -260,43 +261,4 @@ impl Case {
         small.validate(family)?;
         small.generate(family)
     }
-}
-
-/// `exact` and the tasks that loosen it, each with its model's name.
-fn models(exact: &'static Task) -> Vec<(&'static str, &'static Task)> {
-    let tasks = task::all().filter(|task| task.exact() == exact);
-    tasks.map(|task| (task.model.map_or("Exact", |model| model.name), task)).collect()
-}
-
-/// The task that the family declares, on its default alphabet.
-fn task_of(family: &dyn Family) -> anyhow::Result<&'static Task> {
-    let name = family.task();
-    task::all().find(|task| task.name == name).with_context(|| format!("there is no task `{name}`"))
-}
-
-/// The task of a workload that names this family, alphabet and model.
-pub fn choose_task(
-    family: &dyn Family,
-    alphabet: Option<&str>,
-    model: Option<&str>,
-) -> anyhow::Result<&'static Task> {
-    let own = task_of(family)?;
-    let suits = |task: &&Task| *task == own || own.is_on_bytes() && task.spelling.is_some();
-    let alphabets = Vec::from_iter(task::all().filter(suits).map(|task| (task.alphabet, task)));
-    let always = if alphabets.len() == 1 { "always" } else { "one of" };
-    let exact = choose(&alphabets, alphabet, &format!("this family's alphabet is {always}"))?;
-    choose(&models(exact), model, &format!("the models on {} are", exact.label))
-}
-
-/// The task with the `wanted` name, or the first if none is wanted. An error lists the names after
-/// `preface`.
-fn choose(
-    tasks: &[(&str, &'static Task)],
-    wanted: Option<&str>,
-    preface: &str,
-) -> anyhow::Result<&'static Task> {
-    let names = Vec::from_iter(tasks.iter().map(|&(name, _)| name));
-    let index =
-        names.iter().position(|name| wanted.is_none_or(|own| own.eq_ignore_ascii_case(name)));
-    Ok(tasks[index.with_context(|| format!("{preface} {}", names.join(", ")))?].1)
 }

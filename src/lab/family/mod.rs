@@ -10,11 +10,13 @@ mod queues;
 mod records;
 mod snakes;
 mod survey;
+mod tasks;
 mod words;
 
-pub use self::case::{Case, FamilySpec, choose_task};
+pub use self::case::{Case, FamilySpec};
 pub use self::files::{files_of, is_converted};
 pub use self::patterns::{PatternsFrom, Unmeasurable};
+pub use self::tasks::choose_task;
 pub use crate::lab::random::Random;
 use crate::lab::task::Input;
 use crate::lab::task::find::{Letters, WORST_CASES, Words};

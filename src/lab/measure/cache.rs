@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Trial;
 use crate::lab::competitor::{Entry, Meter, Phase, read_into_cache};
-use crate::lab::results::Prepares;
 use crate::matcher::Unsupported;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +27,7 @@ pub struct Evicting<'m> {
 /// Whether the whole cache must be emptied. An index must be cold too, but its addresses are not known
 /// here. And `flush`, which evicts given addresses, works only on x86-64.
 fn evicts_everything(entry: &Entry) -> bool {
-    entry.prepares == Prepares::Text || !cfg!(target_arch = "x86_64")
+    entry.is_index() || !cfg!(target_arch = "x86_64")
 }
 
 impl<'m> Evicting<'m> {
@@ -67,7 +66,7 @@ pub fn eviction_time(trial: Trial) -> Result<Duration> {
     ensure!(trial.entry.abilities.in_process, decline("as a program reads its own input"));
     let (texts, evicts_everything) = (trial.input.lengths().texts, evicts_everything(trial.entry));
     let too_slow = "as the whole cache would be emptied for each of many texts";
-    let is_one_pass = texts.len() == 1 || trial.entry.prepares == Prepares::Text;
+    let is_one_pass = texts.len() == 1 || trial.entry.is_index();
     ensure!(is_one_pass || !evicts_everything, decline(too_slow));
     let flushed: usize = trial.input.memory().iter().map(|part| part.len() + 1000).sum();
     let bytes =

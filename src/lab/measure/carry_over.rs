@@ -9,7 +9,8 @@ use super::{Trial, clock};
 use crate::lab::competitor::Repeats;
 
 /// Setting back costs something if the pass then takes this many times as long, and this much more.
-const COST: (f64, f64) = (1.05, 50.0);
+const COST_FACTOR: f64 = 1.05;
+const COST_NS: f64 = 50.0;
 /// The race ends once the pairs in which it cost something lead by this many...
 const LEAD_TO_CHARGE: i32 = 6;
 /// ...or trail by this many. Most plugins keep nothing, and so are cleared in two pairs.
@@ -28,7 +29,7 @@ pub fn carries_work_over(trial: Trial) -> Result<bool> {
     while variables.changed_pages() > 0 && -LEAD_TO_CLEAR < lead && lead < LEAD_TO_CHARGE {
         let kept_ns = pass_ns()?;
         variables.set_back();
-        lead += if pass_ns()? > COST.0 * kept_ns + COST.1 { 1 } else { -1 };
+        lead += if pass_ns()? > COST_FACTOR * kept_ns + COST_NS { 1 } else { -1 };
     }
     Ok(lead == LEAD_TO_CHARGE)
 }

@@ -105,7 +105,9 @@ pub fn calibrate(trial: Trial) -> Result<(Repeats, Pass)> {
         let search = times(pass.elapsed.as_nanos() as f64 / f64::from(used.search));
         let prepare = times(pass.prepare_ns.unwrap_or(0.0));
         match trial.cache {
+            // A search may finish the preparation, so each needs new tables.
             _ if trial.entry.about.lazy => Repeats::new(prepare, 1),
+            // A file for SMART, or a program, prepares in every search.
             _ if trial.entry.is_from_command_line() => Repeats::new(search, search),
             Cache::Cold => Repeats::new(prepare, search),
             Cache::Warm => Repeats::new(prepare, times(pass.search_ns)),

@@ -7,7 +7,7 @@ use super::analysis::ranking::{Ranking, basis};
 use super::analysis::sweeps::describe_sizes;
 use super::analysis::{by_algorithm, family_label};
 use super::flags::{Flag, Flags};
-use super::units::{listed, plural, times_in_full, whole};
+use super::units::{listed, plural, times, times_in_full, whole};
 use crate::lab::results::{BUSY_MACHINE, Row, Run, Status};
 use crate::lab::sorting::sort_by_key;
 
@@ -35,7 +35,9 @@ impl Answer {
         Self {
             fastest: rankings
                 .iter()
-                .map(|ranking| fastest(run, ranking) + &unranked(ranking))
+                .map(|ranking| {
+                    fastest(run, ranking) + &unranked(ranking) + &quickest_built(run, ranking)
+                })
                 .collect(),
             losses: rankings.iter().filter_map(|ranking| losses(run, ranking)).collect(),
             faults: faults(run),
@@ -68,6 +70,19 @@ fn fastest(run: &Run, Ranking { domain, places, ranked_on, overall, .. }: &Ranki
         }
         [one] => format!("On {domain}, {one} is {fastest}."),
         all => format!("On {domain}, {} tie for {fastest}.", all.join(" and ")),
+    }
+}
+
+/// Indexes are ranked by their queries, which says nothing of building them.
+fn quickest_built(run: &Run, Ranking { places, .. }: &Ranking) -> String {
+    let ranked =
+        places.iter().filter(|place| place.rank.is_some() && run.manifest.has_only_indexes());
+    let built = ranked.filter_map(|place| Some((place.algorithm, place.building?)));
+    match built.min_by(|a, b| a.1.total_cmp(&b.1)) {
+        Some((name, share)) if share < 1.0 => {
+            format!(" {name} is built in {} the leader's time.", times(share))
+        }
+        _ => String::new(),
     }
 }
 

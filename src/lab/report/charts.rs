@@ -1,6 +1,6 @@
 //! Choosing the report's figures. Each is a request that the command `plot` could make.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::analysis::sweeps::{Sweep, sweeps};
 use super::analysis::{answer_suffix, family_label, input_label};
@@ -34,18 +34,11 @@ pub fn groups<'r>(run: &'r Run, data: &Data<'r>) -> Vec<Group<'r>> {
     for own in data.split(&|Record { row, .. }| format!("{}/{}", row.family, row.alphabet)) {
         families.push(family(run, &own, &mut stems));
     }
-    let answers = each_answer(data);
+    let answers = data.each_answer();
     let mut groups =
         Vec::from_iter(answers.iter().flat_map(|own| across_families(run, own, &mut stems)));
     groups.extend(families);
     groups
-}
-
-/// Counting comes first.
-pub fn each_answer<'r>(data: &Data<'r>) -> Vec<Data<'r>> {
-    let mut parts = data.split(&|record| record.row.answer().into());
-    sort_by_key(&mut parts, |part| part.records[0].row.answer());
-    parts
 }
 
 /// Selects the rows that have the answer of `row`.
@@ -65,23 +58,6 @@ fn new_stem(label: &str, taken: &mut HashSet<String>) -> String {
     stem
 }
 
-pub fn subset<'r>(data: &Data<'r>, keep: &dyn Fn(&Record) -> bool) -> Data<'r> {
-    data.with_only(data.records.iter().copied().filter(keep).collect())
-}
-
-pub fn having<'r>(data: &Data<'r>, column: &str, value: &str) -> Data<'r> {
-    subset(data, &|record| record.get(column) == value)
-}
-
-/// How many records have each value of a column.
-pub fn counts<'r>(data: &Data<'r>, column: &str) -> HashMap<&'r str, usize> {
-    let mut counts = HashMap::new();
-    for record in &data.records {
-        *counts.entry(record.get(column)).or_default() += 1;
-    }
-    counts
-}
-
 /// In the time that the run is ranked by.
 pub fn curves(run: &Run, x: &str, query: Query) -> Request {
     let y = run.manifest.has_only_indexes().then(|| "search".into());
@@ -99,7 +75,7 @@ pub fn pareto(x: &str, y: &str, query: Query) -> Request {
 }
 
 fn has_several_indexes(data: &Data) -> bool {
-    subset(data, &|record| record.is_index()).values("algorithm").len() > 1
+    data.subset(&|record| record.is_index()).values("algorithm").len() > 1
 }
 
 /// Time against bits per symbol, in each time that has values. The first is saved as `name`.
@@ -145,7 +121,7 @@ fn family<'r>(run: &'r Run, data: &Data, stems: &mut HashSet<String>) -> Group<'
     let is_own = |own: &&Sketch| own.family == first.family && own.alphabet == first.alphabet;
     let sketch = run.manifest.sketches.iter().find(is_own);
     let mut group = Group { label: input_label(run, first), sketch, main: vec![], more: vec![] };
-    for own in each_answer(data) {
+    for own in data.each_answer() {
         add_charts(&mut group, run, &own, stems);
     }
     group
@@ -178,7 +154,7 @@ fn add_charts(group: &mut Group, run: &Run, data: &Data, stems: &mut HashSet<Str
         along.push((&axes[0].name, vec![largest.clone()]));
     }
     for &column in data.sweepable.iter().filter(|_| space.is_none()) {
-        let tuned = subset(data, &|record| record.algorithm_parameter(column).is_some());
+        let tuned = data.subset(&|record| record.algorithm_parameter(column).is_some());
         let is_a_switch = tuned.values(column) == ["0", "1"];
         if tuned.values(column).len() > 1 && !is_a_switch {
             along.push((column, vec![largest.clone()]));
@@ -231,7 +207,7 @@ fn across_families<'r>(run: &Run, data: &Data, stems: &mut HashSet<String>) -> V
     let (first, mut groups) = (data.records[0].row, Vec::new());
     for &column in &data.sweepable {
         let name = |own: &Record| without_parameter(own, column).unwrap_or_default();
-        let swept = subset(data, &|record| !name(record).is_empty());
+        let swept = data.subset(&|record| !name(record).is_empty());
         let mut sweeps = swept.split(&|own| format!("{}/{}", name(&own), own.row.alphabet));
         sort_by_key(&mut sweeps, |data| (name(&data.records[0]), data.records[0].get("alphabet")));
         for data in sweeps {
@@ -263,10 +239,10 @@ pub fn settle(data: &Data, mut request: Request) -> Request {
     while let Err(error) = request.figure(data)
         && let Some(Ambiguous { column, .. }) = error.downcast_ref()
     {
-        let counts = counts(&left, column);
+        let counts = left.counts(column);
         let commonest = left.values(column).into_iter().max_by_key(|value| counts[value]);
         let Some(value) = commonest else { break };
-        left = having(&left, column, value);
+        left = left.having(column, value);
         request.query.conditions.retain(|(own, _)| own != column);
         request.query = request.query.with(column, value);
     }

@@ -90,7 +90,7 @@ fn quadratics(run: &Run) -> Vec<String> {
     findings
 }
 
-/// For each text index, how many patterns it takes to beat the fastest scan, as a range over the inputs.
+/// For each text index, how many patterns it takes to beat the fastest scan for each, as a range over the inputs.
 fn payoffs(run: &Run) -> Vec<String> {
     let (mut payoffs, mut findings) = (payoff::all(run), Vec::new());
     payoffs.dedup_by_key(|payoff| payoff.index.key());
@@ -107,7 +107,7 @@ fn payoffs(run: &Run) -> Vec<String> {
             share += &format!(", from an estimated {from}{}", plural(most as usize, "pattern"));
         }
         findings
-            .push(format!("Against the fastest scan{when}, {name} pays for itself on {share}."));
+            .push(format!("Against the fastest scan for one pattern at a time{when}, {name} pays for itself on {share}."));
     }
     findings
 }

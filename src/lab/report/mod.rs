@@ -24,16 +24,21 @@ mod view;
 use std::path::Path;
 use std::slice::from_ref;
 
-pub use self::cautions::cautions;
 use self::prose::Prose;
 use self::query::Data;
-use self::table::latex;
-pub use self::tables::{faults, rankings};
+use self::table::{Table, latex};
 use crate::lab::formats::write_file;
 use crate::lab::results::Run;
 
+/// What a command prints of a report.
+pub struct Brief {
+    pub rankings: Vec<Table>,
+    pub faults: Table,
+    pub cautions: Vec<String>,
+}
+
 /// Writes `index.html`, `summary.md`, `plots/` and `tables/` into `dir`.
-pub fn write(run: &Run, dir: &Path) -> anyhow::Result<()> {
+pub fn write(run: &Run, dir: &Path) -> anyhow::Result<Brief> {
     let rankings = analysis::ranking::rankings(run);
     let (tables, prose) = (tables::all(run, &rankings), Prose::of(run, &rankings));
     for table in tables.iter().flat_map(|section| &section.tables) {
@@ -49,6 +54,8 @@ pub fn write(run: &Run, dir: &Path) -> anyhow::Result<()> {
         view.scene.save(&dir.join(format!("plots/{}.svg", view.name)))?;
         view.scene.save(&dir.join(format!("plots/{}.png", view.name)))?;
     }
+    let rankings = Vec::from_iter(rankings.iter().map(|one| tables::ranking_table(run, one)));
     write_file(&dir.join("summary.md"), summary::document(run, &prose, &rankings, &charts))?;
-    write_file(&dir.join("index.html"), html::report(run, &data, &prose, &tables, &charts, dir))
+    write_file(&dir.join("index.html"), html::report(run, &data, &prose, &tables, &charts, dir))?;
+    Ok(Brief { rankings, faults: tables::faults(run), cautions: prose.cautions })
 }

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::analysis::ranking::Ranking;
 use super::charts::Charts;
 use super::prose::Prose;
-use super::table::markdown;
-use super::tables::ranking_table;
+use super::table::{Table, markdown};
 use super::view::Chart;
 use crate::lab::results::{AlgorithmInfo, Machine, Run};
 
@@ -35,7 +33,7 @@ pub fn provenance(run: &Run) -> Vec<String> {
     run.manifest.machines().map(line).chain(builds).collect()
 }
 
-pub fn document(run: &Run, prose: &Prose, rankings: &[Ranking], charts: &Charts) -> String {
+pub fn document(run: &Run, prose: &Prose, rankings: &[Table], charts: &Charts) -> String {
     let mut parts = vec![format!("# {}\n", markdown(&run.manifest.title))];
     parts.extend(charts.leads.iter().filter_map(picture));
     parts.extend(provenance(run).iter().map(|line| markdown(line) + "\n"));
@@ -46,7 +44,7 @@ pub fn document(run: &Run, prose: &Prose, rankings: &[Ranking], charts: &Charts)
             parts.push(format!("## {title}\n\n{list}"));
         }
     }
-    for table in rankings.iter().map(|one| ranking_table(run, one)) {
+    for table in rankings {
         parts.push(format!("## {}\n\n{}", markdown(&table.title), table.to_markdown()));
     }
     parts.push("## Main plots\n".into());

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::analysis::ranking::{self, Loss, Ranking, basis, contenders, contest, ranked_column};
+use super::analysis::ranking::{Loss, Ranking, basis, contenders, contest, ranked_column};
 use super::analysis::sweeps::{by_sizes, describe_sizes};
 use super::analysis::{by_algorithm, by_case, by_family, family_label, growth, payoff};
 use super::analysis::{operations, per_symbol};
@@ -45,10 +45,6 @@ fn quantity(value: Option<u64>, unit: Unit) -> Cell {
     }
 }
 
-pub fn rankings(run: &Run) -> Vec<Table> {
-    ranking::rankings(run).iter().map(|one| ranking_table(run, one)).collect()
-}
-
 pub fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
     let has_building = run.manifest.has_only_indexes();
     let what = match ranking.are_processes {
@@ -62,14 +58,16 @@ pub fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
         plural(ranking.ranked_on, "case"),
         Margin::default()
     );
-    let mut columns = vec!["rank", "algorithm", "time", "wins", "ok", "interval of time", "remark"];
+    let mut columns = vec!["rank", "algorithm"];
+    columns.extend(if has_building { &["search time", "building"][..] } else { &["time"] });
+    columns.extend(["wins", "ok"]);
+    columns.extend(ranking.common.map(|_| "in common"));
+    columns.extend(["interval of time", "remark"]);
     if let Some(cases) = ranking.common.map(|count| plural(count, "case")) {
         caption += &format!(" \"In common\" compares all on the {cases} that they all finished.");
-        columns.insert(5, "in common");
     }
     if has_building {
         caption += " \"Building\" is the time to build the index, relative to the leader's.";
-        columns.splice(2..3, ["search time", "building"]);
     }
     let name = format!("ranking-{}", slug(&ranking.domain));
     let mut table =
@@ -91,17 +89,15 @@ pub fn ranking_table(run: &Run, ranking: &Ranking) -> Table {
             Cell::text(place.algorithm).bold_if(place.rank == Some(1)),
             Cell::number(place.relative.map(|ratio| ratio.value), times)
                 .bold_if(place.rank == Some(1)),
-            Cell::count(place.wins as u64),
-            Cell::number(Some(place.finished as f64), |ok| format!("{ok}/{}", ranking.cases)),
-            interval.map_or(Cell::default(), interval_of),
-            Cell::text(listed(remarks.filter(|remark| !remark.is_empty()), usize::MAX)),
         ];
-        if ranking.common.is_some() {
-            cells.insert(5, Cell::number(place.on_common, times));
-        }
-        if has_building {
-            cells.insert(3, Cell::number(place.building, times));
-        }
+        cells.extend(has_building.then(|| Cell::number(place.building, times)));
+        cells.push(Cell::count(place.wins as u64));
+        cells.push(Cell::number(Some(place.finished as f64), |ok| {
+            format!("{ok}/{}", ranking.cases)
+        }));
+        cells.extend(ranking.common.map(|_| Cell::number(place.on_common, times)));
+        cells.push(interval.map_or(Cell::default(), interval_of));
+        cells.push(Cell::text(listed(remarks.filter(|remark| !remark.is_empty()), usize::MAX)));
         table.push(cells);
     }
     table
@@ -136,9 +132,10 @@ fn winner_map(run: &Run) -> Table {
     );
     let mut table =
         Table::new("winners", "The winner by family and m", caption, &["family", "sizes"]);
-    let lengths: BTreeSet<u64> = contenders(run).iter().map(|row| row.size("m")).collect();
+    let contenders = contenders(run);
+    let lengths: BTreeSet<u64> = contenders.iter().map(|row| row.size("m")).collect();
     table.columns.extend(lengths.iter().map(|&m| format!("m = {}", whole(m))));
-    for rows in by_sizes(run, contenders(run), &["m"]) {
+    for rows in by_sizes(run, contenders, &["m"]) {
         let mut cases = BTreeMap::from_iter(lengths.iter().map(|&m| (m, Vec::new())));
         for &row in &rows {
             cases.entry(row.size("m")).or_default().push(row);
@@ -239,7 +236,7 @@ fn growth(run: &Run) -> Table {
 }
 
 fn payoffs(run: &Run) -> Table {
-    let caption = "The build time over what each query saves, against the fastest scans. It is an estimate, from the case with the most patterns.";
+    let caption = "The build time over what each query saves, against the fastest scans for one pattern at a time. A set matcher may beat both. It is an estimate, from the case with the most patterns.";
     let columns =
         ["family", "sizes", "index", "against", "build", "a query", "a scan", "pays from patterns"];
     let mut table = Table::new("index-payoff", "When an index pays for itself", caption, &columns);

@@ -41,10 +41,10 @@ pub fn read(text: &str, run: &mut Run) -> anyhow::Result<Option<u64>> {
     }
     let mut table = csv::ReaderBuilder::new().flexible(true).from_reader(text.as_bytes());
     let columns = table.headers()?.iter().map(|name| name.trim().into()).collect();
-    let mut numeric = std::mem::replace(&mut run.columns, columns);
-    numeric.retain(|column| {
-        ![&[ANSWER, TIMING, SAMPLED_OVER][..], &SAMPLES].concat().contains(&&**column)
-    });
+    let expected = std::mem::replace(&mut run.columns, columns);
+    let holds_text =
+        |name: &str| [ANSWER, TIMING, SAMPLED_OVER].contains(&name) || SAMPLES.contains(&name);
+    let numeric = Vec::from_iter(expected.into_iter().filter(|name| !holds_text(name)));
     check_header(header, run)?;
 
     let (mut record, mut seen) = (csv::StringRecord::new(), HashSet::new());

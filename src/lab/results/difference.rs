@@ -37,7 +37,10 @@ impl Manifest {
     fn change_to(&self, old: &AlgorithmInfo) -> Option<String> {
         let name = &old.name;
         let Some(new) = self.algorithm(name) else { return Some(format!("`{name}` is missing")) };
-        old.fingerprint.as_ref().and(new.fingerprint.as_ref())?;
+        // Rust code has no hash, and earlier releases stored none.
+        if old.fingerprint.is_none() || new.fingerprint.is_none() {
+            return None;
+        }
         if old.fingerprint != new.fingerprint {
             return Some(format!("the files of `{name}`"));
         }

@@ -72,6 +72,10 @@ impl Manifest {
         self.algorithm(algorithm).is_none_or(|info| info.exact)
     }
 
+    pub fn is_index(&self, algorithm: &str) -> bool {
+        self.algorithm(algorithm).is_some_and(|info| info.prepares == Prepares::Text)
+    }
+
     /// Whether it compares indexes with each other, and with nothing else.
     pub fn has_only_indexes(&self) -> bool {
         self.algorithms.len() > 1
@@ -187,8 +191,6 @@ pub struct Column {
     pub name: String,
     pub label: String,
     pub unit: Unit,
-    /// A title for a plot of the metric. It is only stored: the report's figures use `label`.
-    pub plot: Option<String>,
     /// It differs from one run to the next, as times do.
     #[serde(default)]
     pub varies: bool,
@@ -196,11 +198,7 @@ pub struct Column {
 
 impl Column {
     pub fn new(name: &str, label: &str, unit: Unit) -> Self {
-        Self { name: name.into(), label: label.into(), unit, plot: None, varies: false }
-    }
-
-    pub fn plotted_as(self, title: &str) -> Self {
-        Self { plot: Some(title.into()), ..self }
+        Self { name: name.into(), label: label.into(), unit, varies: false }
     }
 }
 

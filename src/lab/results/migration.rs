@@ -11,8 +11,7 @@ pub fn add_later_fields(manifest: &mut Value) {
     let wide = ["U16", "U32", "U64"].map(|name| domain(name, &format!("{name} symbols")));
     let domains = named.map(|(alphabet, label)| domain(alphabet, label)).into_iter().chain(wide);
     let plain = |name: &str| json!({ "name": name, "label": name, "unit": "plain" });
-    let memory =
-        json!({ "name": "peak_bytes", "label": "peak heap", "unit": "bytes", "plot": "Memory" });
+    let memory = json!({ "name": "peak_bytes", "label": "peak heap", "unit": "bytes" });
     add(manifest, "domains", domains.collect());
     add(manifest, "axes", json!([plain("n"), plain("m"), plain("patterns")]));
     add(manifest, "metrics", json!([plain("comparisons"), plain("reads"), memory]));

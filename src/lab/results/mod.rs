@@ -23,8 +23,8 @@ pub use folder::Folder;
 pub use kit::Kit;
 pub use manifest::*;
 pub use row::{
-    ANSWER, CARRIES_WORK_OVER, INDEX_BYTES, MISSES_PRECISION, PATTERNS_MEASURED, REPLAY_WITH, Row,
-    SAMPLED_OVER, Status, TIMING, Timing,
+    ANSWER, CARRIES_WORK_OVER, INDEX_BYTES, Job, MISSES_PRECISION, PATTERNS_MEASURED, REPLAY_WITH,
+    Row, SAMPLED_OVER, SEEDS, Status, TIMING, Timing,
 };
 pub use skipping::skip_after_timeout;
 

@@ -1,7 +1,7 @@
 //! When to stop sampling, for an experiment that asks for a `precision`.
 //!
 //! Stopping at the first narrow interval would favour those that are narrow by luck, which are also the
-//! ones that miss. So the interval is looked at only after 20, 40, 80 and so on samples.
+//! ones that miss. So the interval is first looked at after 20 samples, and then each time their number has doubled.
 
 use super::statistics::{MAX_SAMPLES, median, time_interval};
 

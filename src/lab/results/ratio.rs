@@ -17,17 +17,19 @@ pub struct Estimate {
     pub interval: Option<(f64, f64)>,
     /// One from each process, in the order of time. It is empty unless the interval covers processes.
     pub samples: Vec<f64>,
+    /// Whether each sample is of another input: the first of the first draw, and so on.
+    pub is_by_draw: bool,
 }
 
 impl Estimate {
     pub fn bare(value: f64) -> Self {
-        Self { value, interval: None, samples: Vec::new() }
+        Self { value, interval: None, samples: Vec::new(), is_by_draw: false }
     }
 
     /// The median of samples, of which there must be some.
     pub fn of(samples: Vec<f64>) -> Self {
         let value = median(&samples).expect("there are samples");
-        Self { value, interval: time_interval(&samples), samples }
+        Self { value, interval: time_interval(&samples), samples, is_by_draw: false }
     }
 
     /// The same in other units. `convert` may reverse the order of values.
@@ -37,6 +39,7 @@ impl Estimate {
             value: convert(self.value),
             interval: ends.map(|(a, b)| (a.min(b), a.max(b))),
             samples: self.samples.into_iter().map(convert).collect(),
+            is_by_draw: self.is_by_draw,
         }
     }
 
@@ -87,6 +90,11 @@ impl Ratio {
     /// at the same stage, so that what slowed both cancels.
     pub fn paired(a: &Estimate, b: &Estimate) -> Self {
         let pairs = a.samples.len().min(b.samples.len());
+        if a.is_by_draw && a.samples.len() != b.samples.len() && pairs > 0 {
+            // Only the draws that both had are the same inputs.
+            let [a, b] = [a, b].map(|own| Estimate::of(own.samples[..pairs].to_vec()));
+            return Self::paired(&a, &b);
+        }
         let nth = |samples: &[f64], pair: usize| positive(samples[pair * samples.len() / pairs]);
         let ratios = (0..pairs).map(|pair| nth(&a.samples, pair) / nth(&b.samples, pair));
         match ratio_interval(&Vec::from_iter(ratios)) {
@@ -197,6 +205,16 @@ impl fmt::Display for Margin {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn draws_are_compared_with_the_same_draws() {
+        let draws = |count: u32, factor: f64| {
+            let samples = (1..=count).map(|draw| f64::from(draw) * factor).collect();
+            Estimate { is_by_draw: true, ..Estimate::of(samples) }
+        };
+        let ratio = Ratio::paired(&draws(7, 2.0), &draws(20, 1.0));
+        assert_eq!((ratio.value, ratio.low, ratio.high), (2.0, 2.0, 2.0));
+    }
 
     #[test]
     fn the_verdict_follows_the_interval_and_the_margin() {

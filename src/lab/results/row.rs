@@ -10,6 +10,14 @@ use super::statistics::{
     CLOCK_FACTOR, MAX_SAMPLES, MIN_SAMPLES, at_least, median_interval, time_interval,
 };
 
+/// The form of the answer. A competitor that cannot give positions always counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Job {
+    #[default]
+    Positions,
+    Count,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
     #[default]
@@ -58,6 +66,8 @@ pub const ANSWER: &str = "answer";
 pub const TIMING: &str = "timing";
 /// The column that says what differs between a row's samples: `processes`, or `seeds` and processes.
 pub const SAMPLED_OVER: &str = "sampled_over";
+/// Its value if each sample is of another draw.
+pub const SEEDS: &str = "seeds";
 /// The column that says how many of the patterns `cell_ms` left time for.
 pub const PATTERNS_MEASURED: &str = "patterns_measured";
 
@@ -198,7 +208,7 @@ impl Row {
         } else if self.is_from_one_process() {
             Estimate { interval, ..Estimate::bare(value) }
         } else {
-            Estimate { value, interval, samples }
+            Estimate { value, interval, samples, is_by_draw: self.get(SAMPLED_OVER) == SEEDS }
         }
     }
 

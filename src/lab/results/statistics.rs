@@ -64,7 +64,7 @@ fn interval_by_ranks(values: &[f64], chance: f64) -> Option<(f64, f64)> {
 
 /// The fewest values whose range holds the median with 95% confidence.
 pub const MIN_SAMPLES: usize = 6;
-/// The chance that all of many more values lie on one side is too small for an `f64`.
+/// The most samples of a cell. An interval by ranks starts from 0.5ⁿ, which underflows soon after.
 pub const MAX_SAMPLES: usize = 1000;
 
 /// Student's interval on the logarithms of two to five values. So few need an assumed distribution.

@@ -3,19 +3,13 @@
 use super::Metric;
 use crate::lab::results::{Column, NO_COUNTERS, Unit};
 
-/// Each column's name, its label, and its plot's title.
-const COLUMNS: [[&str; 3]; 4] = [
-    ["cycles", "cycles", "Cycles"],
-    ["instructions", "instructions", "Instructions"],
-    ["branch_misses", "branch misses", "Branch misses"],
-    ["cache_misses", "cache misses", "Cache misses"],
-];
+const COLUMNS: [&str; 4] = ["cycles", "instructions", "branch_misses", "cache_misses"];
 
 pub const METRIC: Metric = Metric {
     columns: || {
-        let column = |[name, label, title]: [&str; 3]| Column {
+        let column = |name: &str| Column {
             varies: true,
-            ..Column::new(name, label, Unit::Plain).plotted_as(title)
+            ..Column::new(name, &name.replace('_', " "), Unit::Plain)
         };
         COLUMNS.map(column).into()
     },
@@ -25,7 +19,7 @@ pub const METRIC: Metric = Metric {
     },
     measure: |trial, outcome| {
         if trial.entry.abilities.in_process {
-            for ([name, ..], count) in COLUMNS.into_iter().zip(system::count_hardware(trial)?) {
+            for (name, count) in COLUMNS.into_iter().zip(system::count_hardware(trial)?) {
                 outcome.set(name, count);
             }
         }

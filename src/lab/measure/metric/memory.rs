@@ -6,7 +6,7 @@ use crate::lab::heap;
 use crate::lab::results::{Column, Unit};
 
 pub const METRIC: Metric = Metric {
-    columns: || vec![Column::new("peak_bytes", "peak heap", Unit::Bytes).plotted_as("Memory")],
+    columns: || vec![Column::new("peak_bytes", "peak heap", Unit::Bytes)],
     why_unavailable: || None,
     measure: |trial, outcome| {
         if trial.entry.abilities.heap {

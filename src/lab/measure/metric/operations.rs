@@ -30,7 +30,7 @@ fn measure(trial: Trial, outcome: &mut Outcome) -> anyhow::Result<()> {
         patterns.iter().filter(fits).map(|&m| m as u64)
     };
     // An index holds all the texts, with a separator between each two.
-    if trial.entry.prepares == Prepares::Text && texts.len() > 1 {
+    if trial.entry.is_index() && texts.len() > 1 {
         texts = vec![texts.iter().sum::<usize>() + texts.len() - 1];
     }
     texts.retain(|&n| n > 0);

@@ -16,7 +16,7 @@ use crate::lab::competitor::outcome::{crash, last_error_line, lines};
 use crate::lab::competitor::program::Leftovers;
 use crate::lab::competitor::{Entry, temporary_folder};
 use crate::lab::measure::Outcome;
-use crate::lab::results::{Prepares, Status};
+use crate::lab::results::Status;
 
 /// The runner waits for a deadline in steps this long. If the run is suspended, only one step is taken
 /// off the time that is left.
@@ -60,7 +60,7 @@ impl Process {
         command.args(["worker", service]).args(entry.worker_arguments()).env("RUST_BACKTRACE", "0");
         command.envs(variables.iter().copied());
         // Published indexes build themselves in files, and leave those in the current folder.
-        let writes_files = entry.is_plugin() && entry.prepares == Prepares::Text;
+        let writes_files = entry.is_plugin() && entry.is_index();
         let folder = writes_files.then(temporary_folder).transpose()?;
         if let Some(folder) = &folder {
             command.arg("--folder").arg(folder.path());

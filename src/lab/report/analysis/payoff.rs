@@ -26,7 +26,7 @@ pub fn all(run: &Run) -> Vec<Payoff<'_>> {
         let largest = by_case(text).into_iter().max_by_key(|case| case[0].size("patterns"));
         let case = by_speed(run, largest.unwrap_or_default());
         let rivals = case.iter().filter(|row| prepares(row) == Some(Prepares::EachPattern));
-        for &index in case.iter().filter(|row| prepares(row) == Some(Prepares::Text)) {
+        for &index in case.iter().filter(|row| run.manifest.is_index(&row.algorithm)) {
             let (build, query) =
                 (ns(index, "prepare_ns"), ns(index, "search_ns") / index.patterns());
             for &rival in rivals.clone().take(RIVALS) {

@@ -163,7 +163,7 @@ fn rank<'r>(run: &'r Run, rows: &[&'r Row], are_processes: bool) -> Ranking<'r> 
         if own.iter().any(|row| row.status != Status::Unsupported) {
             places.push(Place {
                 algorithm,
-                rank: times.complete.contains(&algorithm).then_some(0),
+                rank: None,
                 undecided_against: None,
                 relative: times.over_the_leader(algorithm),
                 on_common: common_times.over_the_leader(algorithm).map(|ratio| ratio.value),
@@ -246,12 +246,16 @@ fn number_ranks<'r>(places: &mut [Place<'r>], times: &Times) {
     let time = |place: &Place| {
         place.relative.map(|ratio| ratio.value).or(place.on_common).unwrap_or(f64::INFINITY)
     };
+    let is_ranked = |place: &Place| times.complete.contains(&place.algorithm);
     sort_by(places, |a, b| {
-        b.rank.cmp(&a.rank).then(time(a).total_cmp(&time(b))).then(a.algorithm.cmp(b.algorithm))
+        is_ranked(b)
+            .cmp(&is_ranked(a))
+            .then(time(a).total_cmp(&time(b)))
+            .then(a.algorithm.cmp(b.algorithm))
     });
     let Some(leader) = places.first() else { return };
     let (mut rank, mut its_first) = (1, leader.algorithm);
-    for (index, place) in places.iter_mut().enumerate().filter(|(_, place)| place.rank.is_some()) {
+    for (index, place) in places.iter_mut().enumerate().filter(|(_, place)| is_ranked(place)) {
         let ratio = times.ratio(place.algorithm, its_first);
         let verdict = ratio.map(|ratio| ratio.verdict(Margin::default()));
         place.undecided_against = (verdict == Some(Verdict::Undecided)).then_some(its_first);

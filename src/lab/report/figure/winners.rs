@@ -8,6 +8,9 @@ use crate::lab::report::plot::{Axis, Content, Figure, Key, Panel, Tile};
 use crate::lab::report::query::Grid;
 use crate::lab::report::units::significant;
 
+/// A lead this large is a ratio to a value of 0.
+const LEAD_OVER_ZERO: f64 = 1e20;
+
 pub fn figure(grid: &Grid, look: &Look) -> Figure {
     let (columns, rows) = (&grid.axes[0], &grid.axes[1]);
     // Numbers rise upwards, and names read downwards.
@@ -36,8 +39,9 @@ pub fn figure(grid: &Grid, look: &Look) -> Figure {
             let remark = match (winners.len(), contest.lead) {
                 _ if !contest.undecided.is_empty() => "?".into(),
                 (0, _) => "none".into(),
-                (1, Some((_, lead))) if lead < f64::from(u32::MAX) => significant(lead) + "×",
-                (1, _) => "alone".into(),
+                (1, Some((_, lead))) if lead < LEAD_OVER_ZERO => significant(lead) + "×",
+                (1, Some(_)) => "zero".into(),
+                (1, None) => "alone".into(),
                 _ => "tie".into(),
             };
             tiles.push(Tile { column: cell[0], row: row_at(cell[1]), winners, remark });

@@ -11,6 +11,7 @@ use crate::lab::report::plot::Style;
 use crate::lab::report::units::{distinct, listed};
 use crate::lab::results::{ANSWER, Prepares, Row, Run};
 use crate::lab::sorting::sort_by;
+use crate::lab::sorting::sort_by_key;
 
 /// The column that says which folder a row is from.
 pub const RUN: &str = "run";
@@ -43,8 +44,12 @@ impl<'r> Record<'r> {
     }
 
     pub fn is_index(&self) -> bool {
+        self.run.manifest.is_index(&self.row.algorithm)
+    }
+
+    pub fn scans_for_each_pattern(&self) -> bool {
         let info = self.run.manifest.algorithm(&self.row.algorithm);
-        info.is_some_and(|info| info.prepares == Prepares::Text)
+        info.is_none_or(|info| info.prepares == Prepares::EachPattern)
     }
 
     /// Whether it was timed on reporting each match, and not on counting.
@@ -97,6 +102,30 @@ impl<'r> Data<'r> {
     }
 
     /// A part of it, with the same styles.
+    pub fn subset(&self, keep: &dyn Fn(&Record) -> bool) -> Self {
+        self.with_only(self.records.iter().copied().filter(keep).collect())
+    }
+
+    pub fn having(&self, column: &str, value: &str) -> Self {
+        self.subset(&|record| record.get(column) == value)
+    }
+
+    /// A part for each answer. Counting comes first.
+    pub fn each_answer(&self) -> Vec<Self> {
+        let mut parts = self.split(&|record| record.row.answer().into());
+        sort_by_key(&mut parts, |part| part.records[0].row.answer());
+        parts
+    }
+
+    /// How many records have each value of a column.
+    pub fn counts(&self, column: &str) -> HashMap<&'r str, usize> {
+        let mut counts = HashMap::new();
+        for record in &self.records {
+            *counts.entry(record.get(column)).or_default() += 1;
+        }
+        counts
+    }
+
     pub fn with_only(&self, records: Vec<Record<'r>>) -> Self {
         Self { records, runs: self.runs.clone(), sweepable: self.sweepable.clone() }
     }

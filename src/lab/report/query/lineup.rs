@@ -4,12 +4,19 @@ use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
 
+use super::CHOICES;
 use super::data::{Record, values};
 use super::{Query, matching};
+use crate::lab::names;
 use crate::lab::names::values::split_list;
 use crate::lab::names::{parameters, stem};
+use crate::lab::report::analysis::group_by;
 use crate::lab::report::plot::Style;
 use crate::lab::report::units::distinct;
+use crate::lab::report::units::listed;
+use crate::lab::results::Row;
+use crate::lab::results::ratio::Estimate;
+use crate::lab::sorting::sort_by;
 
 /// The algorithms of one series: one, those that differ in a parameter that is on an axis, or a group.
 pub struct Lineup<'r> {
@@ -51,7 +58,7 @@ pub fn styles(lineups: &[Lineup], records: &HashMap<&str, Vec<Record>>) -> Vec<u
         let lowest = members.iter().filter_map(style).min().unwrap_or(0);
         claims.push((own.is_none(), own.unwrap_or(lowest), name));
     }
-    claims.sort_unstable();
+    sort_by(&mut claims, Ord::cmp);
     let (mut styles, mut is_taken) = (HashMap::new(), [false; Style::COLOURS]);
     for (is_of_several, wanted, name) in claims {
         let must_yield = is_of_several && is_taken[wanted % Style::COLOURS];
@@ -91,17 +98,15 @@ fn series_names<'r>(records: &[Record<'r>], columns: &[&str]) -> HashMap<&'r str
 }
 
 impl Query {
-    /// The series in order, and the name of the baseline. `columns` are the axes and the facet.
-    pub(super) fn lineups<'r>(
+    /// Each name that --best gives, with its algorithms.
+    fn groups<'r>(
         &'r self,
-        records: &[Record<'r>],
-        columns: &[&str],
-    ) -> Result<(Vec<Lineup<'r>>, Option<String>)> {
-        let algorithms = values(records.iter().copied(), "algorithm");
-        let series = series_names(records, columns);
+        algorithms: &[&'r str],
+        series: &HashMap<&str, String>,
+    ) -> Result<Vec<Group<'r>>> {
         let mut groups: Vec<Group> = Vec::new();
         for (name, globs) in &self.best {
-            let members = all_matching("--best", globs, &algorithms)?;
+            let members = all_matching("--best", globs, algorithms)?;
             let (members, others): (Vec<&str>, _) =
                 algorithms.iter().partition(|name| members.contains(name));
             let is_taken = others.iter().any(|other| series[other] == *name)
@@ -110,6 +115,60 @@ impl Query {
             ensure!(is_new, "--best: give the group a name of its own, and not `{name}`");
             groups.push((name, members));
         }
+        Ok(groups)
+    }
+
+    /// The records of the one algorithm that `wanted` stands for. For a name that --best gives, they are those
+    /// with the least `time` on each case, of all its algorithms but `rival`. One that has failed, or is a whole
+    /// process, comes last.
+    pub fn one<'r>(
+        &self,
+        records: &[Record<'r>],
+        (wanted, rival): (&str, &str),
+        time: &dyn Fn(&Row) -> Option<Estimate>,
+    ) -> Result<Vec<Record<'r>>> {
+        let algorithms = values(records.iter().copied(), "algorithm");
+        let groups = self.groups(&algorithms, &series_names(records, &[]))?;
+        let members_of =
+            |wanted: &str| groups.iter().find(|group| group.0 == wanted).map(|group| &group.1);
+        let of = |names: &[&str]| {
+            Vec::from_iter(
+                records.iter().copied().filter(|own| names.contains(&&*own.row.algorithm)),
+            )
+        };
+        let Some(members) = members_of(wanted) else {
+            let names = matching("the name", wanted, &algorithms)?;
+            ensure!(
+                names.len() == 1,
+                "`{wanted}` is several algorithms; give one of {}",
+                listed(names, CHOICES)
+            );
+            return Ok(of(&names));
+        };
+        let rivals = if members_of(rival).is_some() {
+            Vec::new()
+        } else {
+            names::matching(rival, &algorithms)
+        };
+        let members = Vec::from_iter(members.iter().copied().filter(|name| !rivals.contains(name)));
+        let standing =
+            |own: &Record| (time(own.row).is_none(), own.has_failed, own.row.is_whole_process());
+        let ns = |own: &Record| time(own.row).map_or(0.0, |time| time.value);
+        let by_merit =
+            |a: &Record, b: &Record| standing(a).cmp(&standing(b)).then(ns(a).total_cmp(&ns(b)));
+        let cases = group_by(of(&members), &|record: Record| record.row.case.clone());
+        Ok(cases.into_iter().filter_map(|own| own.into_iter().min_by(by_merit)).collect())
+    }
+
+    /// The series in order, and the name of the baseline. `columns` are the axes and the facet.
+    pub(super) fn lineups<'r>(
+        &'r self,
+        records: &[Record<'r>],
+        columns: &[&str],
+    ) -> Result<(Vec<Lineup<'r>>, Option<String>)> {
+        let algorithms = values(records.iter().copied(), "algorithm");
+        let series = series_names(records, columns);
+        let groups = self.groups(&algorithms, &series)?;
         let group = |name: &str| groups.iter().find(|group| group.0 == name);
         let series_of =
             |name: &str| if group(name).is_some() { name.into() } else { series[name].clone() };

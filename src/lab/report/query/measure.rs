@@ -16,19 +16,35 @@ pub struct Measure {
     pub more_is_better: bool,
     /// It varies from run to run, so values are compared by their intervals.
     pub is_noisy: bool,
+    pub is_hardware_counter: bool,
     pub is_ratio: bool,
 }
 
 impl Measure {
     fn new(name: &str, label: &str, unit: Unit, is_noisy: bool) -> Self {
         let (name, label, more_is_better) = (name.into(), label.into(), name == "throughput");
-        Self { name, label, unit, more_is_better, is_noisy, is_ratio: false }
+        Self {
+            name,
+            label,
+            unit,
+            more_is_better,
+            is_noisy,
+            is_hardware_counter: false,
+            is_ratio: false,
+        }
     }
 
     pub fn all(data: &Data) -> Vec<Self> {
         let on_bytes =
             data.values("alphabet").iter().all(|name| name.split('+').next() == Some("U8"));
-        let throughput = if on_bytes { "throughput (GB/s)" } else { "throughput (symbols per ns)" };
+        let speed = if on_bytes { "GB/s" } else { "symbols per ns" };
+        // The text counts once for each pattern, however often it is read.
+        let shares_a_pass = data
+            .records
+            .iter()
+            .any(|record| record.row.patterns() > 1.0 && !record.scans_for_each_pattern());
+        let throughput =
+            &format!("throughput ({speed}{})", if shares_a_pass { " × patterns" } else { "" });
         let preparation = match data.records.iter().filter(|record| record.is_index()).count() {
             0 => "preparation per pattern",
             all if all == data.records.len() => "preparation per index",
@@ -49,7 +65,9 @@ impl Measure {
             let name = if name == "peak_bytes" { "memory" } else { name };
             let per = if *unit == Unit::Plain { " per symbol" } else { "" };
             if name != PATTERNS_MEASURED && all.iter().all(|known| known.name != name) {
-                all.push(Self::new(name, &format!("{label}{per}"), *unit, *varies));
+                // Of these metrics, only the hardware counters vary between runs.
+                let measure = Self::new(name, &format!("{label}{per}"), *unit, *varies);
+                all.push(Self { is_hardware_counter: *varies, ..measure });
             }
         }
         all
@@ -58,10 +76,6 @@ impl Measure {
     /// Whether it serves to compare indexes with each other.
     pub fn is_for_indexes(&self) -> bool {
         ["bits", "build", "occurrence", INDEX_BYTES].contains(&&*self.name)
-    }
-
-    pub fn is_hardware_counter(&self) -> bool {
-        ["cycles", "instructions", "branch_misses", "cache_misses"].contains(&&*self.name)
     }
 
     pub(super) fn named(name: &str, data: &Data) -> Result<Self> {

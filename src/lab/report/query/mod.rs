@@ -15,13 +15,10 @@ use anyhow::{Result, ensure};
 pub use self::data::{Data, Record, values};
 pub use self::evaluate::Ambiguous;
 pub use self::grid::{Block, Dimension, Grid, NOT_RUN, Point, Series};
-use self::lineup::all_matching;
 pub use self::measure::Measure;
-use super::analysis::group_by;
 use super::units::{distinct, listed};
 use crate::lab::names::{self, pair};
-use crate::lab::results::Row;
-use crate::lab::results::ratio::{Estimate, Margin};
+use crate::lab::results::ratio::Margin;
 
 /// How many choices an error lists.
 const CHOICES: usize = 40;
@@ -88,37 +85,6 @@ impl Query {
             records.retain(|record| allowed.contains(record.get(column)));
         }
         Ok(records)
-    }
-
-    /// The records of the one algorithm that `wanted` stands for. For a name that --best gives, they are those
-    /// with the least `time` on each case. An algorithm that has failed, or is a whole process, comes last.
-    pub fn one<'r>(
-        &self,
-        records: &[Record<'r>],
-        wanted: &str,
-        time: &dyn Fn(&Row) -> Option<Estimate>,
-    ) -> Result<Vec<Record<'r>>> {
-        let algorithms = values(records.iter().copied(), "algorithm");
-        if let Some((_, globs)) = self.best.iter().find(|(name, _)| name == wanted) {
-            let members = all_matching("--best", globs, &algorithms)?;
-            let own = records.iter().copied().filter(|own| members.contains(&&*own.row.algorithm));
-            let rank = |Record { row, has_failed, .. }: &Record| {
-                let ns = time(row).map(|time| time.value as u64);
-                (ns.is_none(), *has_failed, row.is_whole_process(), ns)
-            };
-            let cases = group_by(own.collect(), &|record: Record| record.row.case.clone());
-            return Ok(cases
-                .into_iter()
-                .filter_map(|own| own.into_iter().min_by_key(rank))
-                .collect());
-        }
-        let names = matching("the name", wanted, &algorithms)?;
-        ensure!(
-            names.len() == 1,
-            "`{wanted}` is several algorithms; give one of {}",
-            listed(names, CHOICES)
-        );
-        Ok(records.iter().copied().filter(|record| record.row.algorithm == names[0]).collect())
     }
 
     fn renamed(&self, name: &str) -> Option<String> {

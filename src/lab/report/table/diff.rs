@@ -7,7 +7,7 @@ use crate::lab::report::analysis::group_by;
 use crate::lab::report::units::{span, whole};
 use crate::lab::results::disturbance::TOLERANCE;
 use crate::lab::results::ratio::{Margin, Ratio, Verdict, WORST_NOISE};
-use crate::lab::results::{Prepares, Row, Run, Status, Unit};
+use crate::lab::results::{Row, Run, Status, Unit};
 use crate::lab::sorting::sort_by;
 
 /// How many of the undecided cells are listed. They are those whose times moved most.
@@ -63,11 +63,7 @@ impl Comparison {
         let counts =
             Vec::from_iter(["matches"].into_iter().chain(steady.map(|metric| &*metric.name)));
         let has_same_inputs = old.manifest.inputs() == new.manifest.inputs();
-        let is_index = |row: &Row| {
-            new.manifest
-                .algorithm(&row.algorithm)
-                .is_some_and(|info| info.prepares == Prepares::Text)
-        };
+        let is_index = |row: &Row| new.manifest.is_index(&row.algorithm);
         for new in &new.rows {
             let Some(&old) = before.get(&new.key()) else { continue };
             all.shared += 1;

@@ -12,7 +12,6 @@ use crate::lab::competitor::Job;
 use crate::lab::competitor::plugin::memory::fence::{Fence, Side, Stray, Word};
 use crate::lab::measure::Trial;
 use crate::lab::report::units::{plural, whole};
-use crate::lab::results::Prepares;
 
 const SIDES: [Side; 2] = [Side::End, Side::Start];
 const WORDS: [Word; 2] = [Word::Text, Word::Pattern];
@@ -38,7 +37,7 @@ pub fn exercise(trial: Trial) -> Result<()> {
     let Trial { entry, competitor, input, job, .. } = trial;
     let run = |job| competitor.answer(input, job, &mut || (), &mut |_| Continue(()));
     run(job)?;
-    let counts_apart = entry.prepares == Prepares::Text && job == Job::Positions;
+    let counts_apart = entry.is_index() && job == Job::Positions;
     if counts_apart { run(Job::Count) } else { Ok(()) }
 }
 

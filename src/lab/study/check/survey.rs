@@ -67,9 +67,8 @@ impl Findings {
         let input = example.input();
         let trial = Trial::new(entry, example.task, &*input)?;
         if self.leak.is_none() {
-            let leaks = (0..LEAKING_SEARCHES).map(|_| Some(left_by(|| exercise(trial))));
-            let leaks: Option<Vec<usize>> =
-                leaks.map(|own| own.filter(|&bytes| bytes > 0)).collect();
+            let leak = |_| Some(left_by(|| exercise(trial))).filter(|&bytes| bytes > 0);
+            let leaks: Option<Vec<usize>> = (0..LEAKING_SEARCHES).map(leak).collect();
             let is_for_each = entry.prepares == Prepares::EachPattern;
             let searches = if is_for_each { example.searches().max(1) } else { 1 };
             self.leak = leaks.and_then(|all| Some(all.last()?.div_ceil(searches)));
