@@ -75,6 +75,21 @@ fn readers_folder(page: &str) -> Sandbox {
     sandbox
 }
 
+fn copy_stored_run(name: &str, sandbox: &Sandbox, folder: &str) {
+    for file in ["run.json", "results.csv"] {
+        sandbox.write(
+            &format!("{folder}/{name}/{file}"),
+            read(format!("reports/reference/{name}/{file}")),
+        );
+    }
+}
+
+/// The bundled experiment that a command runs, if that needs data. Its stored run stands in for it.
+fn with_data(command: &str) -> Option<&str> {
+    let name = command.split_once("needlework run ")?.1.split(' ').next()?;
+    root().join(format!("experiments/with-data/{name}.ron")).exists().then_some(name)
+}
+
 /// The language and the lines of each block of code.
 fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
@@ -90,19 +105,14 @@ fn run(command: &str, sandbox: &Sandbox) -> Output {
 /// Returns the number of commands that it ran.
 fn follow(page: &str) -> usize {
     let (sandbox, mut count) = (readers_folder(page), 0);
+    // A packaged crate has no reference report.
+    let has_stored_runs = root().join("reports/reference").exists();
     if page.contains("reference report](../reports/reference/README.md), in whose folder") {
-        let runs = children("reports/reference");
-        // A packaged crate has no reference report.
-        if runs.is_empty() {
+        if !has_stored_runs {
             return 0;
         }
-        for run in runs.iter().filter(|run| run.is_dir()) {
-            for file in ["run.json", "results.csv"] {
-                sandbox.write(
-                    &format!("{}/{file}", run.file_name().unwrap().display()),
-                    read(run.join(file)),
-                );
-            }
+        for run in children("reports/reference").iter().filter(|run| run.is_dir()) {
+            copy_stored_run(run.file_name().unwrap().to_str().unwrap(), &sandbox, ".");
         }
     }
     for (language, lines) in blocks(page) {
@@ -126,6 +136,13 @@ fn follow(page: &str) -> usize {
             _ => continue,
         };
         for (command, shown) in steps {
+            if let Some(name) = with_data(command) {
+                if !has_stored_runs {
+                    break;
+                }
+                copy_stored_run(name, &sandbox, "reports");
+                continue;
+            }
             // These need another program: Slurm, GNU parallel, Graphviz or Python.
             let is_foreign = ["slurm", "parallel ", "| dot", "python3"]
                 .iter()
