@@ -12,7 +12,7 @@
 set -euo pipefail
 data=$(cd "${1:?give the folder that holds the texts}" && pwd)
 plugins=${2:+$(cd "$2" && pwd)}
-for text in bible.txt ecoli.txt hs.txt gf180-outlines.wkt; do
+for text in {bible,ecoli,hs,prose,code,logs,table,cholera,yeast}.txt gf180-outlines.wkt; do
     [[ -f $data/$text ]] || { echo "$data has no $text" >&2; exit 2; }
 done
 cd "$(dirname "$0")/.."
@@ -29,21 +29,22 @@ cat > "$new/README.md" <<'END'
 # Reference report
 
 One run of every bundled experiment, rebuilt by `scripts/reference-report.sh DATA_DIR`. Each summary gives the
-machine, the findings, the rankings and the main plots, all computed from the `results.csv` beside it.
-Its cautions say which times were disturbed, and which have all their samples from one process.
+machine, the findings, the cautions, the rankings and the opening figure, all computed from the `results.csv` beside it.
 For the full page with every plot and table, run `needlework report reports/reference/NAME --out DIR`.
 END
 
+sdsl='-lsdsl -ldivsufsort -ldivsufsort64'
 names=$("$needlework" experiments | cut -d ' ' -f 1)
 for _ in $(seq "${TURNS:-4}"); do
     for name in ${ONLY:-$names}; do
         summary=$runs/$name/summary.md
         [[ -f $summary ]] && ! grep -q 'Disturbed:' "$summary" && continue
         case $name in
-            sets | word-lists) rivals=(--plugin examples/plugin/hyperscan.c) libraries=-lhs ;;
+            sets | word-lists | untuned-sets | untuned-words) rivals=(--plugin examples/plugin/hyperscan.c) libraries=-lhs ;;
             pizza-chili)
                 rivals=(--plugin 'examples/plugin/sdsl.cpp(SAMPLE=[4,16,32])' --only 'fm-index(sample=[0,2,4,8,16,32,64]),r-index,auto-index,suffix-array,genedex,genedex(flat=0,depth=2,sample=[4,16]),sdsl*')
-                libraries='-lsdsl -ldivsufsort -ldivsufsort64' ;;
+                libraries=$sdsl ;;
+            untuned-indexes) rivals=(--plugin examples/plugin/sdsl.cpp) libraries=$sdsl ;;
             *) rivals=() libraries= ;;
         esac
         [[ -n $plugins && -d $plugins/$name ]] && rivals+=(--plugin "$plugins/$name")
@@ -56,7 +57,8 @@ for name in $names; do
     run=$runs/$name
     [[ -d $run ]] || run=reports/reference/$name
     mkdir -p "$new/$name/plots"
-    cp "$run"/{results.csv,run.json,summary.md} "$new/$name"
+    cp "$run"/{results.csv,run.json} "$new/$name"
+    sed '/^## Main plots/,$d' "$run/summary.md" > "$new/$name/summary.md"
     sed -n 's/^!\[.*](\(plots\/.*\))$/\1/p' "$new/$name/summary.md" | while read -r plot; do
         cp "$run/$plot" "$new/$name/plots"
     done

@@ -75,6 +75,7 @@ pub fn disjoint<T>(
 
 /// Takes the hits by fewest errors, then leftmost and then longest, and keeps each that overlaps none that
 /// was kept. Returns those by ascending start.
+#[inline]
 pub fn closest_disjoint(mut hits: Vec<Hit>) -> impl Iterator<Item = Hit> {
     hits.sort_unstable_by_key(|hit| (hit.distance, hit.start, Reverse(hit.end), hit.pattern));
     let mut by_start = BTreeMap::<usize, Hit>::new();

@@ -43,6 +43,7 @@ impl Occurrence {
 }
 
 /// The occurrences in order of segment and pattern.
+#[inline]
 pub fn along(mut all: Vec<Occurrence>) -> IntoIter<Occurrence> {
     all.sort_unstable_by_key(|&at| (at.segment, at));
     all.into_iter()
@@ -59,6 +60,7 @@ pub fn last(all: &[Occurrence]) -> Option<Occurrence> {
 }
 
 /// From the [`first`] on, the leftmost and longest that share no segment.
+#[inline]
 pub fn disjoint(mut all: Vec<Occurrence>, shape: &Shape) -> IntoIter<Occurrence> {
     if let Some(first) = first(&all) {
         // On an outline, none may come round to the first.

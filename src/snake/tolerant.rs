@@ -83,11 +83,13 @@ impl TolerantFinder {
     }
 
     /// All occurrences, in order of segment and pattern.
+    #[inline]
     pub fn find_iter(&self, shape: &Shape) -> IntoIter<Occurrence> {
         occurrence::along(self.find_all(shape))
     }
 
     /// From the first occurrence on, the leftmost and longest that share no segment.
+    #[inline]
     pub fn find_disjoint(&self, shape: &Shape) -> IntoIter<Occurrence> {
         occurrence::disjoint(self.find_all(shape), shape)
     }

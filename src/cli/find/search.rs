@@ -283,11 +283,13 @@ impl<'a, T: Spelling> Search<'a, T> {
         let is_long_build = self.is_indexed() && text.symbols().len() > STREAM_BLOCK_LEN;
         let tables = match &mut self.tables {
             Some(tables) => tables,
-            none => none.insert(
-                searcher
-                    .prepare_with(patterns, &self.sets, errors)
-                    .with_context(|| declined("pattern"))?,
-            ),
+            none => {
+                let tables = match self.sets.is_empty() {
+                    true => searcher.prepare(patterns, errors),
+                    false => searcher.prepare_with(patterns, &self.sets, errors),
+                };
+                none.insert(tables.with_context(|| declined("pattern"))?)
+            }
         };
         let progress =
             is_long_build.then(|| Progress::of_indexing(algorithm, text.symbols().len()));

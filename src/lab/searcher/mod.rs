@@ -49,19 +49,16 @@ pub trait Searcher<S>: Send + Sync {
     /// `errors` is the most that a match may have.
     fn prepare(&self, patterns: &[Vec<S>], errors: usize) -> Result<Tables, Unsupported>;
 
-    /// The same, where letters may stand for sets of symbols.
+    /// The same, where some letters stand for sets of symbols.
     fn prepare_with(
         &self,
-        patterns: &[Vec<S>],
-        sets: &SymbolSets<S>,
-        errors: usize,
+        _: &[Vec<S>],
+        _: &SymbolSets<S>,
+        _: usize,
     ) -> Result<Tables, Unsupported> {
-        match sets.is_empty() {
-            true => self.prepare(patterns, errors),
-            false => Err(Unsupported::new(
-                "it takes no letter that stands for a set; the default algorithm does",
-            )),
-        }
+        Err(Unsupported::new(
+            "it takes no letter that stands for a set; the default algorithm does",
+        ))
     }
 
     fn index(&self, _: Texts<S>, _: Option<&mut Recorder>) -> Result<Tables, Unsupported> {

@@ -8,6 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::ends::EndTest;
 use crate::lab::competitor::{Entry, Job};
 use crate::lab::searcher::Recorder;
+use crate::lab::sorting::sort_by_key;
 use crate::lab::task::{Input, Task};
 use crate::probe::{Counts, Event, Note};
 
@@ -108,7 +109,7 @@ pub fn record(
 /// Sorts steps by their times. Those of one time keep their order.
 fn in_order(timed: impl Iterator<Item = (usize, Step)>) -> Vec<Step> {
     let mut timed = Vec::from_iter(timed);
-    timed.sort_by_key(|&(time, _)| time);
+    sort_by_key(&mut timed, |&(time, _)| time);
     timed.into_iter().map(|(_, step)| step).collect()
 }
 
@@ -170,6 +171,6 @@ fn end_search(steps: &mut [Step]) {
 pub fn matches(steps: &[Step]) -> Vec<Found> {
     let found = |step: &Step| if let Step::Match(found) = step { Some(*found) } else { None };
     let mut matches = Vec::from_iter(steps.iter().filter_map(found));
-    matches.sort_by_key(|found| found.at);
+    sort_by_key(&mut matches, |found| found.at);
     matches
 }
