@@ -60,10 +60,7 @@ fn readers_folder(page: &str) -> Sandbox {
     for name in ["genome.fa.gz", "data/ecoli.fa.gz"] {
         sandbox.write(name, format!(">a\n{letters}\n"));
     }
-    sandbox
-        .write("data/bible.txt", &letters)
-        .write("book.txt", "a cat sat")
-        .write("words.txt", "at\ncat\n");
+    sandbox.write("data/bible.txt", &letters);
     sandbox.write("outlines.wkt", std::fs::read(fixture("shapes/qgis-z.wkt")).unwrap());
     sandbox.write("experiments/quick.ron", EXPERIMENT);
     for line in run("needlework experiments", &sandbox).ok().lines() {
