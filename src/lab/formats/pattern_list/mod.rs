@@ -90,17 +90,28 @@ impl PatternList {
     }
 
     fn push_column(&mut self, bytes: &[u8], name: &str) -> Result<()> {
+        // `csv` has its own rules for line ends and marks, so it is given one row for each line.
+        let (mut rows, mut line_numbers) = (vec![b'\n'], Vec::new());
+        for (line, text) in (1..).zip(lines(bytes)) {
+            let text = &text[..text.iter().rposition(|&byte| byte != b'\r').map_or(0, |at| at + 1)];
+            ensure!(
+                !text.contains(&b'\r'),
+                "line {line}: it has a CR, where other lines end in LF; save it with LF"
+            );
+            line_numbers.extend((!text.is_empty()).then_some(line));
+            rows.extend(text.iter().chain(b"\n"));
+        }
         let mut table = csv::ReaderBuilder::new();
         table.delimiter(delimiter(bytes)).has_headers(false).flexible(true);
-        let mut table = table.trim(csv::Trim::All).from_reader(without_mark(bytes));
+        let mut table = table.from_reader(&rows[..]);
         let (mut column, mut row) = (name.parse::<usize>().ok(), csv::ByteRecord::new());
-        let mut line_numbers = (1..).zip(lines(bytes)).filter(|(_, line)| !line.is_empty());
-        while table.read_byte_record(&mut row)? {
-            let (line, _) = line_numbers.next().unwrap_or_default();
+        for line in line_numbers {
+            table.read_byte_record(&mut row)?;
             ensure!(
                 !row.as_slice().contains(&b'\n'),
                 "line {line}: a quoted cell goes on in the next line"
             );
+            row.trim();
             let Some(column) = column else {
                 // A title may stand above the header.
                 let at = row.iter().position(|title| title.eq_ignore_ascii_case(name.as_bytes()));
@@ -132,4 +143,29 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
         let line = line.strip_suffix(b"\n").unwrap_or(line);
         without_mark(line.strip_suffix(b"\r").unwrap_or(line))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_keep_their_lines_however_those_end() {
+        let read = |text: &str| PatternList::read(Box::new(text.as_bytes()), Layout::Column("1"));
+        for text in [
+            "a,1\n\nb,2",
+            "a,1\r\rb,2\r",
+            "a,1\r\r\n\r\r\nb,2\r\r\n",
+            "\u{FEFF}a,1\n\u{FEFF}\n\u{FEFF}b,2\n",
+        ] {
+            let list = read(text).unwrap();
+            assert_eq!(list.patterns, [b"a", b"b"], "{text:?}");
+            assert_eq!(list.numbers, [1, 3], "{text:?}");
+        }
+        let refusal = |text| read(text).err().unwrap().to_string();
+        assert!(refusal("\na\rb").starts_with("line 2: it has a CR"));
+        for text in ["a\n\"b\n\"\nc\n", "a\r\"b\rc\"\r"] {
+            assert_eq!(refusal(text), "line 2: a quoted cell goes on in the next line");
+        }
+    }
 }
