@@ -22,10 +22,9 @@ impl PatternList {
             let line = excerpt(&String::from_utf8_lossy(&lines[index?]));
             Some(Doubt { cause: format!("{}: {line} {sign}", self.place(index?)), is_table })
         };
-        let is_row = |line: &[u8]| {
-            let has_as_many = |&own: &u8| breaks(line, own) == breaks(&lines[0], own).max(1);
-            DELIMITERS.iter().any(has_as_many)
-        };
+        let in_first = DELIMITERS
+            .map(|own| (own, breaks(lines.first().map_or(&[], Vec::as_slice), own).max(1)));
+        let is_row = |line: &[u8]| in_first.iter().any(|&(own, count)| breaks(line, own) == count);
         let unseen_blank = first(&|line| line.last().is_some_and(u8::is_ascii_whitespace));
         // There, a line end brings a zero byte to the next line.
         let in_unmarked_utf16 =
@@ -78,4 +77,17 @@ fn is_in_code_page(line: &[u8]) -> bool {
 
 fn has_wide_character(line: &[u8]) -> bool {
     line.utf8_chunks().any(|chunk| !chunk.valid().is_ascii())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lab::formats::pattern_list::Layout;
+
+    #[test]
+    fn a_long_first_line_is_not_read_again_for_each_other() {
+        let text = format!("a,{}\n{}", "b".repeat(500_000), "a,b\n".repeat(100_000));
+        let list = PatternList::read(Box::new(text.as_bytes()), Layout::Lines).unwrap();
+        assert!(list.doubt().unwrap().cause.ends_with("looks like a row of a table"));
+    }
 }
