@@ -70,6 +70,13 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// The number of cases with those of `workload`, unless that is too many.
+fn count_cases(before: usize, workload: &Workload) -> Result<usize> {
+    let (count, place) = (before.saturating_add(workload.case_count()), &workload.place);
+    ensure!(count <= MAX_CASES, "{place}: an experiment has at most {MAX_CASES} cases");
+    Ok(count)
+}
+
 /// Returns the answer of all the workloads, if they agree on one. Otherwise each of them gets its own
 /// list. So an experiment with one answer has one form, wherever its file states that.
 fn settle_answers(usual: &[Job], workloads: &mut [Workload]) -> Job {
@@ -108,9 +115,12 @@ impl Experiment {
             "{file}: `precision` must be between 0 and 1, as 0.02 is for 2%"
         );
         let written = FIELDS.iter().filter_map(|&name| Some((name, fields.text(name)?.into())));
-        let mut workloads = Vec::new();
-        for workload in items("workloads")? {
-            workloads.push(Workload::parse(workload, workloads.len() + 1, &source, registry)?);
+        let (mut workloads, mut cases) = (Vec::new(), 0);
+        for text in items("workloads")? {
+            let workload = Workload::parse(text, workloads.len() + 1, &source, registry)?;
+            // A short range stands for many values, so it is too late once all are read.
+            cases = count_cases(cases, &workload)?;
+            workloads.push(workload);
         }
         ensure!(
             !workloads.is_empty(),
@@ -169,13 +179,32 @@ impl Experiment {
         let (mut cases, mut ids) = (Vec::new(), HashSet::new());
         for workload in &self.workloads {
             let place = &workload.place;
-            let fits = workload.case_count() <= MAX_CASES - cases.len();
-            ensure!(fits, "{place}: an experiment has at most {MAX_CASES} cases");
+            count_cases(cases.len(), workload)?;
             for case in workload.cases(registry, self.seed, data).with_context(|| place.clone())? {
                 ensure!(ids.insert(case.id()), "{place}: the case {} is listed twice", case.id());
                 cases.push(case);
             }
         }
         Ok(cases)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(text: &str) -> String {
+        Experiment::parse(text, "e", &Registry::default()).err().unwrap().to_string()
+    }
+
+    #[test]
+    fn too_many_cases_are_refused_at_the_first_workload_past_the_limit() {
+        for m in ["1", "[]"] {
+            let workload = format!("(family: Random(sigma: 1..10000), n: 1..6, m: {m}),\n");
+            assert_eq!(
+                refusal(&format!("(workloads: [{}])", workload.repeat(1000))),
+                "e: line 2: workload 2 (Random): an experiment has at most 100000 cases"
+            );
+        }
     }
 }

@@ -14,6 +14,9 @@ use crate::lab::names::values::combinations;
 use crate::lab::registry::Registry;
 use crate::lab::task::{self, Sizes};
 
+/// Messages leave out the arguments of a family that is longer than this.
+const MAX_SHOWN: usize = 200;
+
 #[derive(Default)]
 pub struct Workload {
     /// An argument that is swept is an array here.
@@ -62,8 +65,10 @@ impl Workload {
             }
         }
         let word = |value: &RawValue| value.trim().get_ron().into();
+        let in_full = family.to_string();
+        let shown = if in_full.len() <= MAX_SHOWN { &in_full } else { &family.name };
         Ok(Self {
-            place: format!("{}: workload {number} ({family})", source.line_of(text)),
+            place: format!("{}: workload {number} ({shown})", source.line_of(text)),
             family,
             patterns_from: fields.read("patterns_from")?.unwrap_or_default(),
             alphabet: fields.read("alphabet")?.map(word),
@@ -73,10 +78,12 @@ impl Workload {
         })
     }
 
+    /// An empty list, which is refused later, does not hide the length of the others.
     pub(super) fn case_count(&self) -> usize {
         let arguments = self.family.arguments.iter().map(|(_, value)| each_value(value).len());
         let sizes = self.sweeps.iter().map(|(_, sizes)| sizes.len());
-        sizes.chain(arguments).fold(self.answers.len().max(1), usize::saturating_mul)
+        let lists = sizes.chain(arguments).chain([self.answers.len()]);
+        lists.map(|len| len.max(1)).fold(1, usize::saturating_mul)
     }
 
     /// Smaller cases come first, so that an algorithm that times out can skip the larger ones.
