@@ -207,4 +207,10 @@ mod tests {
             );
         }
     }
+
+    #[test]
+    fn deep_nesting_is_refused() {
+        let message = refusal(&format!("(title: {})", "[".repeat(50_000)));
+        assert!(message.starts_with("e:1:") && message.ends_with("nested too deep"), "{message}");
+    }
 }

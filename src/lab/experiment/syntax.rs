@@ -91,6 +91,7 @@ impl<'t> Source<'t> {
             ron::Error::SuggestRawIdentifier(word) if word.parse::<u64>().is_ok() => {
                 format!("a comma ends a number; {THOUSANDS}")
             }
+            ron::Error::ExceededRecursionLimit => "its brackets are nested too deep".into(),
             code if near.any(|c| "“”„‘’'".contains(c)) => {
                 format!("{code}; use straight double quotes, and not curly or single ones")
             }
