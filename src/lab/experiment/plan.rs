@@ -15,6 +15,7 @@ use crate::lab::competitor::{Entry, Foreign, Origin};
 use crate::lab::family::{Case, files_of, is_converted};
 use crate::lab::formats::one_line;
 use crate::lab::measure::{layout, metric};
+use crate::lab::names::values::MAX_VALUES;
 use crate::lab::registry::Registry;
 use crate::lab::results::{
     AlgorithmInfo, BoundInfo, Column, Domain, FORMAT, Manifest, PATTERNS_MEASURED, PlannedCase,
@@ -22,6 +23,9 @@ use crate::lab::results::{
 };
 use crate::lab::sorting::sort_by_key;
 use crate::lab::task::{self, Task};
+
+/// The most cases times algorithms. The plan names each pair.
+const MAX_CELLS: usize = 10_000_000;
 
 const UNALIGNED: &str = "This build's linker did not align the functions, so another build can move \
     an algorithm's time by tens of percent.";
@@ -61,6 +65,11 @@ impl<'r> Plan<'r> {
         }
         let (file, count, shards) = (&experiment.file, cases.len(), shard.count);
         ensure!(shards <= count, "{file}: its {count} cases cannot be split into {shards} shards");
+        ensure!(
+            count * entries.len() <= MAX_CELLS,
+            "{file}: {} algorithms on {count} cases are over the limit of {MAX_CELLS} cells",
+            entries.len()
+        );
 
         // An algorithm that was asked for by name gets a row even on a case that it does not apply to.
         // The exception is an experiment with models: an algorithm that solves another of its tasks
@@ -185,16 +194,19 @@ fn choose_algorithms(
 ) -> Result<Vec<Entry>> {
     let (file, mut entries) = (&experiment.file, Vec::<Entry>::new());
     let named = if only.is_empty() { experiment.algorithms.as_deref() } else { Some(only) };
+    let mut seen = HashSet::new();
     for (index, name) in named.unwrap_or_default().iter().enumerate() {
         let place = if only.is_empty() { &experiment.algorithm_places[index] } else { "--only" };
         for entry in registry.get_all(name).context(place.to_owned())? {
-            let is_new = entries.iter().all(|known| known.name != entry.name);
+            let is_new = seen.insert(entry.name.clone());
             entries.extend(is_new.then_some(entry));
         }
+        let fits = entries.len() <= MAX_VALUES;
+        ensure!(fits, "{place}: an experiment has at most {MAX_VALUES} algorithms");
     }
     let applies = |entry: &Entry| tasks.iter().any(|task| entry.takes(task));
     for entry @ Entry { name, .. } in registry.entries() {
-        let is_named = entries.iter().any(|known| known.name == *name);
+        let is_named = seen.contains(name);
         if entry.is_from_command_line() {
             let hint = if entry.is_plugin() { "" } else { "; for a model, name it with --task" };
             ensure!(applies(entry), "{file}: `{name}` applies to none of its cases{hint}");
@@ -299,4 +311,31 @@ fn sketches(cases: &[Case], registry: &Registry) -> Vec<Sketch> {
     };
     let of_each_family = distinct(cases, |case| case.family.to_string() + case.task.alphabet);
     of_each_family.into_iter().filter_map(sketch).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::algorithms::RollingHash;
+
+    #[test]
+    fn too_many_algorithms_or_cells_are_refused() {
+        let registry = Registry::default().byte_matcher(RollingHash::default());
+        let refusal = |seeds: &[&str]| {
+            let names = Vec::from_iter(seeds.iter().map(|own| format!("rolling-hash(seed={own})")));
+            let workload = "(family: AllEqual, n: 1..1001, m: 1)";
+            let text = format!("(algorithms: {names:?}, workloads: [{workload}])");
+            let experiment = Experiment::parse(&text, "e", &registry).unwrap();
+            let plan = Plan::new(experiment, &registry, Path::new("."), &[], Shard::WHOLE, None);
+            plan.err().unwrap().to_string()
+        };
+        assert_eq!(
+            refusal(&["1..10000"]),
+            "e: 10000 algorithms on 1001 cases are over the limit of 10000000 cells"
+        );
+        assert_eq!(
+            refusal(&["1..10000", "0"]),
+            "e: line 1: an experiment has at most 10000 algorithms"
+        );
+    }
 }
