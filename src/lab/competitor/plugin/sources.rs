@@ -1,5 +1,6 @@
 //! From `--plugin [NAME=]PATH[(SETTINGS)]` to the files and settings that it stands for.
 
+use std::borrow::Cow;
 use std::env::consts::DLL_EXTENSION;
 use std::ffi::OsStr;
 use std::fs;
@@ -7,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::lab::names::values::combinations;
 use crate::lab::names::{self, stem, with_parameters};
 use crate::lab::sorting::{sort_by, sort_by_key};
 
@@ -164,13 +164,40 @@ fn matching(template: &str, name: Option<&str>) -> Result<Vec<(String, PathBuf)>
 /// Returns that path and the numbers.
 fn take_numbers(path: &str, count: usize, pattern: &glob::Pattern) -> Option<(String, Vec<u64>)> {
     let runs = path.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    let runs = Vec::from_iter(runs.map(String::from_utf8_lossy));
-    let numbers = runs.iter().enumerate().filter_map(|(at, run)| Some((at, run.parse().ok()?)));
-    let choices: Vec<Vec<(usize, u64)>> = combinations(vec![Vec::from_iter(numbers); count]);
-    choices.into_iter().filter(|own| own.is_sorted_by(|a, b| a.0 < b.0)).find_map(|choice| {
-        let mut marked = runs.clone();
-        choice.iter().for_each(|&(at, _)| marked[at] = NUMBER.into());
-        let marked = marked.concat();
-        pattern.matches(&marked).then(|| (marked, choice.iter().map(|own| own.1).collect()))
+    let mut runs = Vec::from_iter(runs.map(String::from_utf8_lossy));
+    mark_numbers(&mut runs, 0, count, pattern)
+}
+
+/// Tries each choice of `count` numbers among the runs from `first` on, one at a time.
+fn mark_numbers(
+    runs: &mut [Cow<str>],
+    first: usize,
+    count: usize,
+    pattern: &glob::Pattern,
+) -> Option<(String, Vec<u64>)> {
+    if count == 0 {
+        let marked = runs.concat();
+        return pattern.matches(&marked).then_some((marked, Vec::new()));
+    }
+    (first..runs.len()).find_map(|at| {
+        let number = runs[at].parse().ok()?;
+        let digits = std::mem::replace(&mut runs[at], NUMBER.into());
+        let found = mark_numbers(runs, at + 1, count - 1, pattern);
+        runs[at] = digits;
+        found.map(|(marked, later)| (marked, [vec![number], later].concat()))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_taken_from_a_path_that_has_many() {
+        let tail = "_9".repeat(70);
+        let pattern = glob::Pattern::new("v1/a\0_\0_3_\0_\0*").unwrap();
+        let found = take_numbers(&format!("v1/a1_2_3_4_5{tail}.c"), 4, &pattern);
+        assert_eq!(found, Some((format!("v1/a\0_\0_3_\0_\0{tail}.c"), vec![1, 2, 4, 5])));
+        assert_eq!(take_numbers("v2/a1_2_3_4_5.c", 4, &pattern), None);
+    }
 }
