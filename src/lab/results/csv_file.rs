@@ -44,7 +44,7 @@ pub fn read(text: &str, run: &mut Run) -> anyhow::Result<Option<u64>> {
     let expected = std::mem::replace(&mut run.columns, columns);
     let holds_text =
         |name: &str| [ANSWER, TIMING, SAMPLED_OVER].contains(&name) || SAMPLES.contains(&name);
-    let numeric = Vec::from_iter(expected.into_iter().filter(|name| !holds_text(name)));
+    let numeric = HashSet::<_>::from_iter(expected.into_iter().filter(|name| !holds_text(name)));
     check_header(header, run)?;
 
     let (mut record, mut seen) = (csv::StringRecord::new(), HashSet::new());
@@ -79,8 +79,9 @@ fn check_header(line: &str, Run { columns, manifest, .. }: &Run) -> anyhow::Resu
         let is_there = columns.iter().any(|column| column == wanted);
         ensure!(is_there, "line 1: it is not a header of results: there is no column `{wanted}`");
     }
-    for (index, column) in columns.iter().enumerate() {
-        ensure!(!columns[..index].contains(column), "line 1: there are two columns `{column}`");
+    let mut seen = HashSet::new();
+    for column in columns {
+        ensure!(seen.insert(column), "line 1: there are two columns `{column}`");
     }
     Ok(())
 }
@@ -152,4 +153,18 @@ pub fn guard(text: &str) -> String {
     let is_risky =
         text.starts_with(['\'', '\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
     if is_risky { format!("'{text}") } else { text.to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeated_column_is_found_in_a_wide_header() {
+        let manifest = include_str!("../../../tests/fixtures/format-1/run.json");
+        let mut run = Run::empty(Manifest::parse(manifest).unwrap());
+        let own = String::from_iter((0..200_000).map(|number| format!("c{number},")));
+        let error = read(&format!("{STANDARD},{own}c7\n"), &mut run).unwrap_err();
+        assert_eq!(error.to_string(), "line 1: there are two columns `c7`");
+    }
 }
