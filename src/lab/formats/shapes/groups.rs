@@ -17,6 +17,8 @@ pub struct Groups {
     figures: HashMap<String, usize>,
     /// By the column's title.
     watched: BTreeMap<String, Labels>,
+    /// Those of a table so far.
+    rows: usize,
 }
 
 /// How a column's values follow each other. A *streak* is the points in a row that share one.
@@ -28,9 +30,16 @@ struct Labels {
     /// The streaks that have ended, and those of them that had one point.
     streaks: usize,
     singles: usize,
+    /// The last row of a table that it has counted.
+    row: usize,
 }
 
 impl Labels {
+    /// Counts the rows up to `row` that ended before this column.
+    fn catch_up(&mut self, row: usize) {
+        self.streak += row.saturating_sub(self.row);
+    }
+
     fn end_streak(&mut self) {
         self.streaks += 1;
         self.singles += usize::from(std::mem::take(&mut self.streak) == 1);
@@ -53,10 +62,17 @@ impl Groups {
         self.add(label, Kind::Path, at, drawing)
     }
 
+    /// Begins a row of a table. Every column that is not watched in it has an empty label there.
+    pub fn next_row(&mut self) {
+        self.rows += 1;
+    }
+
     /// With no shape column, each other column is watched, in case it is one. Of merged cells only the
     /// first has a value, so an empty label goes on with the last.
     pub fn watch(&mut self, title: String, label: &str, line: usize) {
         let labels = self.watched.entry(title).or_default();
+        labels.catch_up(self.rows.saturating_sub(1));
+        labels.row = self.rows;
         if !label.is_empty() && labels.current != label {
             if labels.streak > 0 {
                 labels.first_change.get_or_insert(line);
@@ -71,6 +87,7 @@ impl Groups {
     pub fn finish(self, hints: &Hints) -> Result<()> {
         for (title, mut labels) in self.watched.into_iter().filter(|_| !hints.join) {
             let Some(line) = labels.first_change else { continue };
+            labels.catch_up(self.rows);
             labels.end_streak();
             let header = [title];
             let names_shapes = SHAPE_WORDS.iter().any(|word| !named(&header, word).is_empty());

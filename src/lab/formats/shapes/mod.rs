@@ -61,3 +61,30 @@ fn detect(sample: &str, hints: &Hints) -> Format {
         Format::Points
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn figures(text: &str) -> Result<Vec<drawing::Figure>> {
+        Ok(read(text.into(), &Hints::default())?.figures)
+    }
+
+    #[test]
+    fn short_rows_of_a_wide_table_cost_only_their_own_cells() {
+        let points = format!("x,y{}z\n{}", ",".repeat(20_000), "0,0\n".repeat(20_000));
+        assert_eq!(figures(&points).unwrap()[0].vertices().count(), 20_000);
+        let (empty, rules) = ("\"POINT EMPTY\",".repeat(4000), "-,".repeat(4000) + "\n");
+        let wkt = format!("{empty}\n{}\"LINESTRING (0 0, 1 0)\"\n", rules.repeat(3));
+        assert_eq!(figures(&wkt).unwrap().len(), 1);
+    }
+
+    #[test]
+    fn a_label_goes_on_through_rows_that_end_before_it() {
+        for rows in ["0,0,a\n1,0\n1,1,b\n2,1\n", "0,0\n1,0\n1,1,b\n2,1\n"] {
+            let error = figures(&format!("x,y,id\n{rows}")).err().unwrap().to_string();
+            assert!(error.starts_with("line 4: column `id` changes here"), "{error}");
+        }
+        assert!(figures("x,y,id\n0,0,a\n1,0,b\n1,1,c\n2,1\n").is_ok());
+    }
+}

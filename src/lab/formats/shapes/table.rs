@@ -70,7 +70,7 @@ pub struct Table {
     /// Where the data starts.
     pub first_line: usize,
     pub width: usize,
-    /// The columns that hold WKT. A table of points has none.
+    /// The columns that hold WKT, in order. A table of points has none.
     pub geometries: Vec<usize>,
 }
 
@@ -86,13 +86,18 @@ impl Table {
         row.line >= self.first_line && !is_prose
     }
 
+    /// The cells outside the columns of geometries.
+    pub fn other_cells<'r>(&self, row: &'r Row) -> impl Iterator<Item = &'r str> {
+        let others = (0..row.cells.len()).filter(|own| self.geometries.binary_search(own).is_err());
+        others.map(|column| row.cell(column))
+    }
+
     /// Whether the row is data. Notes the lines that are not, and refuses those that a stray quote has
     /// swallowed: only geometries are expected to take several.
     pub fn admits(&self, row: &Row, drawing: &mut Drawing) -> Result<bool> {
         if row.text.contains('\n') {
             ensure!(!row.has_open_quote(), "line {}: {OPEN_QUOTE}", row.line);
-            let others = (0..row.cells.len()).filter(|own| !self.geometries.contains(own));
-            let mut swallowed = others.flat_map(|column| row.cell(column).lines().skip(1));
+            let mut swallowed = self.other_cells(row).flat_map(|cell| cell.lines().skip(1));
             let is_row = |line: &str| line.contains(char::from(self.delimiter)) && is_record(line);
             ensure!(
                 !swallowed.any(is_row),

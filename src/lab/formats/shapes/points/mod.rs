@@ -38,7 +38,8 @@ pub fn read(text: &str, hints: &Hints, drawing: &mut Drawing) -> Result<()> {
             std::mem::take(&mut groups).finish(hints)?;
         }
         groups.add("", Kind::Path, vertex, drawing)?;
-        for column in (0..table.width).filter(|column| !axes.contains(column)) {
+        groups.next_row();
+        for column in (0..row.cells.len()).filter(|column| !axes.contains(column)) {
             let title = table.header.get(column).filter(|title| !title.is_empty()).cloned();
             let title = title.unwrap_or_else(|| (column + 1).to_string());
             groups.watch(title, row.cell(column), row.line);

@@ -1,5 +1,7 @@
 //! A table with a column of geometries. Of its other columns, only one is read, for the names.
 
+use std::cell::LazyCell;
+
 use anyhow::{Result, ensure};
 
 use super::parser::{Tokens, has_geometry, is_lost_geometry, is_present};
@@ -55,11 +57,15 @@ pub fn read(text: &str, table: &Table, hints: &Hints, drawing: &mut Drawing) -> 
         if !table.admits(&row, drawing)? {
             continue;
         }
-        for &column in &table.geometries {
+        let (has_slipped, is_header) =
+            (LazyCell::new(|| has_slipped(&row, table)), row.cells == table.header);
+        // The first cell past the row's end stands for all of those.
+        let within = table.geometries.partition_point(|&column| column < row.cells.len());
+        for &column in table.geometries.iter().take(within + 1) {
             let mut tokens = tokens(&row, column);
             if tokens.starts_geometry() {
                 tokens.geometry(name_column.map_or("", |column| row.cell(column)), drawing)?;
-            } else if holds_no_shape(&row, column, table) {
+            } else if (is_header || is_blank(row.cell(column))) && !*has_slipped {
                 drawing.pass_over(row.line, row.text);
                 continue;
             }
@@ -70,11 +76,12 @@ pub fn read(text: &str, table: &Table, hints: &Hints, drawing: &mut Drawing) -> 
     Ok(())
 }
 
-/// Whether the cell is empty, a rule or the header again, and the geometry has not slipped into another.
-fn holds_no_shape(row: &Row, column: usize, table: &Table) -> bool {
-    let cell = row.cell(column);
-    let is_rule = cell.chars().all(|c| "-+=:".contains(c));
-    let mut others = (0..row.cells.len()).filter(|own| !table.geometries.contains(own));
-    let has_slipped = others.any(|own| has_geometry(row.cell(own)));
-    (is_missing(cell) || is_rule || row.cells == table.header) && !has_slipped
+/// Whether the cell is empty, or a rule.
+fn is_blank(cell: &str) -> bool {
+    is_missing(cell) || cell.chars().all(|c| "-+=:".contains(c))
+}
+
+/// Whether a geometry stands in another column.
+fn has_slipped(row: &Row, table: &Table) -> bool {
+    table.other_cells(row).any(has_geometry)
 }
