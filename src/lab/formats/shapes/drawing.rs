@@ -8,9 +8,16 @@ use crate::lab::formats::excerpt;
 
 const MAX_POINTS: usize = 100_000_000;
 const MAX_FIGURES: usize = 10_000_000;
+const MAX_NAME_CHARACTERS: usize = 200;
 /// Of the lines that are passed over, this many are quoted, and this many have their numbers given.
 const QUOTED: usize = 5;
 const LISTED: usize = 100;
+
+/// A name or a title is copied for each part or point under it, so a long one is cut.
+pub fn shortened(name: &str) -> String {
+    let cut = name.char_indices().nth(MAX_NAME_CHARACTERS);
+    cut.map_or_else(|| name.into(), |(end, _)| format!("{}…", &name[..end]))
+}
 
 /// A point, and the line that it was read from.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -69,7 +76,7 @@ impl Drawing {
     pub(super) fn begin(&mut self, name: &str, line: usize, kind: Kind) -> Result<usize> {
         let count = self.figures.len();
         ensure!(count < MAX_FIGURES, "line {line}: it is over the limit of {MAX_FIGURES} shapes");
-        self.figures.push(Figure { name: name.into(), line, kind, packed: Vec::new() });
+        self.figures.push(Figure { name: shortened(name).into(), line, kind, packed: Vec::new() });
         Ok(count)
     }
 

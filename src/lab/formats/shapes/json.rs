@@ -3,12 +3,13 @@
 //! Values are kept as slices of the text, so numbers stay exact and have a line.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::value::RawValue;
 
 use super::decimal::{Decimal, Mark};
-use super::drawing::{Drawing, Kind, Vertex};
+use super::drawing::{Drawing, Kind, Vertex, shortened};
 use super::groups::Groups;
 use super::hints::Hints;
 use super::table::named;
@@ -63,7 +64,7 @@ struct Setting {
     /// Only a GeoJSON geometry has one.
     kind: Option<Kind>,
     /// The names of a point's values, if they are given apart, as by pandas.
-    columns: Vec<String>,
+    columns: Rc<[String]>,
     depth: usize,
 }
 
@@ -170,7 +171,9 @@ impl Reader<'_> {
         let key = self.hints.shape_column.as_deref().unwrap_or("name").to_lowercase();
         let values = [&*key, "name", "id"].map(|title| [properties.get(title), own.get(title)]);
         let mut names = values.as_flattened().iter().flatten();
-        names.find(|name| !is_nested(name) && name.get() != "null").map(|name| plain(name))
+        names
+            .find(|name| !is_nested(name) && name.get() != "null")
+            .map(|name| shortened(&plain(name)))
     }
 
     fn object<'t>(
@@ -206,9 +209,10 @@ impl Reader<'_> {
             return Ok(Some(record));
         }
         let columns = get("columns").and_then(items).unwrap_or_default();
-        setting.columns = columns.into_iter().map(|title| plain(title).to_lowercase()).collect();
+        setting.columns =
+            columns.into_iter().map(|title| shortened(&plain(title)).to_lowercase()).collect();
         if self.axes(&setting.columns).is_none() {
-            setting.columns.clear();
+            setting.columns = Rc::default();
         }
         let inner = contents.with_context(|| {
             format!("line {line}: {} is no point, and has no `points`", excerpt(value.get()))

@@ -87,4 +87,20 @@ mod tests {
         }
         assert!(figures("x,y,id\n0,0,a\n1,0,b\n1,1,c\n2,1\n").is_ok());
     }
+
+    #[test]
+    fn long_names_and_titles_are_not_copied_for_each_part() {
+        let (long, many) = ("é".repeat(20_000), |part: &str| vec![part; 10_000].join(","));
+        let wkt = format!("{long} MULTILINESTRING ({})", many("(0 0, 1 0)"));
+        let json = format!(r#"{{"name": "{long}", "shapes": [{}]}}"#, many("[[0, 0], [1, 0]]"));
+        for text in [wkt, json] {
+            assert_eq!(*figures(&text).unwrap()[9999].name, "é".repeat(200) + "…");
+        }
+        let split = |titles: &str, row: &str| {
+            figures(&format!(r#"{{"columns": ["x", "y", {titles}], "data": [{}]}}"#, many(row)))
+        };
+        for figures in [split(&format!("{long:?}"), "[0, 0, 0]"), split(&many("0"), "[0, 0]")] {
+            assert_eq!(figures.unwrap()[0].vertices().count(), 10_000);
+        }
+    }
 }
