@@ -1,5 +1,7 @@
 //! What the readers make of a file: its figures, and notes on whatever they did not use.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -8,16 +10,9 @@ use crate::lab::formats::excerpt;
 
 const MAX_POINTS: usize = 100_000_000;
 const MAX_FIGURES: usize = 10_000_000;
-const MAX_NAME_CHARACTERS: usize = 200;
 /// Of the lines that are passed over, this many are quoted, and this many have their numbers given.
 const QUOTED: usize = 5;
 const LISTED: usize = 100;
-
-/// A name or a title is copied for each part or point under it, so a long one is cut.
-pub fn shortened(name: &str) -> String {
-    let cut = name.char_indices().nth(MAX_NAME_CHARACTERS);
-    cut.map_or_else(|| name.into(), |(end, _)| format!("{}…", &name[..end]))
-}
 
 /// A point, and the line that it was read from.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -42,7 +37,7 @@ pub enum Kind {
 /// A shape as its file has it.
 pub struct Figure {
     /// Empty if it has none.
-    pub name: Box<str>,
+    pub name: Arc<str>,
     /// Where it starts.
     pub line: usize,
     pub kind: Kind,
@@ -76,7 +71,10 @@ impl Drawing {
     pub(super) fn begin(&mut self, name: &str, line: usize, kind: Kind) -> Result<usize> {
         let count = self.figures.len();
         ensure!(count < MAX_FIGURES, "line {line}: it is over the limit of {MAX_FIGURES} shapes");
-        self.figures.push(Figure { name: shortened(name).into(), line, kind, packed: Vec::new() });
+        // The parts of one geometry share its name, which may be long.
+        let last = self.figures.last().map(|last| &last.name).filter(|last| ***last == *name);
+        let name = last.cloned().unwrap_or_else(|| name.into());
+        self.figures.push(Figure { name, line, kind, packed: Vec::new() });
         Ok(count)
     }
 

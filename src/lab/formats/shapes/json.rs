@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::value::RawValue;
 
 use super::decimal::{Decimal, Mark};
-use super::drawing::{Drawing, Kind, Vertex, shortened};
+use super::drawing::{Drawing, Kind, Vertex};
 use super::groups::Groups;
 use super::hints::Hints;
 use super::table::named;
@@ -19,6 +19,11 @@ use crate::lab::formats::{LineIndex, excerpt};
 const MAX_DEPTH: usize = 16;
 /// The members that may hold the points of an object that is not GeoJSON.
 const CONTAINERS: [&str; 6] = ["points", "coordinates", "shapes", "geometry", "features", "data"];
+
+/// A title is copied for each point under it, so only its start is kept.
+fn shortened(title: &str) -> String {
+    title.chars().take(200).collect()
+}
 
 /// An object's members, with their names in lower case.
 type Members<'t> = BTreeMap<String, &'t RawValue>;
@@ -60,7 +65,7 @@ struct Record<'t> {
 /// What the objects around a value say of it.
 #[derive(Clone, Default)]
 struct Setting {
-    name: String,
+    name: Rc<str>,
     /// Only a GeoJSON geometry has one.
     kind: Option<Kind>,
     /// The names of a point's values, if they are given apart, as by pandas.
@@ -166,14 +171,12 @@ impl Reader<'_> {
     }
 
     /// The shape column, `name` or `id`, among an object's properties or its own members.
-    fn name(&self, own: &Members) -> Option<String> {
+    fn name(&self, own: &Members) -> Option<Rc<str>> {
         let properties = own.get("properties").copied().map(members).unwrap_or_default();
         let key = self.hints.shape_column.as_deref().unwrap_or("name").to_lowercase();
         let values = [&*key, "name", "id"].map(|title| [properties.get(title), own.get(title)]);
         let mut names = values.as_flattened().iter().flatten();
-        names
-            .find(|name| !is_nested(name) && name.get() != "null")
-            .map(|name| shortened(&plain(name)))
+        names.find(|name| !is_nested(name) && name.get() != "null").map(|name| plain(name).into())
     }
 
     fn object<'t>(

@@ -94,7 +94,8 @@ mod tests {
         let wkt = format!("{long} MULTILINESTRING ({})", many("(0 0, 1 0)"));
         let json = format!(r#"{{"name": "{long}", "shapes": [{}]}}"#, many("[[0, 0], [1, 0]]"));
         for text in [wkt, json] {
-            assert_eq!(*figures(&text).unwrap()[9999].name, "é".repeat(200) + "…");
+            let parts = figures(&text).unwrap();
+            assert!(*parts[0].name == long && std::ptr::eq(&*parts[0].name, &*parts[9999].name));
         }
         let split = |titles: &str, row: &str| {
             figures(&format!(r#"{{"columns": ["x", "y", {titles}], "data": [{}]}}"#, many(row)))

@@ -1,5 +1,7 @@
 //! The way back from a shape on the grid to its file.
 
+use std::sync::Arc;
+
 use super::decimal::Decimal;
 use crate::snake::{Point, ShapeError};
 
@@ -8,7 +10,7 @@ pub struct Placement {
     /// From 1. Shapes that are left out keep theirs.
     pub number: usize,
     /// Empty if it has none.
-    pub name: Box<str>,
+    pub name: Arc<str>,
     pub line: usize,
     pub(super) origin: Units,
     pub(super) step: i128,
