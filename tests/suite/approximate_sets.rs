@@ -269,6 +269,45 @@ fn nothing_is_lost_between_chunks_filters_or_batches() {
     }
 }
 
+/// The pattern has no letter twice, so `copy` matches only as a whole. It is put to end at each of `ends`, in
+/// a text that stops there and in one that goes on.
+fn is_found_at(ends: impl Iterator<Item = usize> + Clone, pattern: &[u8], k: usize, copy: &[u8]) {
+    assert_eq!(by_table(Errors::Edits, pattern, k, copy, u8::eq), [(copy.len(), k)]);
+    let len = ends.clone().max().unwrap() + 20;
+    for (matcher, filter) in every_method(AutoEdits::default()) {
+        let Ok(finder) = ApproximateSetFinder::new(matcher, [pattern], k) else {
+            assert_eq!(filter, Some(4));
+            continue;
+        };
+        for end in ends.clone() {
+            let mut text = vec![0; len];
+            text[end - copy.len()..end].copy_from_slice(copy);
+            for text in [&text[..end], &text] {
+                assert_eq!(triples(finder.find_all(text)), [(end, 0, k)], "{matcher:?}");
+            }
+        }
+    }
+}
+
+/// Lanes, stretches and chunks overlap by just enough for these.
+#[test]
+fn the_longest_and_the_shortest_match_are_found_at_every_seam() {
+    for (m, k, at) in [(16, 0, 0), (16, 1, 11), (33, 1, 16), (33, 1, 20), (100, 5, 80)] {
+        let pattern = Vec::from_iter(1..=m);
+        let longest = [&pattern[..at], &vec![0; k], &pattern[at..]].concat();
+        let shortest = [&pattern[..at], &pattern[at + k..]].concat();
+        for copy in [longest, shortest] {
+            is_found_at(copy.len()..300, &pattern, k, &copy);
+            is_found_at(
+                [1 << 12, 1 << 14].into_iter().flat_map(|seam| seam - 1..seam + 3),
+                &pattern,
+                k,
+                &copy,
+            );
+        }
+    }
+}
+
 #[test]
 fn a_short_pattern_is_refused_by_its_number_and_no_pattern_matches_nothing() {
     let refusal = ApproximateSetFinder::new(AutoEdits::default(), ["abc", "ab"], 2).unwrap_err();

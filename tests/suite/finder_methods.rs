@@ -166,6 +166,29 @@ fn shapes_are_found_along_the_line() {
 }
 
 #[test]
+fn the_last_shape_is_the_longest_of_those_that_start_there() {
+    let shape = |points: &[(i64, i64)]| Shape::from_points(points.iter().copied()).unwrap();
+    // Only its first corner has room for the first pattern.
+    let line = shape(&[(0, 0), (4, 0), (4, 2), (3, 2)]);
+    let patterns = [shape(&[(0, 0), (3, 0), (3, 2)]), shape(&[(0, 0), (3, 0), (3, 2), (2, 2)])];
+    let finder = ShapeFinder::new(Auto::default(), &patterns, Mirror::Excluded).unwrap();
+    let place = |at: Occurrence| (at.pattern, at.range());
+    assert_eq!(Vec::from_iter(finder.find_iter(&line).unwrap().map(place)), [(0, 0..2), (1, 0..3)]);
+    assert_eq!(finder.rfind(&line).unwrap().map(place), Some((1, 0..3)));
+}
+
+#[test]
+fn disjoint_shapes_do_not_share_an_outlines_first_segment() {
+    let shape = |points: &[(i64, i64)]| Shape::from_points(points.iter().copied()).unwrap();
+    let square = shape(&[(0, 0), (4, 0), (4, 4), (0, 4), (0, 0)]);
+    // After three sides, a corner would take the fourth and the first.
+    let patterns = [shape(&[(0, 0), (1, 0), (1, 1)]), shape(&[(0, 0), (1, 0), (1, 4), (0, 4)])];
+    let finder = ShapeFinder::new(Auto::default(), &patterns, Mirror::Excluded).unwrap();
+    let kept = finder.find_disjoint(&square).unwrap().map(|at| (at.pattern, at.range()));
+    assert_eq!(Vec::from_iter(kept), [(1, 0..3)]);
+}
+
+#[test]
 fn a_typed_parameter_is_the_named_one() {
     fn same<A: Algorithm + Default + Debug>(
         typed: Result<A, BadParameter>,

@@ -69,6 +69,15 @@ fn texts_that_have_every_byte_stay_apart() {
     assert!(refusal.to_string().contains("needs a symbol that none of the texts has"));
 }
 
+/// Eight suffixes have the pattern's key, and the first five match. It tries numbers 4, 0, 7, 6 and 5.
+#[test]
+fn the_search_for_the_last_match_keeps_what_the_search_for_the_first_has_learnt() {
+    let (sandbox, shared) = (Sandbox::new(), "abcdefghijklmnopqrstuvw");
+    sandbox.write("t", String::from_iter("xxxxxyyy".chars().map(|last| format!("{shared}{last}"))));
+    let stats = sandbox.run(&format!("find -a auto-index --stats {shared}x t")).ok();
+    assert!(stats.starts_with(&format!("matches: 5\ncomparisons: {}\n", 5 * 24)), "{stats}");
+}
+
 #[test]
 fn a_batch_stops_when_it_is_told_to() {
     fn calls(algorithm: impl TextIndex<u8>) -> usize {

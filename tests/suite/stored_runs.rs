@@ -168,6 +168,23 @@ fn ties_are_ties_and_the_wrong_do_not_win() {
 }
 
 #[test]
+fn a_loss_is_measured_against_the_fastest_rival() {
+    let sandbox = Sandbox::new();
+    copy(&sandbox, "run", |row| {
+        let ns = match (&*row["algorithm"], &*row["m"]) {
+            ("kmp", _) => 6000.0,
+            ("naive", "64") => 2000.0,
+            ("suffix-array", "64") => 4000.0,
+            _ => 90_000.0,
+        };
+        set_time(row, ns);
+    });
+    sandbox.run("report run").ok();
+    let losses = sandbox.read("run/tables/losses.md");
+    assert!(losses.contains("| kmp | naive | 3.00× |"), "{losses}");
+}
+
+#[test]
 fn disturbed_cells_are_flagged_against_their_own_cpu() {
     let sandbox = Sandbox::new();
     copy(&sandbox, "run", |row| {

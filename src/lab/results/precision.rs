@@ -23,3 +23,23 @@ pub fn samples_wanted(samples: &[f64], precision: f64) -> usize {
         count => (2 * count).min(MAX_SAMPLES),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_ends_must_be_near_the_median() {
+        for far in [90.0, 110.0] {
+            let samples = [100.0, 100.0, 100.0, 100.0, 100.0, far];
+            assert!(is_reached(&samples, 0.11) && !is_reached(&samples, 0.09), "{far}");
+        }
+    }
+
+    #[test]
+    fn the_samples_double_up_to_the_most() {
+        for (count, wanted) in [(6, 20), (20, 40), (640, MAX_SAMPLES), (MAX_SAMPLES, MAX_SAMPLES)] {
+            assert_eq!(samples_wanted(&[1.0, 2.0].repeat(count / 2), 0.01), wanted);
+        }
+    }
+}

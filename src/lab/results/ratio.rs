@@ -226,10 +226,45 @@ mod tests {
             (14.0, (0.99, 20.0), Verdict::Undecided),
             (1.0, (0.9, 1.01), Verdict::Undecided),
             (0.96, (0.5, 0.999), Verdict::Faster),
+            (0.98, (0.975, 0.99), Verdict::Equal),
+            (0.98, (0.96, 0.99), Verdict::Undecided),
         ] {
             assert_eq!(Ratio::new(value, interval).verdict(Margin::default()), verdict, "{value}");
         }
         assert_eq!(Ratio::exact(108.0, 100.0).verdict("10%".parse().unwrap()), Verdict::Equal);
         assert_eq!(Ratio::exact(0.0, 0.0).verdict(Margin::NONE), Verdict::Equal);
+    }
+
+    #[test]
+    fn fewer_samples_are_paired_with_those_of_the_same_stage() {
+        let drift = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0];
+        let few = Estimate::of(drift.map(|time| 2.0 * time).to_vec());
+        let many = Estimate::of(drift.map(|time| [time; 3]).concat());
+        let ratio = Ratio::paired(&few, &many);
+        assert_eq!((ratio.value, ratio.low, ratio.high), (2.0, 2.0, 2.0));
+    }
+
+    #[test]
+    fn an_interval_among_many_is_as_wide_as_bonferronis() {
+        // The normal quantiles at 1 - 0.025 / count.
+        for (count, quantile) in [(1, 1.959), (10, 2.807), (100, 3.481), (1000, 4.056)] {
+            let ratio = Ratio::new(1.0, ((-1.96f64).exp(), 1.96f64.exp())).among(count);
+            for errors in [-ratio.low.ln(), ratio.high.ln()] {
+                assert!((quantile..1.05 * quantile).contains(&errors), "{count}: {errors}");
+            }
+        }
+    }
+
+    #[test]
+    fn only_the_allowance_for_the_clock_is_taken_off() {
+        let samples = vec![99.0, 100.0, 100.0, 100.0, 100.0, 101.0];
+        let narrowed = |interval| {
+            Estimate { interval: Some(interval), ..Estimate::of(samples.clone()) }
+                .at_own_clock()
+                .interval
+        };
+        assert_eq!(narrowed((96.0, 104.0)), Some((99.0, 101.0)));
+        assert_eq!(narrowed((96.0, 150.0)), Some((99.0, 150.0)));
+        assert_eq!(narrowed((60.0, 104.0)), Some((60.0, 101.0)));
     }
 }

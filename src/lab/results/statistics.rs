@@ -119,6 +119,15 @@ mod tests {
         let exponent = growth_exponent(&[(10.0, 300.0), (100.0, 3e4), (1000.0, 3e6)]).unwrap();
         assert!((exponent - 2.0).abs() < 1e-9);
         assert_eq!(growth_exponent(&[(10.0, 1.0), (11.0, 5.0)]), None);
+        assert_eq!(growth_exponent(&[(10.0, 1.0), (19.0, 5.0)]), None);
+        assert_eq!(growth_exponent(&[(8.0, 1.0), (16.0, 8.0)]), Some(3.0));
         assert_eq!(growth_exponent(&[]), None);
+    }
+
+    #[test]
+    fn times_and_their_ratios_get_wider_intervals_than_independent_values() {
+        let values = Vec::from_iter((1..=20).map(f64::from));
+        assert_eq!(ratio_interval(&values), Some((4.0, 17.0)));
+        assert_eq!(time_interval(&values), Some((3.0, 18.0)));
     }
 }
