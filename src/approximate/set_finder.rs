@@ -90,14 +90,11 @@ impl<S: Symbol, M: ApproximateSetMatcher<S>> ApproximateSetFinder<S, M> {
 
     fn lazy(&self, text: &[S]) -> Lazy<Hit, impl FnMut(&mut Block<Hit>) -> ControlFlow<()>> {
         Lazy::new(text.len(), self.longest, move |block: &mut Block<Hit>| {
-            // A match that ends in the block may start before it, and its distance depends on that part.
-            let own = block.starts.clone();
-            let offset = own.start.saturating_sub(self.longest);
-            let window = &text[offset..text.len().min(own.end - 1 + self.longest)];
+            let (own, window) = (block.starts.clone(), block.window(text, self.longest));
             self.search(window, &mut Off, &mut |pattern, end, distance| {
-                let hit = self.hit(pattern, offset + end, distance);
-                if hit.end > own.start { block.add(hit) } else { Continue(()) }
+                block.add(self.hit(pattern, own.start + end, distance))
             })?;
+            // A match that starts before the block has too high a distance here. Its true start rules it out.
             self.set_starts(text, &mut block.matches);
             block.matches.retain(|hit| own.contains(&hit.start));
             Continue(())
