@@ -54,7 +54,6 @@ impl<'a, S> Texts<'a, S> {
 
     /// The length of the longest text.
     pub(crate) fn longest(self) -> usize {
-        // In this form the loop is vectorised, which counts when the texts are short.
         let starts_and_ends = self.breaks.iter().zip(self.breaks.iter().skip(1));
         let inner = starts_and_ends.fold(0, |most, (start, end)| most.max(end - start));
         self.range(0).len().max(inner as usize).max(self.range(self.breaks.len()).len())

@@ -96,7 +96,7 @@ pub fn run(args: Args, registry: &Registry, out: &mut impl Write) -> Result<()> 
     let job = if args.list || args.plot.is_some() { Job::Positions } else { Job::Count };
     let (mut counts, mut matches) = (Vec::new(), Vec::new());
     let points = || input.lengths().texts.iter().sum();
-    let mut building = (entry.is_index()).then(|| Progress::of_indexing(&entry.name, points()));
+    let mut building = entry.is_index().then(|| Progress::of_indexing(&entry.name, points()));
     let searched = competitor.answer(&*input, job, &mut || building = None, &mut |finding| {
         match finding {
             Finding::Match(found) => matches.push(found),

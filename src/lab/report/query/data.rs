@@ -10,8 +10,7 @@ use crate::lab::report::analysis::{by_case, group_by};
 use crate::lab::report::plot::Style;
 use crate::lab::report::units::{distinct, listed};
 use crate::lab::results::{ANSWER, Prepares, Row, Run};
-use crate::lab::sorting::sort_by;
-use crate::lab::sorting::sort_by_key;
+use crate::lab::sorting::{sort_by, sort_by_key};
 
 /// The column that says which folder a row is from.
 pub const RUN: &str = "run";
@@ -101,7 +100,6 @@ impl<'r> Data<'r> {
         Self { records, runs: runs.to_vec(), sweepable: distinct(sweepable) }
     }
 
-    /// A part of it, with the same styles.
     pub fn subset(&self, keep: &dyn Fn(&Record) -> bool) -> Self {
         self.with_only(self.records.iter().copied().filter(keep).collect())
     }
@@ -126,6 +124,7 @@ impl<'r> Data<'r> {
         counts
     }
 
+    /// A part of it, with the same styles.
     pub fn with_only(&self, records: Vec<Record<'r>>) -> Self {
         Self { records, runs: self.runs.clone(), sweepable: self.sweepable.clone() }
     }
