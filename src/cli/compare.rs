@@ -47,8 +47,7 @@ pub fn run(args: Args, out: &mut impl Write) -> Result<()> {
     let records = query.select(&Data::new(&[("", &run)]))?;
     let time = |row: &Row| if args.value == "total" { row.total() } else { row.phase(&args.value) };
     let time = |row: &Row| time(row).filter(|_| row.status == Status::Ok);
-    let of_a = query.one(&records, (&args.a, &args.b), &time)?;
-    let of_b = query.one(&records, (&args.b, &args.a), &time)?;
+    let [of_a, of_b] = query.sides(&records, [&args.a, &args.b], &time)?;
     let by_case: HashMap<&str, &Record> = of_b.iter().map(|b| (&*b.row.case, b)).collect();
 
     let mut lines = Table::new("", "", "", &["case", "ratio", "interval", "verdict", "members"]);

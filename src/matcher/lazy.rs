@@ -4,7 +4,8 @@
 //! they have few matches, which keeps the work in proportion to the distance covered. They are never
 //! shorter than the longest match, so searching their overlaps again keeps a linear matcher linear.
 
-use std::iter::{from_fn, once};
+use std::iter::from_fn;
+use std::mem::take;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 use std::vec;
@@ -54,7 +55,10 @@ impl<T: Ord, F: FnMut(&mut Block<T>) -> ControlFlow<()>> Lazy<T, F> {
 
     /// The matches of each block that has any. Taking one block searches no further.
     pub fn blocks(mut self) -> impl Iterator<Item = Vec<T>> {
-        from_fn(move || Some(once(self.next()?).chain(self.front.by_ref()).collect()))
+        from_fn(move || {
+            self.refill_front();
+            (self.front.len() > 0).then(|| take(&mut self.front).collect())
+        })
     }
 
     /// The matches of the first block that has any.
@@ -65,6 +69,16 @@ impl<T: Ord, F: FnMut(&mut Block<T>) -> ControlFlow<()>> Lazy<T, F> {
     /// The matches of the last block that has any, in descending order.
     pub fn last_block(mut self) -> impl Iterator<Item = T> {
         self.next_back().into_iter().chain(self.back.rev())
+    }
+
+    /// Searches on until a block has matches, unless some are still in hand.
+    #[inline]
+    fn refill_front(&mut self) {
+        while self.front.len() == 0 && !self.unsearched.is_empty() {
+            let start = self.unsearched.start;
+            let block = self.search(|len| start..start + len);
+            (self.unsearched.start, self.front) = (block.starts.end, block.matches.into_iter());
+        }
     }
 
     /// Searches the block that `choose` places for a length, and returns its starts and its matches.
@@ -91,11 +105,7 @@ impl<T: Ord, F: FnMut(&mut Block<T>) -> ControlFlow<()>> Iterator for Lazy<T, F>
 
     #[inline]
     fn next(&mut self) -> Option<T> {
-        while self.front.len() == 0 && !self.unsearched.is_empty() {
-            let start = self.unsearched.start;
-            let block = self.search(|len| start..start + len);
-            (self.unsearched.start, self.front) = (block.starts.end, block.matches.into_iter());
-        }
+        self.refill_front();
         self.front.next().or_else(|| self.back.next())
     }
 }

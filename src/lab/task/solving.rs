@@ -4,8 +4,10 @@ use std::ops::ControlFlow;
 
 use super::{Input, Lengths};
 use crate::approximate::Errors;
-use crate::lab::searcher::{MatchBuffer, Recorder, Searchers, Watch};
+use crate::lab::searcher::{MatchBuffer, Recorder, Searcher, Searchers, Tables, Watch};
+use crate::matcher::texts::Batch;
 use crate::matcher::{About, Unsupported};
+use crate::structures::TooLong;
 
 /// An algorithm that is ready to search one input, any number of times.
 pub trait Prepared {
@@ -44,6 +46,19 @@ impl Reduction {
 pub fn require_positions(searchers: &Searchers) -> Result<(), Unsupported> {
     let cause = "it only counts, and a match's ends are tested at its position";
     if searchers.locates { Ok(()) } else { Err(Unsupported::new(cause)) }
+}
+
+/// Lays the texts end to end, and builds one index of them all.
+pub fn index_together<S: Copy>(
+    searcher: &dyn Searcher<S>,
+    texts: &[&[S]],
+    recorder: Option<&mut Recorder>,
+) -> Result<(Batch<S>, Tables), Unsupported> {
+    TooLong::check(texts.iter().map(|text| text.len()).sum())?;
+    let mut all = Batch::new();
+    texts.iter().for_each(|text| all.add(text));
+    let index = searcher.index(all.texts(), recorder)?;
+    Ok((all, index))
 }
 
 /// An algorithm for one task alone.

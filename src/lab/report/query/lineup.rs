@@ -7,7 +7,6 @@ use anyhow::{Result, ensure};
 use super::CHOICES;
 use super::data::{Record, values};
 use super::{Query, matching};
-use crate::lab::names;
 use crate::lab::names::values::split_list;
 use crate::lab::names::{parameters, stem};
 use crate::lab::report::analysis::group_by;
@@ -96,6 +95,20 @@ fn series_names<'r>(records: &[Record<'r>], columns: &[&str]) -> HashMap<&'r str
     names
 }
 
+/// One that has failed, or is a whole process, comes last.
+fn quickest_of_each_case<'r>(
+    records: Vec<Record<'r>>,
+    time: &dyn Fn(&Row) -> Option<Estimate>,
+) -> Vec<Record<'r>> {
+    let standing =
+        |own: &Record| (time(own.row).is_none(), own.has_failed, own.row.is_whole_process());
+    let ns = |own: &Record| time(own.row).map_or(0.0, |time| time.value);
+    let by_merit =
+        |a: &Record, b: &Record| standing(a).cmp(&standing(b)).then(ns(a).total_cmp(&ns(b)));
+    let cases = group_by(records, &|record: Record| record.row.case.clone());
+    cases.into_iter().filter_map(|own| own.into_iter().min_by(by_merit)).collect()
+}
+
 impl Query {
     /// Each name that --best gives, with its algorithms.
     fn groups<'r>(
@@ -117,46 +130,35 @@ impl Query {
         Ok(groups)
     }
 
-    /// The records of the one algorithm that `wanted` stands for. For a name that --best gives, they are those
-    /// with the least `time` on each case, of all its algorithms but `rival`. One that has failed, or is a whole
-    /// process, comes last.
-    pub fn one<'r>(
+    /// The records of each of two names, which stand for one algorithm each or for a group of --best. A group
+    /// leaves out the algorithm that it is compared with.
+    pub fn sides<'r>(
         &self,
         records: &[Record<'r>],
-        (wanted, rival): (&str, &str),
+        [a, b]: [&str; 2],
         time: &dyn Fn(&Row) -> Option<Estimate>,
-    ) -> Result<Vec<Record<'r>>> {
+    ) -> Result<[Vec<Record<'r>>; 2]> {
         let algorithms = values(records.iter().copied(), "algorithm");
         let groups = self.groups(&algorithms, &series_names(records, &[]))?;
-        let members_of =
-            |wanted: &str| groups.iter().find(|group| group.0 == wanted).map(|group| &group.1);
-        let of = |names: &[&str]| {
-            Vec::from_iter(
-                records.iter().copied().filter(|own| names.contains(&&*own.row.algorithm)),
-            )
-        };
-        let Some(members) = members_of(wanted) else {
+        let side = |wanted: &str| {
+            if let Some((_, members)) = groups.iter().find(|group| group.0 == wanted) {
+                return Ok((members.clone(), true));
+            }
             let names = matching("the name", wanted, &algorithms)?;
             ensure!(
                 names.len() == 1,
                 "`{wanted}` is several algorithms; give one of {}",
                 listed(names, CHOICES)
             );
-            return Ok(of(&names));
+            Ok((names, false))
         };
-        let rivals = if members_of(rival).is_some() {
-            Vec::new()
-        } else {
-            names::matching(rival, &algorithms)
-        };
-        let members = Vec::from_iter(members.iter().copied().filter(|name| !rivals.contains(name)));
-        let standing =
-            |own: &Record| (time(own.row).is_none(), own.has_failed, own.row.is_whole_process());
-        let ns = |own: &Record| time(own.row).map_or(0.0, |time| time.value);
-        let by_merit =
-            |a: &Record, b: &Record| standing(a).cmp(&standing(b)).then(ns(a).total_cmp(&ns(b)));
-        let cases = group_by(of(&members), &|record: Record| record.row.case.clone());
-        Ok(cases.into_iter().filter_map(|own| own.into_iter().min_by(by_merit)).collect())
+        let (a, b) = (side(a)?, side(b)?);
+        Ok([(&a, &b), (&b, &a)].map(|((names, is_group), (rivals, is_rival_a_group))| {
+            let is_left_out = |name| *is_group && !is_rival_a_group && rivals.contains(name);
+            let names = Vec::from_iter(names.iter().filter(|name| !is_left_out(name)).copied());
+            let own = records.iter().copied().filter(|own| names.contains(&&*own.row.algorithm));
+            quickest_of_each_case(own.collect(), time)
+        }))
     }
 
     /// The series in order, and the name of the baseline. `columns` are the axes and the facet.

@@ -1,6 +1,7 @@
 //! The ways to find scaled and near copies.
 
 use std::any::Any;
+use std::mem::take;
 use std::ops::ControlFlow::{self, Continue};
 
 use bytemuck::cast_slice;
@@ -9,13 +10,12 @@ use crate::lab::searcher::{
     Delivery, Lookup, MatchBuffer, Recorder, Searcher, Searchers, Tables, Texts, Watch, with_probe,
 };
 use crate::lab::task::snake::{Snakes, to_match};
-use crate::lab::task::solving::require_positions;
+use crate::lab::task::solving::{index_together, require_positions};
 use crate::lab::task::{Input, Lengths, Preparation, Prepared, Reduction, Specialist};
 use crate::matcher::texts::Batch;
 use crate::matcher::{About, Unsupported};
 use crate::snake::naive::EveryRun;
 use crate::snake::{Occurrence, Proportions, Ratios, Shape, TolerantFinder, each_once};
-use crate::structures::TooLong;
 
 /// Any searcher finds the ratios of neighbouring lengths, which scaling does not change. Computing the
 /// ratios is timed as preparation.
@@ -66,65 +66,52 @@ fn prepare<'a>(
     let (proportions, words) = Proportions::of(&snakes.patterns, snakes.mirror)?;
     let tables = searcher.prepare(&words, 0)?;
     let ratios = Vec::from_iter(snakes.shapes.iter().map(|shape| proportions.ratios(shape)));
-    let mut index = None;
-    if searchers.is_index() {
-        TooLong::check(ratios.iter().map(|own| own.text.len()).sum())?;
-        let mut all = Batch::new();
-        ratios.iter().for_each(|own| all.add(&own.text));
-        let tables = searcher.index(all.texts(), recorder)?;
-        index = Some((all, tables));
-    }
+    let texts = Vec::from_iter(ratios.iter().map(|own| &own.text[..]));
+    let index =
+        searchers.is_index().then(|| index_together(searcher, &texts, recorder)).transpose()?;
     Ok(Box::new(OnRatios { searcher, snakes, proportions, words, tables, ratios, index }))
 }
 
 impl OnRatios<'_> {
-    /// The runs on each of `text`'s shapes, the first of which has the number `first`.
-    fn runs(
+    /// Adds the runs on each of `text`'s shapes to that shape's list. The first has the number `first`.
+    fn find_runs(
         &self,
         first: usize,
         text: Texts<u64>,
         index: &dyn Any,
         watch: &mut Watch,
-    ) -> Vec<Vec<Occurrence>> {
+        runs: &mut [Vec<Occurrence>],
+    ) {
         let (shapes, ratios) = (&self.snakes.shapes[first..], &self.ratios[first..]);
         let memory = &[cast_slice(&ratios[0].segments), cast_slice(text.symbols())];
-        let lookup = &Lookup {
-            patterns: &self.words,
-            errors: 0,
-            tables: &*self.tables,
-            text,
-            index,
-            memory,
-        };
-        let mut runs = vec![Vec::new(); text.pieces().len()];
+        let (patterns, tables) = (&self.words, &*self.tables);
+        let lookup = &Lookup { patterns, errors: 0, tables, text, index, memory };
         let search = |words: &mut MatchBuffer| self.searcher.search(lookup, watch, words);
         let _ = MatchBuffer::run(Delivery::InBulk, search, &mut |words| {
             for word in words {
                 let own = text.number_at(word.position);
                 let (number, at) = (word.pattern as usize, word.position - text.range(own).start);
-                runs[own].extend(self.proportions.occurrence(
-                    &shapes[own],
-                    &ratios[own],
-                    number,
-                    at,
-                ));
+                let run = self.proportions.occurrence(&shapes[own], &ratios[own], number, at);
+                runs[own].extend(run);
             }
             Continue(())
         });
-        runs
     }
 }
 
 impl Prepared for OnRatios<'_> {
     fn search(&self, watch: &mut Watch, found: &mut MatchBuffer) -> ControlFlow<()> {
-        let indexed =
-            self.index.as_ref().map(|(all, index)| self.runs(0, all.texts(), &**index, watch));
-        let mut indexed = indexed.into_iter().flatten();
+        let mut runs = vec![Vec::new(); self.ratios.len()];
+        if let Some((all, index)) = &self.index {
+            self.find_runs(0, all.texts(), &**index, watch, &mut runs);
+        }
         for (number, (offset, _)) in self.snakes.shapes_with_offsets().enumerate() {
-            let scan =
-                || self.runs(number, Texts::one(&self.ratios[number].text), &(), watch).remove(0);
-            let runs = each_once(indexed.next().unwrap_or_else(scan));
-            runs.into_iter().try_for_each(|at| found.push(to_match(offset, at)))?;
+            if self.index.is_none() {
+                let text = Texts::one(&self.ratios[number].text);
+                self.find_runs(number, text, &(), watch, &mut runs[number..]);
+            }
+            let own = each_once(take(&mut runs[number]));
+            own.into_iter().try_for_each(|at| found.push(to_match(offset, at)))?;
         }
         Continue(())
     }

@@ -10,12 +10,11 @@ use super::{Snakes, to_match};
 use crate::lab::searcher::{
     Lookup, MatchBuffer, Recorder, Searcher, Searchers, Tables, Texts, Watch, with_probe,
 };
-use crate::lab::task::solving::require_positions;
+use crate::lab::task::solving::{index_together, require_positions};
 use crate::lab::task::{Input, Lengths, Preparation, Prepared, Reduction, Specialist};
 use crate::matcher::texts::Batch;
 use crate::snake::eight_pass::{self, EightPasses};
 use crate::snake::{Insides, Occurrence, Turn};
-use crate::structures::TooLong;
 
 /// The time includes both directions of each pattern, and the test of the end segments.
 pub const ON_TURNS: Reduction = Reduction { symbol_bytes: 4, errors: None, prepare };
@@ -63,11 +62,9 @@ fn prepare<'a>(
         reduced.index = searcher.index(Texts::one(cast_slice(only)), recorder)?;
         return Ok(Box::new(reduced));
     }
-    TooLong::check(reduced.texts.iter().map(|text| text.len()).sum())?;
-    let mut turns = Batch::new();
-    reduced.texts.iter().for_each(|text| turns.add(cast_slice(text)));
-    reduced.index = searcher.index(turns.texts(), recorder)?;
-    Ok(Box::new(InOneIndex { reduced, turns }))
+    let texts = Vec::from_iter(reduced.texts.iter().map(|text| cast_slice(text)));
+    let (turns, index) = index_together(searcher, &texts, recorder)?;
+    Ok(Box::new(InOneIndex { reduced: OnTurns { index, ..reduced }, turns }))
 }
 
 impl OnTurns<'_> {
