@@ -290,9 +290,8 @@ fn one_lucky_calm_time_does_not_make_the_others_disturbed() {
     );
     sandbox.run("run e.ron --out out").ok();
     let mut rows = sandbox.rows("out");
-    for (row, stores) in rows.iter_mut().zip(["100", "115", "118", "125", "130", "200"]) {
-        row.insert("calm_ns".into(), stores.into());
-        row.insert("calm_branches_ns".into(), "100".into());
+    for (row, branches) in rows.iter_mut().zip(["100", "115", "118", "125", "130", "200"]) {
+        row.insert("calm_branches_ns".into(), branches.into());
     }
     store(&sandbox, "out", &rows);
     sandbox.run("report out").says(&["Disturbed: in 1 of 6"]).ok();
@@ -306,7 +305,8 @@ fn only_the_disturbed_cells_are_measured_again() {
     );
     sandbox.run("run e.ron --out out").ok();
     let mut rows = sandbox.rows("out");
-    let times = [("13", "20"), ("10", "25"), ("12", "24"), ("10", "20")];
+    // The last row is calm: a search can itself slow the loop of stores.
+    let times = [("13", "26"), ("10", "25"), ("12", "24"), ("19", "20")];
     for (row, (stores, branches)) in rows.iter_mut().zip(times) {
         row.insert("calm_ns".into(), stores.into());
         row.insert("calm_branches_ns".into(), branches.into());

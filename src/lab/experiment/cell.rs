@@ -9,7 +9,6 @@ use crate::lab::family::Case;
 use crate::lab::formats::one_line;
 use crate::lab::measure::Outcome;
 use crate::lab::measure::clock::LONG_PASS;
-use crate::lab::measure::reading::Reading;
 use crate::lab::measure::sample::{Sample, TOO_LONG_TO_JUDGE};
 use crate::lab::measure::worker::FirstFailure;
 use crate::lab::results::statistics::{CLOCK_FACTOR, MIN_SAMPLES, at_least, median, time_interval};
@@ -85,7 +84,7 @@ impl<'a> Cell<'a> {
         self.calibration.is_some_and(|calibration| calibration.pass_time() < TOO_LONG_TO_JUDGE)
     }
 
-    pub fn has_enough_samples_within(&self, limit: Reading) -> bool {
+    pub fn has_enough_samples_within(&self, limit: f64) -> bool {
         self.samples.iter().filter(|sample| sample.reading.is_within(limit)).count() >= MIN_SAMPLES
     }
 

@@ -5,14 +5,13 @@
 //! calm time must not be set against another's disturbed time.
 
 use super::cell::Cell;
-use crate::lab::measure::reading::Reading;
 use crate::lab::results::statistics::MIN_SAMPLES;
 
 /// A cell with this many samples gets no more for lacking calm ones.
 const MOST_TRIES: usize = 40;
 
 /// Is called after each round. While the run `may_wait`, a cell that lacks calm samples asks for another.
-pub fn replace(cells: &mut [Cell], limit: Reading, may_wait: bool) {
+pub fn replace(cells: &mut [Cell], limit: f64, may_wait: bool) {
     let is_judged = |cell: &&mut Cell| cell.can_be_judged() && cell.samples.len() >= MIN_SAMPLES;
     let mut all_have_enough = true;
     for cell in cells.iter_mut().filter(is_judged) {
@@ -39,6 +38,7 @@ mod tests {
     use crate::lab::competitor::{Entry, Repeats};
     use crate::lab::experiment::service::Calibration;
     use crate::lab::measure::clock::Pass;
+    use crate::lab::measure::reading::Reading;
     use crate::lab::measure::sample::Sample;
     use crate::matcher::About;
 
@@ -53,7 +53,7 @@ mod tests {
         };
         Sample {
             pass,
-            reading: Reading { stores_ns: reading_ns, branches_ns: 1.0 },
+            reading: Reading { stores_ns: 1.0, branches_ns: reading_ns },
             waited: elapsed,
         }
     }
@@ -73,7 +73,7 @@ mod tests {
             wanted_samples: calm + disturbed,
             ..Cell::new(&entry, None, 0)
         });
-        replace(&mut cells, sample(1.5).reading, may_wait);
+        replace(&mut cells, 1.5, may_wait);
         cells.map(|cell| (cell.samples.len(), cell.wanted_samples))
     }
 

@@ -33,7 +33,6 @@ pub use self::shards::Shard;
 pub use self::workload::Workload;
 use crate::lab::measure::calm::Calm;
 use crate::lab::measure::other_work::Ticks;
-use crate::lab::measure::reading::Reading;
 use crate::lab::results::{Folder, Row, Run};
 
 /// Loads the run in `folder` to continue it, and fails unless it is of the same experiment. With
@@ -91,9 +90,8 @@ pub fn complete(
     let ticks = Ticks::now();
     let mut calm = Calm::survey(plan.experiment.sample_time(), cells);
     let cpu = &plan.manifest.machine.cpu;
-    if repeat_disturbed && let [Some(stores_ns), branches_ns] = run.usual_calm(cpu) {
-        let branches_ns = branches_ns.unwrap_or(Reading::ANY.branches_ns);
-        calm.insist_on(Reading { stores_ns, branches_ns });
+    if repeat_disturbed {
+        calm.insist_on(run.usual_calm(cpu).branches_ns);
     }
     let mut measured = Vec::new();
     pipeline::measure(
@@ -112,11 +110,8 @@ pub fn complete(
     )?;
     run.rows.extend(measured);
     let by_programs = ticks.zip(Ticks::now()).and_then(|(start, end)| start.caution(end));
-    let by_loops = match run.usual_calm(cpu) {
-        [Some(stores_ns), Some(branches_ns)] => calm.caution(Reading { stores_ns, branches_ns }),
-        _ => None,
-    };
-    if let Some(caution) = by_programs.or(by_loops) {
+    let by_loop = run.usual_calm(cpu).branches_ns.and_then(|usual| calm.caution(usual));
+    if let Some(caution) = by_programs.or(by_loop) {
         run.manifest.notes.push(caution);
         folder.write_manifest(&run.manifest)?;
     }

@@ -1,9 +1,9 @@
-//! Telling whether other work is slowing the CPU, from [readings](Reading) of the calm loops.
+//! Telling whether other work is slowing the CPU, from [readings](Reading) of the loop of branches.
 //! The CPU is calm while the readings are near their best, and disturbed otherwise.
 //!
 //! A busy sibling hardware thread, which is common on virtual machines, slows some algorithms by half
 //! and others hardly at all. So letting the algorithms take turns is not enough to keep the ratios of
-//! their times true. Passes are judged by those loops and never by their own time, so an algorithm's own
+//! their times true. Passes are judged by that loop and never by their own time, so an algorithm's own
 //! variation is not filtered out.
 
 use std::collections::VecDeque;
@@ -12,7 +12,10 @@ use std::time::{Duration, Instant};
 use super::cores::move_to_next_core;
 use super::reading::Reading;
 use crate::lab::results::BUSY_MACHINE;
+use crate::lab::sorting::sort_by;
 
+/// A limit that every reading is within. It is finite, as it is sent to the worker as JSON.
+const NO_LIMIT: f64 = 1e30;
 /// A reading this many times one of the best means a disturbance. The CPU's clock and the search before it
 /// move a reading by less. Waiting those out would hide a variation that a rerun has.
 const TOLERANCE: f64 = 1.3;
@@ -32,14 +35,14 @@ const PATIENCE: u32 = 10;
 
 /// The readings of the latest samples, and the time that the run may yet spend waiting for calm.
 pub struct Calm {
-    readings: VecDeque<Reading>,
+    readings: VecDeque<f64>,
     budget: Duration,
     /// The part of the budget that is kept for the samples that an interval needs.
     reserve: Duration,
     /// The limit stays within this, however long the machine is busy.
-    ceiling: Reading,
-    /// The least time of each loop in the whole run.
-    best: Reading,
+    ceiling: f64,
+    /// The least reading of the whole run.
+    best: f64,
 }
 
 impl Calm {
@@ -52,25 +55,25 @@ impl Calm {
     pub fn survey(sample_time: Duration, cells: usize) -> Self {
         let started = Instant::now();
         let duration = (10 * sample_time).min(Duration::from_secs(1));
-        let moment = |_| Reading::summarise(&[(); 21].map(|()| Reading::now()), |times| times[10]);
+        let moment = |_| sorted((0..21).map(|_| Reading::now().branches_ns))[10];
         let best_of_a_batch = || {
             move_to_next_core();
-            let best = (0..100).map(moment).reduce(|best, next| best.combine(next, f64::min));
+            let best = (0..100).map(moment).reduce(f64::min);
             best.filter(|_| started.elapsed() < duration)
         };
         let readings = VecDeque::from_iter(std::iter::from_fn(best_of_a_batch));
         Self {
-            best: readings.iter().fold(Reading::ANY, |best, &next| best.combine(next, f64::min)),
+            best: readings.iter().copied().fold(NO_LIMIT, f64::min),
             readings,
             budget: sample_time.mul_f64(200.0 + 3.0 * cells as f64),
             reserve: sample_time.mul_f64(50.0 + 3.0 * cells as f64),
-            ceiling: Reading::ANY,
+            ceiling: NO_LIMIT,
         }
     }
 
-    /// Insists on the `usual` calm reading of earlier samples, and waits longer for it.
-    pub fn insist_on(&mut self, usual: Reading) {
-        self.ceiling = usual.times(SLACK);
+    /// Insists on the `usual` calm reading of earlier samples, if they have one, and waits longer.
+    pub fn insist_on(&mut self, usual: Option<f64>) {
+        self.ceiling = usual.map_or(NO_LIMIT, |usual| SLACK * usual);
         self.budget *= PATIENCE;
     }
 
@@ -80,17 +83,16 @@ impl Calm {
         if waited >= LONGEST_SPELL && !reading.is_within(self.limit()) {
             self.readings.clear();
         }
-        self.best = self.best.combine(reading, f64::min);
-        self.readings.push_front(reading);
+        self.best = self.best.min(reading.branches_ns);
+        self.readings.push_front(reading.branches_ns);
         self.readings.truncate(REMEMBERED);
         self.budget = self.budget.saturating_sub(waited);
     }
 
     /// A sentence for the report, if even the `usual` reading of the run's calmest cells is far from the
     /// best. No cell then stands out as disturbed, but a neighbour still pauses now and then.
-    pub fn caution(&self, usual: Reading) -> Option<String> {
-        let Reading { stores_ns, branches_ns } = usual.combine(self.best, |own, best| own / best);
-        let slowdown = stores_ns.max(branches_ns);
+    pub fn caution(&self, usual: f64) -> Option<String> {
+        let slowdown = usual / self.best;
         (slowdown > BUSY_THROUGHOUT).then(|| {
             format!(
                 "{BUSY_MACHINE} throughout the run, a fixed loop took {slowdown:.1} times as long as at its \
@@ -111,20 +113,22 @@ impl Calm {
 
     /// The highest reading of a sample that is worth keeping. It is over the limit, so that a sample
     /// that was calm is not lost when the limit falls a little.
-    pub fn limit_to_keep(&self) -> Reading {
-        self.limit().times(SLACK)
+    pub fn limit_to_keep(&self) -> f64 {
+        SLACK * self.limit()
     }
 
-    /// The highest reading that counts as calm: for each loop, `TOLERANCE` times the 5th percentile of
-    /// its kept times.
-    pub fn limit(&self) -> Reading {
-        if self.readings.is_empty() {
-            return self.ceiling;
-        }
-        let readings = Vec::from(self.readings.clone());
-        let limit = Reading::summarise(&readings, |times| TOLERANCE * times[times.len() / 20]);
-        limit.combine(self.ceiling, f64::min)
+    /// The highest reading that counts as calm: `TOLERANCE` times the 5th percentile of those kept.
+    pub fn limit(&self) -> f64 {
+        let readings = sorted(self.readings.iter().copied());
+        let percentile = readings.get(readings.len() / 20);
+        percentile.map_or(NO_LIMIT, |low| TOLERANCE * low).min(self.ceiling)
     }
+}
+
+fn sorted(readings: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut readings = Vec::from_iter(readings);
+    sort_by(&mut readings, f64::total_cmp);
+    readings
 }
 
 #[cfg(test)]
@@ -136,7 +140,7 @@ mod tests {
     }
 
     fn after(readings: &[(usize, f64)], budget: Duration) -> Calm {
-        let (ceiling, best) = (Reading::ANY, Reading::ANY);
+        let (ceiling, best) = (NO_LIMIT, NO_LIMIT);
         let mut calm =
             Calm { readings: VecDeque::new(), budget, reserve: budget / 5, ceiling, best };
         for &(times, reading) in readings {
@@ -148,36 +152,36 @@ mod tests {
     #[test]
     fn the_limit_ignores_spells_and_follows_lasting_changes() {
         let limit = |disturbed| after(&[(200, 100.0), (disturbed, 170.0)], Duration::ZERO).limit();
-        assert!((100.0..140.0).contains(&limit(REMEMBERED - 200).stores_ns));
+        assert!((100.0..140.0).contains(&limit(REMEMBERED - 200)));
         assert!(both(170.0).is_within(limit(REMEMBERED)));
     }
 
     #[test]
-    fn each_loop_is_held_to_its_own_limit() {
+    fn only_the_loop_of_branches_shows_a_disturbance() {
         let reading = |stores_ns, branches_ns| Reading { stores_ns, branches_ns };
         let mut calm = after(&[], Duration::ZERO);
         calm.note(reading(200.0, 100.0), Duration::ZERO);
         assert!(reading(210.0, 105.0).is_within(calm.limit()));
         assert!(!reading(210.0, 150.0).is_within(calm.limit()));
-        assert!(!reading(300.0, 105.0).is_within(calm.limit()));
+        assert!(reading(300.0, 105.0).is_within(calm.limit()));
     }
 
     #[test]
     fn an_earlier_calm_is_insisted_on_through_any_spell() {
         let mut calm = after(&[(200, 170.0)], LONGEST_SPELL);
-        calm.insist_on(both(100.0));
+        calm.insist_on(Some(100.0));
         calm.note(both(170.0), LONGEST_SPELL);
-        assert!(both(105.0).is_within(calm.limit()) && calm.limit().is_within(both(120.0)));
+        assert!((105.0..120.0).contains(&calm.limit()));
         assert_eq!(calm.longest_wait(), LONGEST_SPELL);
         calm.note(both(50.0), Duration::ZERO);
-        assert!(calm.limit().is_within(both(70.0)));
+        assert!(calm.limit() < 70.0);
     }
 
     #[test]
     fn a_spell_that_does_not_end_is_waited_for_only_once() {
         let mut calm = after(&[(200, 100.0)], 10 * LONGEST_SPELL);
         calm.note(both(100.0), LONGEST_SPELL);
-        assert!(calm.limit().is_within(both(140.0)));
+        assert!(calm.limit() < 140.0);
         calm.note(both(170.0), calm.longest_wait());
         assert!(both(170.0).is_within(calm.limit()));
     }
@@ -185,9 +189,8 @@ mod tests {
     #[test]
     fn one_calm_moment_shows_that_the_rest_of_a_run_was_busy() {
         let calm = after(&[(1, 100.0), (2 * REMEMBERED, 200.0)], Duration::ZERO);
-        assert!(calm.caution(both(200.0)).unwrap().contains("2.0 times"));
-        assert!(calm.caution(Reading { stores_ns: 100.0, branches_ns: 160.0 }).is_some());
-        assert_eq!(calm.caution(both(130.0)), None);
+        assert!(calm.caution(200.0).unwrap().contains("2.0 times"));
+        assert_eq!(calm.caution(130.0), None);
     }
 
     #[test]

@@ -1,15 +1,13 @@
 //! Timing the two calm loops, which are fixed work that shows how busy the core is.
 //!
-//! One loop is not enough. A busy sibling hardware thread can halve a search's speed while a loop of
-//! stores hardly slows, as on AMD's Zen 5. A loop of branches does slow then, but its time depends on
-//! how it was compiled, so only the loop of stores is compared between runs.
+//! The loop of branches says whether the core is calm, as a busy sibling hardware thread always slows it.
+//! The loop of stores cannot: AMD's Zen 5 hardly slows it for a sibling, and Zen 3 slows it after a search
+//! that waits on memory. But its time does not depend on how it was compiled, so it compares runs' clocks.
 
 use std::hint::black_box;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
-
-use crate::lab::sorting::sort_by;
 
 /// The time of each calm loop at one moment.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -19,28 +17,15 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// A limit that every reading is within. It is finite, as it is sent to the worker as JSON.
-    pub const ANY: Self = Self { stores_ns: 1e30, branches_ns: 1e30 };
-
     pub fn now() -> Self {
         Self { stores_ns: time(stores), branches_ns: time(branches) }
     }
 
-    /// Sums up each loop's times apart. `summary` gets them in ascending order.
-    pub fn summarise(readings: &[Self], summary: impl Fn(&[f64]) -> f64) -> Self {
-        let of = |time: fn(&Self) -> f64| {
-            let mut times = Vec::from_iter(readings.iter().map(time));
-            sort_by(&mut times, f64::total_cmp);
-            summary(&times)
-        };
-        Self { stores_ns: of(|one| one.stores_ns), branches_ns: of(|one| one.branches_ns) }
-    }
-
-    /// Makes one number of the two times of each loop, as `f64::min` does.
-    pub fn combine(self, other: Self, join: fn(f64, f64) -> f64) -> Self {
+    /// The longer time of each loop.
+    pub fn max(self, other: Self) -> Self {
         Self {
-            stores_ns: join(self.stores_ns, other.stores_ns),
-            branches_ns: join(self.branches_ns, other.branches_ns),
+            stores_ns: self.stores_ns.max(other.stores_ns),
+            branches_ns: self.branches_ns.max(other.branches_ns),
         }
     }
 
@@ -48,8 +33,8 @@ impl Reading {
         Self { stores_ns: factor * self.stores_ns, branches_ns: factor * self.branches_ns }
     }
 
-    pub fn is_within(self, limit: Self) -> bool {
-        self.stores_ns <= limit.stores_ns && self.branches_ns <= limit.branches_ns
+    pub fn is_within(self, limit_ns: f64) -> bool {
+        self.branches_ns <= limit_ns
     }
 }
 

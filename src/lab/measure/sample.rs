@@ -36,7 +36,7 @@ pub struct Sampling {
     /// About how long one pass takes.
     pub pass_time: Duration,
     /// The highest reading that is calm.
-    pub calm_limit: Reading,
+    pub calm_limit: f64,
     /// How long it may wait for calm.
     pub wait: Duration,
 }
@@ -77,7 +77,7 @@ impl Sample {
         let shared_its_core =
             trial.entry.abilities.in_process && before.usage.was_preempted_until(Usage::now());
         let slowdown = if shared_its_core { SHARED_CORE } else { 1.0 };
-        let reading = before.reading.combine(Reading::now(), f64::max).times(slowdown);
+        let reading = before.reading.max(Reading::now()).times(slowdown);
         let fault =
             Outcome::new(Status::Wrong, "its first answer was right, but a later one was not");
         ensure!(pass.checksum == right, fault);

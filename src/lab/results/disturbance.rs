@@ -5,39 +5,46 @@ use std::collections::HashMap;
 
 use super::{Row, Run};
 
-const CALM_COLUMNS: [&str; 2] = ["calm_ns", "calm_branches_ns"];
+const STORES: &str = "calm_ns";
+const BRANCHES: &str = "calm_branches_ns";
 /// A calm loop that takes over this many times its usual time is disturbed.
 pub const TOLERANCE: f64 = 1.2;
 
+/// The usual time of each loop while a CPU was calm, if its rows have one.
+pub struct UsualCalm {
+    pub stores_ns: Option<f64>,
+    pub branches_ns: Option<f64>,
+}
+
 impl Run {
-    /// The usual time of the loop of stores, and of the loop of branches, while `cpu` was calm. It is the
-    /// median of the times that are near the least, as the least itself may be a lucky one.
-    pub fn usual_calm(&self, cpu: &str) -> [Option<f64>; 2] {
-        CALM_COLUMNS.map(|column| {
+    /// A loop's usual time is the median of those that are near the least, which may be a lucky one.
+    pub fn usual_calm(&self, cpu: &str) -> UsualCalm {
+        let usual = |column: &str| {
             let rows = self.rows.iter().filter(|row| row.cpu == cpu);
             let mut times = Vec::from_iter(rows.filter_map(|row| row.number(column)));
             times.sort_unstable();
             let least = *times.first()? as f64;
             let near = times.partition_point(|&time| time as f64 <= TOLERANCE * least);
             Some(times[(near - 1) / 2] as f64)
-        })
+        };
+        UsualCalm { stores_ns: usual(STORES), branches_ns: usual(BRANCHES) }
     }
 
     /// The same for each of the run's CPUs.
-    pub fn usual_calm_by_cpu(&self) -> HashMap<&str, [Option<f64>; 2]> {
+    pub fn usual_calm_by_cpu(&self) -> HashMap<&str, UsualCalm> {
         self.cpus().into_iter().map(|cpu| (cpu, self.usual_calm(cpu))).collect()
     }
 
-    /// The disturbed rows, each with the greater of its calm loops' ratios to their usual times.
+    /// The disturbed rows, each with its loop of branches' ratio to the usual time. A row of the first
+    /// release has only the loop of stores.
     pub fn disturbed(&self) -> HashMap<(&str, &str), f64> {
         let usual = self.usual_calm_by_cpu();
         let slowdown = |row: &Row| {
-            let loops = CALM_COLUMNS.into_iter().zip(usual[row.cpu.as_str()]);
-            let ratios =
-                loops.filter_map(|(column, usual)| Some(row.number(column)? as f64 / usual?));
-            ratios.fold(0.0, f64::max)
+            let usual = &usual[row.cpu.as_str()];
+            let ratio = |column, usual: Option<f64>| Some(row.number(column)? as f64 / usual?);
+            ratio(BRANCHES, usual.branches_ns).or(ratio(STORES, usual.stores_ns))
         };
-        let ratios = self.rows.iter().map(|row| (row.key(), slowdown(row)));
+        let ratios = self.rows.iter().filter_map(|row| Some((row.key(), slowdown(row)?)));
         ratios.filter(|&(_, ratio)| ratio > TOLERANCE).collect()
     }
 

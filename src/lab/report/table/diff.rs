@@ -84,7 +84,7 @@ impl Comparison {
                 let Some((then, now)) = times else { continue };
                 let [in_old, in_new] =
                     disturbed.each_ref().map(|rows| rows.get(&new.key()).copied());
-                let clocks = old_calm[&*old.cpu][0].zip(new_calm[&*new.cpu][0]);
+                let clocks = old_calm[&*old.cpu].stores_ns.zip(new_calm[&*new.cpu].stores_ns);
                 let clock = clocks.map_or(1.0, |(then, now)| now.max(1.0) / then.max(1.0));
                 let machine_shares = [
                     busy_share(old, new, in_old).max(1.0 / clock),
