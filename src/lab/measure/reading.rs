@@ -1,8 +1,8 @@
 //! Timing the two calm loops, which are fixed work that shows how busy the core is.
 //!
-//! The loop of branches says whether the core is calm, as a busy sibling hardware thread always slows it.
-//! The loop of stores cannot: AMD's Zen 5 hardly slows it for a sibling, and Zen 3 slows it after a search
-//! that waits on memory. But its time does not depend on how it was compiled, so it compares runs' clocks.
+//! The loop of branches says whether the core is calm, as a busy sibling hardware thread slows it. The loop
+//! of stores cannot: on AMD's Zen 5 a sibling may hardly slow it, and on Zen 3 a search that waits on memory
+//! does. But its time does not depend on how it was compiled, so it compares the clocks of two runs.
 
 use std::hint::black_box;
 use std::time::Instant;
