@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use super::cores::move_to_next_core;
 use super::reading::Reading;
 use crate::lab::results::BUSY_MACHINE;
-use crate::lab::sorting::sort_by;
+use crate::lab::results::statistics::sorted;
 
 /// A limit that every reading is within. It is finite, as it is sent to the worker as JSON.
 const NO_LIMIT: f64 = 1e30;
@@ -55,7 +55,7 @@ impl Calm {
     pub fn survey(sample_time: Duration, cells: usize) -> Self {
         let started = Instant::now();
         let duration = (10 * sample_time).min(Duration::from_secs(1));
-        let moment = |_| sorted((0..21).map(|_| Reading::now().branches_ns))[10];
+        let moment = |_| sorted(&[(); 21].map(|()| Reading::now().branches_ns))[10];
         let best_of_a_batch = || {
             move_to_next_core();
             let best = (0..100).map(moment).reduce(f64::min);
@@ -119,16 +119,10 @@ impl Calm {
 
     /// The highest reading that counts as calm: `TOLERANCE` times the 5th percentile of those kept.
     pub fn limit(&self) -> f64 {
-        let readings = sorted(self.readings.iter().copied());
+        let readings = sorted(&Vec::from(self.readings.clone()));
         let percentile = readings.get(readings.len() / 20);
         percentile.map_or(NO_LIMIT, |low| TOLERANCE * low).min(self.ceiling)
     }
-}
-
-fn sorted(readings: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut readings = Vec::from_iter(readings);
-    sort_by(&mut readings, f64::total_cmp);
-    readings
 }
 
 #[cfg(test)]
@@ -190,6 +184,7 @@ mod tests {
     fn one_calm_moment_shows_that_the_rest_of_a_run_was_busy() {
         let calm = after(&[(1, 100.0), (2 * REMEMBERED, 200.0)], Duration::ZERO);
         assert!(calm.caution(200.0).unwrap().contains("2.0 times"));
+        assert!(calm.caution(160.0).is_some());
         assert_eq!(calm.caution(130.0), None);
     }
 

@@ -2,7 +2,7 @@
 
 use crate::lab::sorting::sort_by;
 
-fn sorted(values: &[f64]) -> Vec<f64> {
+pub fn sorted(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();
     sort_by(&mut sorted, f64::total_cmp);
     sorted
